@@ -1,0 +1,49 @@
+import type { BuiltInMode, Mood, Style, Topic } from '../../base/vocabulary';
+
+/** Our own small encoder. It reads English only, and labels other languages at random. */
+export interface Tagger {
+  /** Whether `tag` would answer without first loading the model. */
+  readonly isLoaded: boolean;
+  /** Starts loading the model. False when the encoder is not on this machine. */
+  load(): Promise<boolean>;
+  /** Reads text of any length, or only its first `maxTokens`. Loads the model if need be. */
+  tag(text: string, options?: { maxTokens?: number }): Promise<Tagging>;
+  /** How a later statement bears on each of the earlier ones, in their order. */
+  compare(earlier: readonly string[], later: string): Promise<Comparison[]>;
+  dispose(): Promise<void>;
+}
+
+export interface Tagging {
+  spans: TaggedSpan[];
+  mode: Guess<BuiltInMode>;
+  mood: Guess<Mood>;
+}
+
+export interface Guess<Value> {
+  value: Value;
+  probability: number;
+}
+
+export type SpanLabel = 'fact' | Style | 'language' | 'wish' | 'retract' | 'goal';
+
+export interface TaggedSpan {
+  /** UTF-16 offsets into the text, on word boundaries. */
+  start: number;
+  end: number;
+  label: SpanLabel;
+  /** The mean probability of the label over the span's words. */
+  probability: number;
+  /** For a fact: the probability that it holds wherever the user works, not just in this project. */
+  personal: number;
+  /** For a fact. */
+  topic: Guess<Topic>;
+  /** For a wish: the mode that it is bound to, `general` for none. */
+  boundTo: Guess<BuiltInMode>;
+}
+
+/** Probabilities that sum to 1. */
+export interface Comparison {
+  same: number;
+  replaces: number;
+  apart: number;
+}
