@@ -1,0 +1,90 @@
+import type { ChatMessage } from '../base/chat';
+import type { Fix } from '../base/problem';
+import type { Settings } from '../base/settings';
+import type { Mode } from '../base/vocabulary';
+import type { Action } from '../protocol/actions';
+import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';
+import type {
+  MemoryPage,
+  MemoryQuery,
+  ModelRow,
+  ModeStatus,
+  SessionRow,
+  SidebarView,
+  TranscriptTurn,
+} from '../protocol/views';
+
+/** What a host gives to `createSunwell`. */
+export interface Ports {
+  /** The global storage folder. */
+  storage: string;
+  /** The open project. `storage` is where its data goes, unless an earlier window already chose a folder for `uri`. */
+  workspace?: { uri: string; storage?: string };
+  /** The folder that holds `dist/` and `assets/`. */
+  installation: string;
+  /** Read at each use, so that a change takes effect at once. */
+  settings(): Settings;
+  /** Diagnostics. Never given a user's text. */
+  log(line: string): void;
+}
+
+/** The whole product, without a view. Unless a method says otherwise, it rejects with an error for `problemOf`. */
+export interface Sunwell {
+  /** An id for a new chat. Nothing is written until its first message. */
+  newSession(): string;
+  /** Never throws: a failure is the last event. */
+  runTurn(session: string, input: TurnInput, signal: AbortSignal): AsyncIterable<TurnEvent>;
+  /** Tells Sunwell that a chat is over, which is one of the times to digest. */
+  endSession(session: string): void;
+  /** The chats of this project, newest first. */
+  sessions(): Promise<SessionRow[]>;
+  transcript(session: string): Promise<TranscriptTurn[]>;
+
+  /** Runs a slash command outside any chat, as the palette and the sidebar do. */
+  runCommand(command: string, signal?: AbortSignal): Promise<CommandResult>;
+  act(action: Action): Promise<void>;
+
+  /** Never rejects: what cannot be read is among the health's problems. */
+  sidebar(): Promise<SidebarView>;
+  memories(query: MemoryQuery): Promise<MemoryPage>;
+  /** The mode of the chat that was used last. Asks nothing of Ollama. */
+  modeStatus(): ModeStatus;
+  /** Returns a function that unsubscribes. */
+  onChange(listener: (change: Change) => void): () => void;
+
+  /** Ollama's chat models. Never empty and never rejects: with Ollama down, it lists the default. */
+  chatModels(): Promise<ModelRow[]>;
+  /** Streams a reply to exactly these messages, with nothing added, logged or learned. */
+  complete(model: string, messages: readonly ChatMessage[], signal: AbortSignal): AsyncIterable<string>;
+  /** Loads the tagger, the memories and the chat model, for a chat that has just opened. Never rejects. */
+  preload(): Promise<void>;
+  /** Carries out `start-ollama`, `download` and `consent`, then resumes learning. Other kinds are the host's. */
+  fix(fix: Fix, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
+  /** Takes the tagger's encoder from a folder instead of downloading it. */
+  useEncoderFrom(folder: string): Promise<void>;
+  /** Scores the extraction model on the project's own cases. */
+  checkExtraction(onCase: (done: number, total: number) => void, signal: AbortSignal): Promise<CommandResult>;
+
+  /** Takes an export, an identity in YAML, or a `.txt` file with one fact a line. */
+  importFile(path: string): Promise<CommandResult>;
+  exportAll(): Promise<string>;
+  /** The path of a file that the user may edit, created from its default if need be. */
+  editableFile(file: 'soul' | 'identity'): Promise<string>;
+
+  /** What a message would teach on its own. Stores nothing. */
+  extract(text: string, signal: AbortSignal): Promise<ExtractionReport>;
+  /** Searches the facts in force, with no relevance floor. */
+  recall(query: string, limit: number): Promise<{ id: string; text: string }[]>;
+  /** Does the pending background work, as far as it can be done now. Never rejects. */
+  settle(): Promise<void>;
+  /** Stops at once. Unfinished work stays pending. */
+  dispose(): Promise<void>;
+}
+
+export interface ExtractionReport {
+  mode: Mode;
+  facts: { text: string; quote: string; scope: string; topic: string }[];
+  observations: { text: string; trait: string; value: string; source: string; quote: string; mode: Mode }[];
+  suggestions: { text: string; quote: string }[];
+  modelCalls: number;
+}

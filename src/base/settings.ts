@@ -1,0 +1,33 @@
+import { z } from 'zod';
+
+const flag = (value: boolean, description: string): z.ZodDefault<z.ZodBoolean> =>
+  z.boolean().default(value).describe(description);
+const text = (description: string): z.ZodDefault<z.ZodString> => z.string().trim().default('').describe(description);
+
+/** Every setting, under its name in VS Code without the `sunwell.` prefix. */
+export const settingsSchema = z.object({
+  host: text('The address of Ollama. Empty means OLLAMA_HOST, or else http://127.0.0.1:11434.'),
+  model: text('The Ollama model that answers. Empty means the best one that you have.'),
+  extractionModel: text('The Ollama model that learns. Empty means a suitable small one that you have.'),
+  embeddingModel: text('The Ollama model that finds memories by meaning. Empty means all-minilm, if you have it.'),
+  contextTokens: z
+    .int()
+    .min(2048)
+    .default(8192)
+    .describe('The window that Ollama loads a model with, in tokens, if the model allows as much.'),
+  'learning.approveFirst': flag(false, 'Send every fact and wish to the inbox, and use it only once you accept it.'),
+  'learning.readWholeMessage': flag(
+    false,
+    'Have the extraction model read every message, not just what the tagger marks. Slower, and only for strong models.',
+  ),
+  'identity.enabled': flag(true, 'Learn and use how you like to be answered. Facts are remembered either way.'),
+  'identity.extraction.enabled': flag(true, 'Collect new observations of how you like to be answered.'),
+  'identity.digest.enabled': flag(true, 'Have the extraction model word the guide, and keep versions of it.'),
+  'identity.globalFallback': flag(true, 'Use in this project the identity that was learned in others.'),
+  'identity.showObservations': flag(true, 'Show a receipt for what Sunwell infers, as well as for what you state.'),
+  'routing.strongModel': text('Answers technical questions if you value precision. Empty turns this off.'),
+  'routing.fastModel': text('Answers if you like replies terse. Empty turns this off.'),
+  'telemetry.enabled': flag(false, 'Keep counts and timings, never text, in a local file that /stats reads.'),
+  'telemetry.experiment': flag(false, 'With telemetry on, leave the identity out of half of your chats, to compare.'),
+});
+export type Settings = z.infer<typeof settingsSchema>;

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { scopeSchema } from '../base/vocabulary';
+
+const id = z.string();
+
+/** What a button on a receipt or in the sidebar does. An `id` names a fact or an observation. */
+export const actionSchema = z.discriminatedUnion('type', [
+  /** Takes back what one turn did to an item, and brings back whatever it replaced. */
+  z.object({ type: z.literal('undo'), id, turn: id }),
+  /** Erases the item and all that derives from it, for good. On a trait's row, it removes the trait. */
+  z.object({ type: z.literal('forget'), id }),
+  z.object({ type: z.literal('edit'), id, text: z.string() }),
+  z.object({ type: z.literal('move'), id, scope: scopeSchema }),
+  z.object({ type: z.literal('pin'), id, pinned: z.boolean() }),
+  z.object({ type: z.literal('accept'), id }),
+  z.object({ type: z.literal('dismiss'), id }),
+  z.object({ type: z.literal('remember'), text: z.string(), scope: scopeSchema }),
+  /** The user's own wording of the general guide. Empty text hands the wording back to Sunwell. */
+  z.object({ type: z.literal('edit-guide'), text: z.string() }),
+  /** Adds a mode or changes one, a built-in one included. `trigger` is a regular expression, or empty. */
+  z.object({ type: z.literal('save-mode'), name: z.string(), prompt: z.string(), trigger: z.string() }),
+  /** Removes one of the user's modes, or their override of a built-in one. */
+  z.object({ type: z.literal('remove-mode'), name: z.string() }),
+  z.object({ type: z.literal('revoke'), destination: z.string() }),
+]);
+export type Action = z.infer<typeof actionSchema>;

@@ -1,0 +1,43 @@
+export interface CommandDeclaration {
+  /** What follows the slash. */
+  name: string;
+  /** In the palette, the command is `sunwell.` and this id. */
+  id: string;
+  title: string;
+  description: string;
+  /** Acts on one chat, so from the palette it runs in the chat panel. */
+  needsChat?: boolean;
+}
+
+/** Every slash command, for the participant, the panel, the command line and the palette. */
+export const COMMANDS = [
+  { name: 'review', id: 'review', title: 'Review Code', description: 'Answer as a code reviewer', needsChat: true },
+  { name: 'brainstorm', id: 'brainstorm', title: 'Brainstorm', description: 'Explore ideas', needsChat: true },
+  { name: 'mode', id: 'mode', title: 'Choose Mode', description: 'Lock a mode, or go back to auto' },
+  { name: 'remember', id: 'remember', title: 'Remember a Fact', description: 'Keep a fact as you word it' },
+  { name: 'forget', id: 'forget', title: 'Forget', description: 'Erase what mentions these words' },
+  { name: 'memories', id: 'memories', title: 'List Memories', description: 'List or search what is remembered' },
+  { name: 'inbox', id: 'inbox', title: 'Open Inbox', description: 'Accept or dismiss suggestions' },
+  { name: 'identity', id: 'identity', title: 'Show Identity', description: 'Show how Sunwell answers you, and why' },
+  { name: 'identity rate', id: 'identity.rate', title: 'Rate Identity', description: 'Say how well it fits, 1 to 5' },
+  { name: 'identity refresh', id: 'identity.refresh', title: 'Refresh Identity', description: 'Word the guide anew' },
+  { name: 'identity clear', id: 'identity.clear', title: 'Clear Identity', description: 'Erase it; facts stay' },
+  { name: 'identity pause', id: 'identity.pause', title: 'Pause Learning', description: 'Stop in every window' },
+  { name: 'identity resume', id: 'identity.resume', title: 'Resume Learning', description: 'Learn again' },
+  { name: 'identity export', id: 'identity.export', title: 'Export', description: 'Give all that is kept, as JSON' },
+  { name: 'identity history', id: 'identity.history', title: 'Identity History', description: 'List the versions' },
+  { name: 'identity restore', id: 'identity.restore', title: 'Restore Identity', description: 'Go back to a version' },
+  { name: 'user', id: 'user', title: 'Switch User', description: 'Switch to another person, or add one' },
+  {
+    name: 'incognito',
+    id: 'incognito',
+    title: 'Incognito Chat',
+    description: 'Chat without anything being written',
+    needsChat: true,
+  },
+  { name: 'stats', id: 'stats', title: 'Show Statistics', description: 'Read the local telemetry' },
+  { name: 'erase', id: 'erase', title: 'Erase Everything', description: 'Erase all that is kept about you' },
+  { name: 'help', id: 'help', title: 'List Commands', description: 'List the commands' },
+] as const satisfies readonly CommandDeclaration[];
+
+export type CommandName = (typeof COMMANDS)[number]['name'];

@@ -1,0 +1,90 @@
+import type { ChatMessage, ChatModel, Destination } from '../base/chat';
+import type { Problem } from '../base/problem';
+import type { Mode, Scope } from '../base/vocabulary';
+
+export interface TurnInput {
+  /** A message, or a slash command with its arguments. */
+  text: string;
+  /** The id of a turn that got no reply: answers `text` again without logging or learning it twice. */
+  retryOf?: string;
+  /** An Ollama model by name, or a model from elsewhere. Absent means the settings and routing decide. */
+  model?: string | ChatModel;
+  /** Does everything but generate. */
+  skipReply?: boolean;
+}
+
+/** Every turn ends with exactly one `done` or `error`. Only `text` is Markdown; all other strings are plain text. */
+export type TurnEvent =
+  /** The chat goes on in another session, as after `/incognito`. The view uses this id from now on. */
+  | { type: 'session'; session: string; isIncognito: boolean }
+  /** The message is in the log. */
+  | { type: 'accepted'; turn: string; mode: Mode; modeChanged: boolean }
+  | { type: 'prompt'; evidence: Evidence }
+  /** Something is amiss, and the reply goes on without it. */
+  | { type: 'warning'; problem: Problem }
+  | { type: 'text'; text: string }
+  | { type: 'result'; result: CommandResult }
+  | { type: 'done'; cancelled: boolean }
+  | { type: 'error'; problem: Problem };
+
+/** What a reply rests on. */
+export interface Evidence {
+  model: string;
+  destination: Destination;
+  /** Why routing chose this model, if it did. */
+  routingReason?: string;
+  /** "Used 3 memories · brief", or empty when nothing learned was used. */
+  summary: string;
+  recalled: { id: string; text: string; quote: string }[];
+  /** Exactly what the model is sent. */
+  messages: ChatMessage[];
+}
+
+/** Says what was learned and where it landed. */
+export interface Receipt {
+  /** The fact or observation. */
+  id: string;
+  turn: string;
+  kind: 'fact' | 'wish' | 'inferred';
+  outcome: 'saved' | 'strengthened' | 'retired' | 'suggested';
+  text: string;
+  quote: string;
+  scope: Scope;
+  /** Whether `edit` applies: a trait has no text of its own. */
+  isEditable: boolean;
+  /** The whole receipt in one line: "Remembered everywhere: User's cat is Milo". */
+  summary: string;
+}
+
+export interface CommandResult {
+  lines: ResultLine[];
+  /** Ways to go on; choosing one runs its `command` as a slash command. */
+  choices?: { label: string; command: string }[];
+  /** Asks for free text, to be run as `${command} ${text}`. */
+  ask?: { prompt: string; command: string };
+  /** Something to save or open in an editor. */
+  document?: { name: string; language: string; text: string };
+  diff?: { title: string; before: string; after: string };
+  receipts?: Receipt[];
+}
+
+export interface ResultLine {
+  style: 'heading' | 'text' | 'item';
+  text: string;
+  detail?: string;
+}
+
+/** The change feed: what happened outside a turn's own stream, in this window or another. */
+export type Change =
+  /** The work after a turn is finished. There may be no receipts. */
+  | { type: 'learned'; session: string; turn: string; receipts: Receipt[] }
+  /** Something that a view shows may differ now. */
+  | { type: 'state' };
+
+export interface Progress {
+  /** What is being fetched. */
+  label: string;
+  /** In bytes; `total` is 0 while unknown. */
+  completed: number;
+  total: number;
+}

@@ -1,0 +1,129 @@
+import type { Destination } from '../base/chat';
+import type { Problem } from '../base/problem';
+import type { Mode, Scope } from '../base/vocabulary';
+import type { Receipt } from './events';
+
+/** All of the sidebar but its memories, which come a page at a time. Every string is plain text. */
+export interface SidebarView {
+  health: Health;
+  users: { active: string; all: string[] };
+  /** False with no folder open: there is no "this project" to move anything to. */
+  hasWorkspace: boolean;
+  mode: ModeStatus;
+  /** `general` first. */
+  modes: ModeView[];
+  profile: { tone: string; pace: string; values: string[]; confidence: number };
+  inbox: SuggestionRow[];
+  /** Newest first. */
+  versions: VersionRow[];
+  /** Destinations that may receive what was learned. */
+  consents: string[];
+}
+
+export interface Health {
+  state: 'learning' | 'paused' | 'blocked';
+  /** "Learning locally · 2 pending" */
+  summary: string;
+  pending: number;
+  problems: Problem[];
+}
+
+export interface ModeStatus {
+  name: Mode;
+  isLocked: boolean;
+}
+
+export interface ModeView {
+  name: Mode;
+  isBuiltIn: boolean;
+  /** What goes under `## User Interaction Style` in this mode. Empty when nothing is known. */
+  guide: string;
+  guideAuthor: 'user' | 'model' | 'traits';
+  /** The mode's own prompt and trigger; for `general`, the user's own wording, if any. */
+  prompt: string;
+  trigger: string;
+  /** Whether the user wrote `prompt`. */
+  isCustomised: boolean;
+  traits: TraitRow[];
+}
+
+export interface TraitRow {
+  /** The observation that decides the trait. */
+  id: string;
+  /** "Brief", or the text of a free wish. */
+  label: string;
+  /** "you said so on Tuesday · everywhere" */
+  reason: string;
+  quote: string;
+  source: 'stated' | 'inferred';
+  scope: Scope;
+  confidence: number;
+  isPinned: boolean;
+}
+
+export interface SuggestionRow {
+  id: string;
+  kind: 'fact' | 'wish';
+  text: string;
+  quote: string;
+  scope: Scope;
+}
+
+export interface VersionRow {
+  /** For `/identity history ID`, which gives a diff, and `/identity restore ID`. */
+  id: string;
+  /** "Version 3 · everywhere · on Tuesday" */
+  title: string;
+  delta: string;
+  guide: string;
+  isCurrent: boolean;
+}
+
+export interface MemoryQuery {
+  /** Empty lists all, pinned and newest first. */
+  search: string;
+  scope?: Scope;
+  offset: number;
+  limit: number;
+}
+
+export interface MemoryPage {
+  total: number;
+  rows: MemoryRow[];
+}
+
+export interface MemoryRow {
+  id: string;
+  text: string;
+  quote: string;
+  scope: Scope;
+  /** "you said so on Tuesday · 3 times" */
+  reason: string;
+  isPinned: boolean;
+}
+
+export interface ModelRow {
+  name: string;
+  destination: Destination;
+  contextTokens: number;
+  /** The one that answers unless the user picks another. */
+  isDefault: boolean;
+}
+
+export interface SessionRow {
+  id: string;
+  /** The start of its first message. */
+  title: string;
+  at: string;
+}
+
+export interface TranscriptTurn {
+  id: string;
+  text: string;
+  mode: Mode;
+  /** Markdown; absent when no reply came. */
+  reply?: string;
+  model?: string;
+  /** Only for what is still kept. */
+  receipts: Receipt[];
+}
