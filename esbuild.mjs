@@ -1,0 +1,82 @@
+// Usage: node esbuild.mjs [--watch] [TARGET...]. With no target named, it builds them all into a clean dist/.
+import { rm, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import * as esbuild from 'esbuild';
+import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
+
+process.chdir(import.meta.dirname);
+
+/** Keeps `import('./app')` out of the extension's bundle, so that activation does not parse the core. */
+const lazyCore = {
+  name: 'lazy-core',
+  setup(build) {
+    const core = [resolve('src/app'), resolve('src/app/index')];
+    build.onResolve({ filter: /^\..*\/app(\/index)?$/ }, ({ kind, path, resolveDir }) => {
+      if (!core.includes(join(resolveDir, path))) return undefined;
+      if (kind === 'dynamic-import') return { path: './core.js', external: true };
+      return { errors: [{ text: `This would bundle the core twice. Use import('${path}'), or import only types.` }] };
+    });
+  },
+};
+
+const taggerRuntime = {
+  name: 'tagger-runtime',
+  setup(build) {
+    build.onEnd(async () => {
+      const { copyTaggerRuntime } = await import('./scripts/tagger-runtime.mjs');
+      await copyTaggerRuntime('dist');
+    });
+  },
+};
+
+const node = { platform: 'node', format: 'cjs', target: 'node20.19', loader: { '.md': 'text' } };
+const browser = { platform: 'browser', format: 'iife', target: 'es2023', loader: { '.ttf': 'file' } };
+
+const TARGETS = {
+  extension: {
+    ...node,
+    entryPoints: { extension: 'src/extension.ts' },
+    external: ['vscode'],
+    // Turns import() into require(), which is how the extension host loads modules.
+    supported: { 'dynamic-import': false },
+    plugins: [lazyCore],
+  },
+  core: { ...node, entryPoints: { core: 'src/app/index.ts' } },
+  // esbuild marks a file that starts with a shebang as executable.
+  cli: { ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  worker: { ...node, entryPoints: { 'tagger-worker': 'src/models/tagger/worker.ts' }, plugins: [taggerRuntime] },
+  chat: { ...browser, entryPoints: { chat: 'src/webview/chat/main.tsx' }, outdir: 'dist/webview' },
+  sidebar: { ...browser, entryPoints: { sidebar: 'src/webview/sidebar/main.tsx' }, outdir: 'dist/webview' },
+};
+
+const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
+const unknown = positionals.find((name) => !Object.hasOwn(TARGETS, name));
+if (unknown) {
+  console.error(`There is no target "${unknown}". The targets are ${Object.keys(TARGETS).join(', ')}.`);
+  process.exit(2);
+}
+
+const buildsAll = positionals.length === 0;
+const builds = (buildsAll ? Object.keys(TARGETS) : positionals).map((name) => ({
+  bundle: true,
+  minify: true,
+  metafile: true,
+  sourcemap: values.watch,
+  logLevel: values.watch ? 'info' : 'warning',
+  outdir: 'dist',
+  ...TARGETS[name],
+}));
+
+if (buildsAll) await rm('dist', { recursive: true, force: true });
+if (values.watch) {
+  for (const options of builds) await (await esbuild.context(options)).watch();
+} else {
+  const results = await Promise.all(builds.map((options) => esbuild.build(options))).catch((error) => {
+    // esbuild has printed its own errors already.
+    if (!error.errors) console.error(error);
+    process.exit(1);
+  });
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  if (buildsAll) await writeFile('dist/THIRD-PARTY-NOTICES.txt', await thirdPartyNotices(inputs));
+}

@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { basename, dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { root } from './paths.mjs';
+import { SetupError } from './report.mjs';
+
+const SERVER_START_MS = 120_000;
+
+/** Runs a program in the repository with its output shown, and rejects unless it succeeds. */
+export async function run(program, args, options = {}) {
+  const [code, signal] = await once(spawn(program, args, { cwd: root, stdio: 'inherit', ...options }), 'exit');
+  if (code !== 0) throw new SetupError(`${[basename(program), ...args].join(' ')} failed (${signal ?? `exit ${code}`}).`);
+}
+
+/**
+ * Starts a server and resolves once `url` answers, with `exited` and `stop`. The server gets a process group of its
+ * own, so that stopping it also ends its workers; it never outlives this process.
+ */
+export async function startServer(program, args, { url, env, log }) {
+  mkdirSync(dirname(log), { recursive: true });
+  const output = openSync(log, 'w');
+  const grouped = process.platform !== 'win32';
+  const child = spawn(program, args, { env, stdio: ['ignore', output, output], detached: grouped });
+  closeSync(output);
+  await once(child, 'spawn');
+
+  let running = true;
+  const terminate = () => running && process.kill(grouped ? -child.pid : child.pid, 'SIGTERM');
+  process.once('exit', terminate);
+  exitOnSignals();
+  const exited = once(child, 'exit').then(() => {
+    running = false;
+    process.off('exit', terminate);
+  });
+  const stop = async () => {
+    terminate();
+    await exited;
+  };
+
+  const deadline = Date.now() + SERVER_START_MS;
+  while (!(await answers(url))) {
+    if (!running || Date.now() > deadline) {
+      await stop();
+      throw new SetupError(`${basename(program)} did not start. Its log is ${log}.`);
+    }
+    await sleep(100);
+  }
+  return { exited, stop };
+}
+
+export async function answers(url) {
+  try {
+    return (await fetch(url, { signal: AbortSignal.timeout(5000) })).ok;
+  } catch {
+    return false;
+  }
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+// A signal's default action skips 'exit' listeners, which would leave the servers running.
+function exitOnSignals() {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    if (!process.listeners(signal).includes(exitInterrupted)) process.on(signal, exitInterrupted);
+  }
+}
+
+function exitInterrupted() {
+  process.exit(130);
+}
