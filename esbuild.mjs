@@ -1,4 +1,4 @@
-// Usage: node esbuild.mjs [--watch] [TARGET...]. With no target named, it builds them all into a clean dist/.
+// Usage: node esbuild.mjs [--watch] [--debug] [TARGET...]. With no target named, it builds them all into a clean dist/.
 import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -50,7 +50,10 @@ const TARGETS = {
   sidebar: { ...browser, entryPoints: { sidebar: 'src/webview/sidebar/main.tsx' }, outdir: 'dist/webview' },
 };
 
-const { values, positionals } = parseArgs({ options: { watch: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { watch: { type: 'boolean' }, debug: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const unknown = positionals.find((name) => !Object.hasOwn(TARGETS, name));
 if (unknown) {
   console.error(`There is no target "${unknown}". The targets are ${Object.keys(TARGETS).join(', ')}.`);
@@ -60,9 +63,9 @@ if (unknown) {
 const buildsAll = positionals.length === 0;
 const builds = (buildsAll ? Object.keys(TARGETS) : positionals).map((name) => ({
   bundle: true,
-  minify: true,
+  minify: !values.debug,
   metafile: true,
-  sourcemap: values.watch,
+  sourcemap: values.debug,
   logLevel: values.watch ? 'info' : 'warning',
   outdir: 'dist',
   ...TARGETS[name],

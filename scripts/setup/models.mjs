@@ -4,7 +4,8 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Ollama } from 'ollama';
-import { cachePath } from './paths.mjs';
+import { cachePath, cli } from './paths.mjs';
+import { run } from './processes.mjs';
 import { announce, progress, SetupError } from './report.mjs';
 
 const COMMON_FILES = [
@@ -38,6 +39,7 @@ const IMPORTS = {
   },
 };
 
+export const EMBEDDING_MODEL = 'all-minilm';
 export const TEST_MODELS = Object.keys(IMPORTS);
 
 /** Makes sure that the Ollama at `host` has the model: pulls it, else imports it. */
@@ -54,6 +56,13 @@ export async function ensureModel(host, name) {
     console.log(`  Ollama could not pull it (${error.message}).\n  Importing ${IMPORTS[name].repository} instead.`);
     await importModel(host, name);
   }
+}
+
+/** Has Sunwell fetch what it needs besides the Ollama models: the tagger's encoder. */
+export async function runSunwellSetup(host, model) {
+  announce('Setting up Sunwell');
+  const models = ['--model', model, '--extraction-model', model, '--embedding-model', EMBEDDING_MODEL];
+  await run(process.execPath, [cli, 'setup', '--host', host, ...models]);
 }
 
 // Through the API, because the `ollama create` command skips sub-folders.

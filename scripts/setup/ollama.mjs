@@ -5,7 +5,7 @@ import { ensureOllama } from './programs.mjs';
 /** Starts an Ollama on loopback that cannot reach cloud models. Resolves to `{ host, port, exited, stop }`. */
 export async function startOllama({ port, models = cachePath('models') } = {}) {
   const program = await ensureOllama();
-  port ??= await freePort();
+  port = await freePort(port);
   const host = `http://127.0.0.1:${port}`;
   const server = await startServer(program, ['serve'], {
     url: `${host}/api/version`,

@@ -11,8 +11,18 @@ const SERVER_START_MS = 120_000;
 
 /** Runs a program in the repository with its output shown, and rejects unless it succeeds. */
 export async function run(program, args, options = {}) {
-  const [code, signal] = await once(spawn(program, args, { cwd: root, stdio: 'inherit', ...options }), 'exit');
-  if (code !== 0) throw new SetupError(`${[basename(program), ...args].join(' ')} failed (${signal ?? `exit ${code}`}).`);
+  const settings = { cwd: root, stdio: 'inherit', ...options };
+  // On Windows, npm and code are batch files, which only a shell can start.
+  const child =
+    process.platform === 'win32'
+      ? spawn([program, ...args].map((word) => (/^\w+$/.test(word) ? word : `"${word}"`)).join(' '), {
+          ...settings,
+          shell: true,
+        })
+      : spawn(program, args, settings);
+  const [code, signal] = await once(child, 'exit');
+  if (code !== 0)
+    throw new SetupError(`${[basename(program), ...args].join(' ')} failed (${signal ?? `exit ${code}`}).`);
 }
 
 /**
@@ -59,8 +69,9 @@ export async function answers(url) {
   }
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
+/** A free port on loopback. Given one, it rejects if that one is taken. */
+export async function freePort(wanted = 0) {
+  const server = createServer().listen(wanted, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
   await once(server.close(), 'close');

@@ -23,10 +23,11 @@ export function requireChromium() {
 /** The full path of the first of `names` that is on PATH. */
 export function findOnPath(...names) {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  const suffix = process.platform === 'win32' ? '.exe' : '';
+  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
   return names
-    .flatMap((name) => folders.map((folder) => join(folder, name + suffix)))
-    .find((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    .flatMap((name) => suffixes.map((suffix) => name + suffix))
+    .flatMap((file) => folders.map((folder) => join(folder, file)))
+    .find((path) => existsSync(path) && statSync(path).isFile());
 }
 
 /** The program on PATH, else conda-forge's build of it in the cache. */

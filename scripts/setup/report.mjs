@@ -19,5 +19,16 @@ export function progress(label) {
 }
 
 export function explain(error) {
-  return error instanceof SetupError ? error.message : (error.stack ?? String(error));
+  const expected = error instanceof SetupError || String(error.code).startsWith('ERR_PARSE_ARGS');
+  return expected ? error.message : (error.stack ?? String(error));
+}
+
+/** Runs a script's body, and turns a failure into a message and an exit code. */
+export async function main(body) {
+  try {
+    await body();
+  } catch (error) {
+    console.error(`\n${explain(error)}`);
+    process.exit(1);
+  }
 }

@@ -1,0 +1,44 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const CONNECTIONS = ['fetch', 'WebSocket', 'XMLHttpRequest', 'EventSource'];
+
+export default defineConfig(
+  globalIgnores(['dist/', '.cache/', '**/.venv/']),
+  js.configs.recommended,
+  { files: ['**/*.{mjs,cjs,js}'], languageOptions: { globals: globals.node } },
+  {
+    files: ['**/*.{ts,tsx,mts}'],
+    extends: [typescript.configs.recommended],
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    files: ['**/*.{ts,tsx,mts}'],
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] },
+  },
+  {
+    // The import rules cannot see globals.
+    files: ['src/**/*.{ts,tsx}'],
+    ignores: ['src/models/**'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        {
+          globals: CONNECTIONS.map((name) => ({ name, message: 'Only models/ opens a connection.' })),
+          checkGlobalObject: true,
+        },
+      ],
+    },
+  },
+);

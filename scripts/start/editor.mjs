@@ -1,0 +1,39 @@
+import {
+  installInCodeServer,
+  profileArguments,
+  QUIET_SETTINGS,
+  startCodeServer,
+  writeSettings,
+} from '../setup/editor.mjs';
+import { cachePath, vsix } from '../setup/paths.mjs';
+import { freePort, run } from '../setup/processes.mjs';
+import { findOnPath } from '../setup/programs.mjs';
+import { announce } from '../setup/report.mjs';
+
+const OPEN_CHAT = { SUNWELL_OPEN_CHAT: '1' };
+
+// The browser keeps the editor's state by port, so use the same one whenever it is free.
+const USUAL_PORT = 8733;
+
+/** Opens Sunwell in a profile of its own, which leaves the user's settings alone, and resolves when it is closed. */
+export async function openEditor(settings, folders) {
+  const profile = cachePath('profile');
+  await writeSettings(profile, { ...QUIET_SETTINGS, ...settings });
+  const code = findOnPath('code');
+  await (code ? openCode(code, profile, folders) : openCodeServer(profile, folders));
+}
+
+async function openCode(code, profile, folders) {
+  await run(code, [...profileArguments(profile), '--install-extension', vsix, '--force']);
+  announce('Sunwell is opening in VS Code. Close its window or press Ctrl+C to stop.');
+  const env = { ...process.env, ...OPEN_CHAT };
+  await run(code, [...profileArguments(profile), '--new-window', '--wait', ...folders], { env });
+}
+
+async function openCodeServer(profile, folders) {
+  await installInCodeServer(profile);
+  const port = await freePort(USUAL_PORT).catch(() => undefined);
+  const { url, exited } = await startCodeServer(profile, { port, env: OPEN_CHAT, args: ['--open', ...folders] });
+  announce(`Sunwell is ready at ${url}. Press Ctrl+C to stop.`);
+  await exited;
+}

@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { cachePath, root } from '../setup/paths.mjs';
+import { run } from '../setup/processes.mjs';
+
+/** Runs one project of vitest.config.mjs. A skipped test counts as a failure, and so does finding no test. */
+export async function runVitest(project, filter) {
+  const reportFile = cachePath('reports', `${project}-${process.pid}.json`);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
+  const args = ['run', '--project', project, '--allowOnly=false', ...reporters, ...(filter ? [filter] : [])];
+  const error = await run(join(root, 'node_modules', '.bin', 'vitest'), args).catch((error) => error);
+  if (!existsSync(reportFile)) throw error ?? new Error('Vitest wrote no report.');
+
+  const { numPassedTests, testResults } = JSON.parse(await readFile(reportFile, 'utf8'));
+  await rm(reportFile);
+  const failures = testResults.flatMap(failuresOf);
+  // An unhandled error fails the run without failing a test.
+  if (error && failures.length === 0) failures.push('Vitest failed outside any test; see its output above.');
+  return { passed: numPassedTests, failures };
+}
+
+function failuresOf({ name, status, message, assertionResults }) {
+  const file = relative(root, name);
+  const tests = assertionResults.filter((test) => test.status !== 'passed');
+  if (tests.length > 0) return tests.map((test) => `${file}: ${test.fullName} (${test.status})`);
+  return status === 'failed' ? [`${file}: ${message}`] : [];
+}

@@ -1,0 +1,117 @@
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Frame, Page } from 'playwright-core';
+import { vi } from 'vitest';
+import { launchBrowser } from '../../scripts/setup/browser.mjs';
+import { installInCodeServer, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../scripts/setup/editor.mjs';
+import { cachePath } from '../../scripts/setup/paths.mjs';
+
+type Settings = Record<string, unknown>;
+
+export interface Workbench {
+  /** Opens a window on the folder, which is created if need be. A relative one lies in a temporary folder. */
+  open(folder: string): Promise<Page>;
+  /** Changes user settings, which open windows pick up shortly after. `undefined` removes one. */
+  setSettings(settings: Settings): Promise<void>;
+  /** Sunwell's `globalStorageUri`. */
+  globalStorage: string;
+  stop(): Promise<void>;
+}
+
+// Generous, because it only ends a hang.
+const WAIT_MS = 120_000;
+
+const TEST_SETTINGS = {
+  ...QUIET_SETTINGS,
+  'security.workspace.trust.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+};
+
+/** Starts the real workbench with sunwell.vsix installed in a fresh profile. `env` reaches the extension host. */
+export async function startWorkbench(options: { settings: Settings; env?: NodeJS.ProcessEnv }): Promise<Workbench> {
+  const scratch = await mkdtemp(join(tmpdir(), 'sunwell-'));
+  const profile = join(scratch, 'profile');
+  await writeSettings(profile, { ...TEST_SETTINGS, ...options.settings });
+  await installInCodeServer(profile);
+  const server = await startCodeServer(profile, { env: options.env });
+  const browser = await launchBrowser();
+  const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+  context.setDefaultTimeout(WAIT_MS);
+
+  return {
+    globalStorage: join(profile, 'User', 'globalStorage', 'sunwell.sunwell'),
+    setSettings: (settings) => writeSettings(profile, settings),
+    async open(folder) {
+      const path = resolve(scratch, folder);
+      await mkdir(path, { recursive: true });
+      const page = await context.newPage();
+      await page.goto(`${server.url}/?folder=${encodeURIComponent(path)}`);
+      await workbenchReady(page);
+      return page;
+    },
+    async stop() {
+      await browser.close();
+      await server.stop();
+      await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+/** Reloads the window, which also restarts its extension host. */
+export async function reload(page: Page): Promise<void> {
+  await page.reload();
+  await workbenchReady(page);
+}
+
+/** Runs the palette command with exactly this title, category included: 'Sunwell: Open Chat'. */
+export async function runCommand(page: Page, title: string): Promise<void> {
+  const palette = page.locator('.quick-input-widget');
+  const row = palette.locator('.monaco-list-row .label-name').getByText(title, { exact: true }).first();
+  // An open palette does not list commands that arrive later, and a view that is loading can take the focus from it.
+  await vi.waitFor(
+    async () => {
+      if (await palette.isVisible()) await page.keyboard.press('Escape');
+      await page.keyboard.press('F1');
+      await palette.locator('input[type=text]').fill(`>${title}`, { timeout: 3000 });
+      await row.click({ timeout: 3000 });
+    },
+    { timeout: WAIT_MS, interval: 250 },
+  );
+}
+
+/** Sends a message in VS Code's own Chat view. Start it with `@sunwell` to reach the participant. */
+export async function sendToChatView(page: Page, text: string): Promise<void> {
+  const input = page.locator('.interactive-input-part .monaco-editor').first();
+  if (!(await input.isVisible())) await runCommand(page, 'Chat: Open Chat');
+  await input.click();
+  // The view fills in the last participant by itself.
+  await page.keyboard.press('ControlOrMeta+A');
+  await page.keyboard.insertText(text);
+  await page.keyboard.press('Enter');
+}
+
+/** Waits for the webview that shows an element matching `selectorInside`. */
+export function webviewFrame(page: Page, selectorInside: string): Promise<Frame> {
+  return vi.waitFor(
+    async () => {
+      for (const frame of page.frames()) {
+        if (frame !== page.mainFrame() && (await frame.locator(selectorInside).first().isVisible())) return frame;
+      }
+      throw new Error(`No webview shows ${selectorInside}.`);
+    },
+    { timeout: WAIT_MS, interval: 250 },
+  );
+}
+
+/** Saves .cache/screenshots/NAME.png and returns its path. */
+export async function screenshot(page: Page, name: string): Promise<string> {
+  const path = cachePath('screenshots', `${name}.png`);
+  await page.screenshot({ path });
+  return path;
+}
+
+async function workbenchReady(page: Page): Promise<void> {
+  // The workbench sets this mark once every extension's contributions are registered.
+  await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
+}
