@@ -1,0 +1,97 @@
+import { Worker } from 'node:worker_threads';
+import { hasEncoder } from './encoder';
+import type { Call, Folders, Reply, Request, Result, Results } from './messages';
+import type { Comparison, Tagger, Tagging } from './port';
+
+export interface TaggerOptions extends Folders {
+  /** The bundle of `worker.ts`, with onnxruntime's files beside it. */
+  workerPath: string;
+  /** How long the model stays in memory after its last answer. */
+  idleMs?: number;
+}
+
+const DEFAULT_IDLE_MS = 10 * 60_000;
+
+/** Runs the tagger in a worker that starts on demand, and again after it has gone idle or crashed. */
+export function createTagger(options: TaggerOptions): Tagger {
+  return new WorkerTagger(options);
+}
+
+interface PendingCall {
+  resolve(result: Result): void;
+  reject(error: Error): void;
+}
+
+class WorkerTagger implements Tagger {
+  isLoaded = false;
+  private isDisposed = false;
+  private worker: Worker | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private nextId = 0;
+  private readonly pending = new Map<number, PendingCall>();
+
+  constructor(private readonly options: TaggerOptions) {}
+
+  async load(): Promise<boolean> {
+    return (this.isLoaded || (await hasEncoder(this.options.encoderFolder))) && this.call({ kind: 'load' });
+  }
+
+  tag(text: string, { maxTokens }: { maxTokens?: number } = {}): Promise<Tagging> {
+    return this.call({ kind: 'tag', text, maxTokens });
+  }
+
+  async compare(earlier: readonly string[], later: string): Promise<Comparison[]> {
+    return earlier.length === 0 ? [] : this.call({ kind: 'compare', earlier, later });
+  }
+
+  async dispose(): Promise<void> {
+    this.isDisposed = true;
+    await this.stop(new Error('The tagger has been shut down.'));
+  }
+
+  private async call<R extends Request>(request: R): Promise<Results[R['kind']]> {
+    if (this.isDisposed) throw new Error('The tagger has been shut down.');
+    clearTimeout(this.idleTimer);
+    const id = this.nextId++;
+    this.worker ??= this.start();
+    this.worker.ref();
+    this.worker.postMessage({ id, request } satisfies Call);
+    const result = await new Promise<Result>((resolve, reject) => this.pending.set(id, { resolve, reject }));
+    return result as Results[R['kind']];
+  }
+
+  private start(): Worker {
+    const { workerPath, weightsFolder, encoderFolder } = this.options;
+    const worker = new Worker(workerPath, { workerData: { weightsFolder, encoderFolder } satisfies Folders });
+    // A worker that was stopped may still report, after its successor has started.
+    const fail = (cause: Error): void => {
+      if (this.worker === worker) void this.stop(new Error(`The tagger failed: ${cause.message}`, { cause }));
+    };
+    worker.on('error', fail);
+    worker.on('exit', (code) => fail(new Error(`its worker exited with code ${code}.`)));
+    worker.on('message', (reply: Reply) => {
+      if (this.worker === worker) this.receive(reply);
+    });
+    return worker;
+  }
+
+  private receive({ id, result }: Reply): void {
+    this.isLoaded = true;
+    this.pending.get(id)?.resolve(result);
+    this.pending.delete(id);
+    if (this.pending.size > 0) return;
+    this.worker?.unref();
+    this.idleTimer = setTimeout(() => void this.stop(), this.options.idleMs ?? DEFAULT_IDLE_MS).unref();
+  }
+
+  /** Rejects the pending calls with `reason`. An idle worker has none. */
+  private async stop(reason?: Error): Promise<void> {
+    const { worker } = this;
+    this.worker = undefined;
+    this.isLoaded = false;
+    clearTimeout(this.idleTimer);
+    if (reason) for (const call of this.pending.values()) call.reject(reason);
+    this.pending.clear();
+    await worker?.terminate();
+  }
+}

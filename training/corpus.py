@@ -1,0 +1,131 @@
+"""Reads the labelled messages and pairs, in the format that labels.md defines."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from vocabulary import MOODS, SPAN_LABELS, TOPICS, VERDICTS, WISH_LABELS
+from words import split_words
+
+Item = TypeVar("Item")
+
+SEED_VOICE = "seed"
+MODE_MARKERS = {"review": "code-review", "brainstorm": "brainstorm"}
+SCOPE_PREFIXES = {"me": "global", "project": "workspace"}
+MARKER = re.compile(r"%([a-z]+) +")
+SPAN = re.compile(r"⟦([^|⟦⟧]+)\|([^⟦⟧]+)⟧")
+CLAUSE_PUNCTUATION = frozenset(".,;:!?…\n")
+
+
+@dataclass(frozen=True)
+class Tag:
+    """What a span is. None is unknown or does not apply, and stays out of the loss."""
+
+    label: str
+    scope: str | None = None
+    topic: str | None = None
+    bound_to: str | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A span, or (with no tag) the words between spans."""
+
+    words: tuple[str, ...]
+    tag: Tag | None = None
+
+
+@dataclass(frozen=True)
+class Message:
+    voice: str
+    parts: tuple[Part, ...]
+    mode: str | None
+    mood: str | None
+
+    @property
+    def words(self) -> list[str]:
+        return [word for part in self.parts for word in part.words]
+
+
+@dataclass(frozen=True)
+class Pair:
+    verdict: str
+    earlier: tuple[str, ...]
+    later: tuple[str, ...]
+
+
+def read_messages(folder: Path) -> list[Message]:
+    return read_lines(folder, parse_message)
+
+
+def read_pairs(folder: Path) -> list[Pair]:
+    return read_lines(folder, lambda line, _voice: parse_pair(line))
+
+
+def read_lines(folder: Path, parse: Callable[[str, str], Item]) -> list[Item]:
+    items: list[Item] = []
+    for path in sorted(folder.glob("*.txt")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), start=1):
+            try:
+                if line.strip():
+                    items.append(parse(line, path.stem))
+            except ValueError as error:
+                raise ValueError(f"{path}:{number}: {error}") from None
+    return items
+
+
+def parse_message(line: str, voice: str) -> Message:
+    is_seed = voice == SEED_VOICE
+    mode, mood = (None, None) if is_seed else ("general", "neutral")
+    while marker := MARKER.match(line):
+        if marker[1] in MODE_MARKERS:
+            mode = MODE_MARKERS[marker[1]]
+        elif marker[1] in MOODS:
+            mood = marker[1]
+        else:
+            raise ValueError(f"unknown marker %{marker[1]}")
+        line = line[marker.end() :]
+
+    first, *rest = SPAN.split(line.replace("\\n", "\n"))
+    parts = [parse_plain(first)]
+    for label, inside, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        # Writers differ on whether the full stop is inside the span, so it never is.
+        words = tuple(split_words(inside))
+        clause = trim_clause(words)
+        parts += [Part(clause, parse_tag(label, is_seed)), Part(words[len(clause) :]), parse_plain(after)]
+    return Message(voice, tuple(part for part in parts if part.words), mode, mood)
+
+
+def parse_plain(text: str) -> Part:
+    if "⟦" in text or "⟧" in text:
+        raise ValueError("a span is empty, nested or not closed")
+    return Part(tuple(split_words(text)))
+
+
+def parse_tag(text: str, is_seed: bool) -> Tag:
+    prefix, _, topic = text.partition(":")
+    if prefix in SCOPE_PREFIXES and topic in TOPICS:
+        return Tag("fact", scope=SCOPE_PREFIXES[prefix], topic=topic)
+    label, _, context = text.partition("@")
+    if label in WISH_LABELS and context in MODE_MARKERS:
+        return Tag(label, bound_to=MODE_MARKERS[context])
+    if text in WISH_LABELS:
+        return Tag(text, bound_to=None if is_seed else "general")
+    if text in SPAN_LABELS[1:]:
+        return Tag(text)
+    raise ValueError(f"unknown label {text}")
+
+
+def parse_pair(line: str) -> Pair:
+    fields = [field.strip() for field in line.split("||")]
+    if len(fields) != 3 or fields[0] not in VERDICTS or not all(fields):
+        raise ValueError("expected `verdict || earlier || later`")
+    return Pair(fields[0], trim_clause(tuple(split_words(fields[1]))), trim_clause(tuple(split_words(fields[2]))))
+
+
+def trim_clause(words: tuple[str, ...]) -> tuple[str, ...]:
+    while len(words) > 1 and words[-1] in CLAUSE_PUNCTUATION:
+        words = words[:-1]
+    return words
