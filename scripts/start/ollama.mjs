@@ -1,13 +1,16 @@
 import { homedir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { Ollama } from 'ollama';
+import { require as requireTypeScript } from 'tsx/cjs/api';
 import { ensureModel } from '../setup/models.mjs';
 import { startOllama } from '../setup/ollama.mjs';
 import { answers } from '../setup/processes.mjs';
 import { findOnPath } from '../setup/programs.mjs';
 import { announce } from '../setup/report.mjs';
 
-const DEFAULT_MODEL = 'qwen3:1.7b';
+const { parseHost } = requireTypeScript('../../src/models/host.ts', import.meta.url);
+const { DEFAULT_MODEL } = requireTypeScript('../../src/models/model-choice.ts', import.meta.url);
+
 const IMPORTABLE_MODEL = 'smollm2:1.7b';
 
 // The model also extracts after every turn, so a very large one would keep the next reply waiting.
@@ -15,7 +18,7 @@ const LARGEST_BYTES = Math.min(totalmem() / 2, 10e9);
 
 /** The user's running Ollama, else one started here, which then comes with `stop`. */
 export async function findOrStartOllama() {
-  const host = hostUrl(process.env.OLLAMA_HOST);
+  const host = parseHost('').href.replace(/\/$/, '');
   if (await answers(`${host}/api/version`)) {
     announce(`Using the Ollama at ${host}`);
     return { host };
@@ -46,14 +49,4 @@ function isSuitable({ name, remote_host, size, details }) {
   const isLocal = !remote_host && !/[:-]cloud$/.test(name);
   const hasBillionsOfParameters = /B$/.test(details.parameter_size);
   return isLocal && hasBillionsOfParameters && size <= LARGEST_BYTES;
-}
-
-/** OLLAMA_HOST may leave out the scheme, the name or the port, and may be an address to listen on. */
-function hostUrl(value) {
-  const address = (value?.trim() || '127.0.0.1').replace(/^:/, '127.0.0.1:');
-  const hasScheme = address.includes('://');
-  const url = new URL(hasScheme ? address : `http://${address}`);
-  if (!hasScheme && !/:\d+/.test(address.replace(/\[.*\]/, ''))) url.port = '11434';
-  if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = '127.0.0.1';
-  return url.href.replace(/\/$/, '');
 }

@@ -12,7 +12,7 @@ type Settings = Record<string, unknown>;
 export interface Workbench {
   /** Opens a window on the folder, which is created if need be. A relative one lies in a temporary folder. */
   open(folder: string): Promise<Page>;
-  /** Changes user settings, which open windows pick up shortly after. `undefined` removes one. */
+  /** Open windows pick a change up shortly after; an application-scoped one needs a reload. `undefined` removes. */
   setSettings(settings: Settings): Promise<void>;
   /** Sunwell's `globalStorageUri`. */
   globalStorage: string;
@@ -84,6 +84,9 @@ export async function runCommand(page: Page, title: string): Promise<void> {
 export async function sendToChatView(page: Page, text: string): Promise<void> {
   const input = page.locator('.interactive-input-part .monaco-editor').first();
   if (!(await input.isVisible())) await runCommand(page, 'Chat: Open Chat');
+  // The picker says "Auto" until a model is registered, and a message sent before then never reaches a participant.
+  const picker = page.locator('.interactive-input-part [aria-label^="Pick Model"]');
+  await picker.and(page.locator(':not([aria-label$=", Auto"])')).first().waitFor({ state: 'attached' });
   await input.click();
   // The view fills in the last participant by itself.
   await page.keyboard.press('ControlOrMeta+A');
