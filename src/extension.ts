@@ -1,0 +1,31 @@
+import type * as vscode from 'vscode';
+import { EditorHost } from './vscode/editor-host';
+import { registerModelProvider } from './vscode/model-provider';
+import { registerPalette } from './vscode/palette';
+import { registerParticipant } from './vscode/participant';
+import { ReceiptFeed } from './vscode/receipt-feed';
+import { scheduleStartUp } from './vscode/start-up';
+import { registerStatusBar } from './vscode/status-bar';
+import { registerWebviews } from './vscode/webviews';
+
+let host: EditorHost | undefined;
+
+/** Only registers. The core, and with it any file or connection, waits for its first use. */
+export function activate(context: vscode.ExtensionContext): void {
+  host = new EditorHost(context);
+  const webviews = registerWebviews(host);
+  const receipts = new ReceiptFeed(host, (session) => webviews.ownsSession(session));
+  context.subscriptions.push(
+    webviews,
+    receipts,
+    registerModelProvider(host),
+    registerParticipant(host, receipts),
+    registerPalette(host, webviews),
+    registerStatusBar(host),
+    scheduleStartUp(host, () => webviews.openChat()),
+  );
+}
+
+export async function deactivate(): Promise<void> {
+  await host?.stop();
+}

@@ -1,0 +1,131 @@
+import * as vscode from 'vscode';
+import type { Sunwell } from '../app/api';
+import { type Fix, problemOf } from '../base/problem';
+import type { Action } from '../protocol/actions';
+import type { Change, CommandResult } from '../protocol/events';
+import { confirm } from './dialogs';
+import { Documents } from './documents';
+import { carryOut } from './fixes';
+import type { Host } from './host';
+import { forNotification } from './plain-text';
+import { presentResult } from './present';
+import { offerLearningParts } from './set-up';
+import { userSettings } from './settings';
+
+const CONFIRMATIONS: Partial<Record<Action['type'], { question: string; detail: string; button: string }>> = {
+  forget: {
+    question: 'Forget this for good?',
+    detail: 'Sunwell erases it with its quote and all that derives from it. This cannot be undone.',
+    button: 'Forget',
+  },
+  'remove-mode': {
+    question: 'Remove this mode?',
+    detail: 'The prompt and the trigger that you wrote for it are erased.',
+    button: 'Remove',
+  },
+};
+
+export class EditorHost implements Host {
+  readonly log = vscode.window.createOutputChannel('Sunwell', { log: true });
+  readonly documents = new Documents();
+  private readonly changes = new vscode.EventEmitter<Change>();
+  readonly onChange = this.changes.event;
+  private readonly fixesUnderWay = new Map<string, Promise<boolean>>();
+  private loading?: Promise<Sunwell>;
+  private hasOffered = false;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    const settingsListener = vscode.workspace.onDidChangeConfiguration((event) => {
+      if (!event.affectsConfiguration('sunwell')) return;
+      this.changes.fire({ type: 'state' });
+      // The new host or model may be what pending work was waiting for.
+      void this.loading?.then((core) => core.settle());
+    });
+    context.subscriptions.push(this.log, this.documents, this.changes, settingsListener);
+  }
+
+  core(): Promise<Sunwell> {
+    return (this.loading ??= this.load());
+  }
+
+  /** A second press of the same button joins the first, so that nothing is downloaded twice. */
+  fix(fix: Fix): Promise<boolean> {
+    const key = JSON.stringify(fix);
+    const underWay =
+      this.fixesUnderWay.get(key) ??
+      this.attempt(() => carryOut(this, fix)).then((isFixed = false) => {
+        this.fixesUnderWay.delete(key);
+        this.changes.fire({ type: 'state' });
+        return isFixed;
+      });
+    this.fixesUnderWay.set(key, underWay);
+    return underWay;
+  }
+
+  async present(result: CommandResult): Promise<void> {
+    await this.attempt(() => presentResult(this, result));
+  }
+
+  async runCommand(command: string): Promise<void> {
+    await this.attempt(async () => {
+      const core = await this.core();
+      const progress = { location: vscode.ProgressLocation.Window, title: 'Sunwell' };
+      await presentResult(this, await vscode.window.withProgress(progress, () => core.runCommand(command)));
+    });
+  }
+
+  async confirmAndAct(action: Action): Promise<void> {
+    const asked = CONFIRMATIONS[action.type];
+    if (asked && !(await confirm(asked.question, asked.detail, asked.button))) return;
+    await this.attempt(async () => (await this.core()).act(action));
+  }
+
+  chatOpened(): void {
+    void this.attempt(async () => (await this.core()).preload());
+    this.offerLearningPartsOnce();
+  }
+
+  offerLearningPartsOnce(): void {
+    if (this.hasOffered) return;
+    this.hasOffered = true;
+    void this.attempt(() => offerLearningParts(this));
+  }
+
+  /** Runs what the user asked for. A failure is shown with the button that fixes it, and gives `undefined`. */
+  async attempt<T>(task: () => PromiseLike<T>): Promise<T | undefined> {
+    try {
+      return await task();
+    } catch (error) {
+      const { kind, message, fix } = problemOf(error);
+      if (kind === 'unexpected') this.log.error(error instanceof Error ? error : message);
+      // Not awaited: a notification that is ignored never resolves.
+      void vscode.window
+        .showErrorMessage(forNotification(message), ...(fix ? [fix.label] : []))
+        .then(async (pressed) => {
+          if (pressed && fix && (await this.fix(fix))) await this.attempt(task);
+        });
+      return undefined;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await (await this.loading)?.dispose();
+  }
+
+  private async load(): Promise<Sunwell> {
+    const { createSunwell, parseSettings } = await import('../app');
+    const { context } = this;
+    const project = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
+    const core = createSunwell({
+      storage: context.globalStorageUri.fsPath,
+      workspace: project && { uri: project.toString(), storage: context.storageUri?.fsPath },
+      installation: context.extensionPath,
+      settings: () => parseSettings(userSettings(context.extension)),
+      log: (line) => this.log.info(line),
+    });
+    context.subscriptions.push({ dispose: core.onChange((change) => this.changes.fire(change)) });
+    // Wakes the parts that show nothing until there is a core.
+    this.changes.fire({ type: 'state' });
+    return core;
+  }
+}

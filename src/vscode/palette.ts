@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import { type CommandDeclaration, COMMANDS } from '../protocol/commands';
+import { chooseLocalPath, withCancellableProgress } from './dialogs';
+import type { EDITOR_COMMANDS } from './editor-commands';
+import type { EditorHost } from './editor-host';
+import { chooseEncoderFolder, setUp } from './set-up';
+
+interface ChatPanel {
+  openChat(): void;
+  runInChat(command: string): void;
+}
+
+export function registerPalette(host: EditorHost, panel: ChatPanel): vscode.Disposable {
+  const editorCommands: Record<keyof typeof EDITOR_COMMANDS, () => unknown> = {
+    openChat: () => panel.openChat(),
+    showSidebar: () => vscode.commands.executeCommand('sunwell.identityView.focus'),
+    setUp: () => setUp(host),
+    chooseEncoderFolder: () => chooseEncoderFolder(host),
+    checkExtractionModel: () => checkExtractionModel(host),
+    editSoul: () => edit(host, 'soul'),
+    editIdentity: () => edit(host, 'identity'),
+    import: () => importFile(host),
+    showLog: () => host.log.show(),
+  };
+  const register = (id: string, run: () => unknown): vscode.Disposable =>
+    vscode.commands.registerCommand(`sunwell.${id}`, () => host.attempt(async () => void (await run())));
+
+  return vscode.Disposable.from(
+    ...Object.entries(editorCommands).map(([id, run]) => register(id, run)),
+    ...COMMANDS.map(({ id, name, needsChat }: CommandDeclaration) =>
+      register(id, () => (needsChat ? panel.runInChat(`/${name}`) : host.runCommand(`/${name}`))),
+    ),
+  );
+}
+
+async function checkExtractionModel(host: EditorHost): Promise<void> {
+  const core = await host.core();
+  const result = await withCancellableProgress('Checking the extraction model', (report, signal) =>
+    core.checkExtraction((done, total) => report(`${done} of ${total} cases`, done / total), signal),
+  );
+  if (result) await host.present(result);
+}
+
+async function edit(host: EditorHost, file: 'soul' | 'identity'): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(await (await host.core()).editableFile(file)));
+}
+
+async function importFile(host: EditorHost): Promise<void> {
+  const path = await chooseLocalPath({
+    title: 'Import into Sunwell',
+    openLabel: 'Import',
+    filters: { 'An export, an identity or a list of facts': ['json', 'yaml', 'yml', 'txt'] },
+  });
+  if (!path) return;
+  const core = await host.core();
+  const progress = { location: vscode.ProgressLocation.Notification, title: 'Importing' };
+  await host.present(await vscode.window.withProgress(progress, () => core.importFile(path)));
+}

@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import type { EditorHost } from './editor-host';
+import { ParticipantChats, type TurnMetadata } from './participant-chats';
+import type { ReceiptFeed } from './receipt-feed';
+import { PRESS_BUTTON } from './reply-writer';
+
+export function registerParticipant(host: EditorHost, receipts: ReceiptFeed): vscode.Disposable {
+  const chats = new ParticipantChats(host, receipts);
+  const participant = vscode.chat.createChatParticipant('sunwell.chat', (...request) => chats.answer(...request));
+  participant.iconPath = vscode.Uri.joinPath(host.context.extensionUri, 'media', 'icon.png');
+  participant.followupProvider = {
+    provideFollowups: ({ metadata }) => (metadata as TurnMetadata | undefined)?.choices.map(followupOf),
+  };
+  return vscode.Disposable.from(
+    participant,
+    // A button's argument is a function, which no command link can carry.
+    vscode.commands.registerCommand(PRESS_BUTTON, (press: () => unknown) => press()),
+  );
+}
+
+function followupOf({ label, command }: TurnMetadata['choices'][number]): vscode.ChatFollowup {
+  const [, name, prompt = ''] = /^\/(\S+)\s*(.*)$/s.exec(command) ?? [];
+  return { label, command: name, prompt };
+}
