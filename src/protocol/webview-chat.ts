@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import type { Problem } from '../base/problem';
+import type { Mode } from '../base/vocabulary';
+import { actionSchema } from './actions';
+import type { CommandResult, Evidence, Receipt } from './events';
+import type { Health, ModelRow, ModeStatus, SessionRow } from './views';
+import { readySchema } from './webview-channel';
+
+const key = z.int();
+
+/** From the chat panel to its host. A `key` names an entry. */
+export const chatRequestSchema = z.discriminatedUnion('type', [
+  readySchema,
+  z.object({ type: z.literal('send'), text: z.string() }),
+  z.object({ type: z.literal('stop') }),
+  z.object({ type: z.literal('retry'), key }),
+  /** Carries out the fix of the entry's error, then answers its question. */
+  z.object({ type: z.literal('fix-error'), key }),
+  z.object({ type: z.literal('fix-warning'), key, index: z.int() }),
+  z.object({ type: z.literal('act'), key, action: actionSchema }),
+  /** Opens the document or the diff of the entry's result. */
+  z.object({ type: z.literal('open-result'), key }),
+  /** Without a name, the settings and routing decide. */
+  z.object({ type: z.literal('pick-model'), name: z.string().optional() }),
+  z.object({ type: z.literal('new-chat') }),
+  z.object({ type: z.literal('list-sessions') }),
+  z.object({ type: z.literal('open-session'), session: z.string() }),
+  z.object({ type: z.literal('copy'), text: z.string() }),
+  z.object({ type: z.literal('insert'), text: z.string() }),
+  z.object({ type: z.literal('show-sidebar') }),
+]);
+export type ChatRequest = z.infer<typeof chatRequestSchema>;
+
+/** From the host to the chat panel, which only renders what it is sent. */
+export type ChatUpdate =
+  | { type: 'chat'; chat: Chat }
+  /** Replaces the entry with the same key, or is added at the end. */
+  | { type: 'entry'; entry: ChatEntry }
+  /** More of an entry's reply. */
+  | { type: 'text'; key: number; text: string }
+  | { type: 'context'; context: ChatContext }
+  | { type: 'sessions'; sessions: SessionRow[] }
+  /** Focuses the message box, and puts `text` in it. */
+  | { type: 'draft'; text: string }
+  /** A message that was never logged goes back into the message box, if that is empty. */
+  | { type: 'unsent'; text: string };
+
+/** All that the editor keeps of a panel across a reload. It holds no text, which forgetting could not reach. */
+export const savedChatSchema = z.object({ session: z.string().optional(), model: z.string().optional() });
+export type SavedChat = z.infer<typeof savedChatSchema>;
+
+export interface Chat {
+  session: string;
+  isIncognito: boolean;
+  entries: ChatEntry[];
+}
+
+/** One message or command, and all that came of it. */
+export interface ChatEntry {
+  key: number;
+  text: string;
+  status: 'running' | 'done' | 'stopped' | 'failed' | 'unanswered';
+  /** Set once the message is in the log. */
+  turn?: string;
+  /** The mode that the chat switched to with this message. */
+  newMode?: Mode;
+  /** Markdown. */
+  reply: string;
+  model?: string;
+  /** Only for a reply that was given while this panel was open. */
+  evidence?: Evidence;
+  result?: CommandResult;
+  receipts: ShownReceipt[];
+  warnings: Problem[];
+  error?: Problem;
+}
+
+export interface ShownReceipt extends Receipt {
+  /** What the user did with it ("Undone"), which takes the place of its buttons. */
+  closedAs?: string;
+}
+
+/** What the pickers and the status line show. */
+export interface ChatContext {
+  models: ModelRow[];
+  pickedModel?: string;
+  modes: Mode[];
+  mode: ModeStatus;
+  health: Health;
+  hasWorkspace: boolean;
+}

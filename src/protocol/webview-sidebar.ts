@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { fixSchema, type Problem } from '../base/problem';
+import { scopeSchema } from '../base/vocabulary';
+import { actionSchema } from './actions';
+import type { MemoryPage, MemoryQuery, SidebarView } from './views';
+import { readySchema } from './webview-channel';
+
+const querySchema = z.object({
+  search: z.string(),
+  scope: scopeSchema.optional(),
+  offset: z.int().min(0),
+  limit: z.int().min(1).max(200),
+}) satisfies z.ZodType<MemoryQuery>;
+
+/** From the sidebar to its host. */
+export const sidebarRequestSchema = z.discriminatedUnion('type', [
+  readySchema,
+  /** The host sends this page of memories now, and again after every change. */
+  z.object({ type: z.literal('watch-memories'), query: querySchema }),
+  /** From a form, which shows a refusal itself. */
+  z.object({ type: z.literal('submit'), action: actionSchema }),
+  /** From a button. The editor asks first if it cannot be taken back, and shows a failure. */
+  z.object({ type: z.literal('act'), action: actionSchema }),
+  /** A slash command, whose result the editor presents. */
+  z.object({ type: z.literal('command'), command: z.string() }),
+  /** A slash command whose effect the sidebar shows, so that only a failure is worth a notification. */
+  z.object({ type: z.literal('switch'), command: z.string() }),
+  z.object({ type: z.literal('fix'), fix: fixSchema }),
+  z.object({ type: z.literal('palette'), id: z.enum(['openChat', 'import', 'editIdentity', 'editSoul']) }),
+]);
+export type SidebarRequest = z.infer<typeof sidebarRequestSchema>;
+
+/** From the host to the sidebar. */
+export type SidebarUpdate =
+  { type: 'view'; view: SidebarView } | { type: 'memories'; query: MemoryQuery; page: MemoryPage; problem?: Problem };

@@ -1,0 +1,172 @@
+import * as vscode from 'vscode';
+import type { Change } from '../../protocol/events';
+import {
+  type ChatEntry,
+  type ChatRequest,
+  chatRequestSchema,
+  type ChatUpdate,
+  savedChatSchema,
+} from '../../protocol/webview-chat';
+import type { Host } from '../host';
+import { type Channel, openChannel } from './channel';
+import { coalesce } from './coalesce';
+import { CodeTarget } from './code-target';
+import { Conversation } from './conversation';
+
+/** Joins the chat panel's page to its conversation and to the editor. */
+export class ChatPanel {
+  private readonly channel: Channel<ChatUpdate>;
+  private readonly codeTarget = new CodeTarget();
+  /** Resolves once the page is ready and the core is loaded. */
+  private readonly started: Promise<Conversation>;
+  private markReady = (): void => undefined;
+  private conversation?: Conversation;
+  private user?: string;
+
+  constructor(
+    private readonly host: Host,
+    private readonly panel: vscode.WebviewPanel,
+    saved: unknown,
+  ) {
+    const { extensionUri } = host.context;
+    panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
+    this.started = new Promise<void>((resolve) => (this.markReady = resolve)).then(() => this.start(saved));
+    this.channel = openChannel(panel.webview, {
+      extensionUri,
+      page: 'chat',
+      schema: chatRequestSchema,
+      handle: (request) => this.handle(request),
+    });
+    const subscriptions = vscode.Disposable.from(
+      this.channel,
+      this.codeTarget,
+      host.onChange((change) => this.follow(change)),
+    );
+    panel.onDidDispose(() => {
+      subscriptions.dispose();
+      void this.conversation?.close();
+    });
+  }
+
+  get session(): string | undefined {
+    return this.conversation?.chat.session;
+  }
+
+  async show(draft: string): Promise<void> {
+    this.panel.reveal();
+    await this.started;
+    this.channel.post({ type: 'draft', text: draft });
+  }
+
+  async run(command: string): Promise<void> {
+    await this.show('');
+    await this.send(await this.started, command);
+  }
+
+  private async start(saved: unknown): Promise<Conversation> {
+    const conversation = new Conversation(await this.host.core(), (update) => this.channel.post(update));
+    const { session, model } = savedChatSchema.catch({}).parse(saved);
+    conversation.model = model;
+    // A log that cannot be read is among the health's problems, and must not keep the user from a new chat.
+    if (session) await conversation.open(session).catch(() => undefined);
+    this.conversation = conversation;
+    this.host.chatOpened();
+    return conversation;
+  }
+
+  private async handle(request: ChatRequest): Promise<unknown> {
+    if (request.type === 'ready') this.markReady();
+    const conversation = await this.started;
+    switch (request.type) {
+      case 'ready':
+        this.channel.post({ type: 'chat', chat: conversation.chat });
+        return this.sendContext();
+      case 'send':
+        return this.send(conversation, request.text);
+      case 'stop':
+        return conversation.stop();
+      case 'retry':
+        await conversation.retry(request.key);
+        return this.sendContext();
+      case 'fix-error':
+        return this.fixError(conversation, request.key);
+      case 'fix-warning':
+        return this.fixWarning(conversation, request.key, request.index);
+      case 'act':
+        return conversation.act(request.key, request.action);
+      case 'open-result':
+        return this.openResult(conversation.find(request.key));
+      case 'pick-model':
+        conversation.model = request.name;
+        return this.sendContext();
+      case 'new-chat':
+        await conversation.open();
+        this.host.chatOpened();
+        return this.sendContext();
+      case 'list-sessions':
+        return this.channel.post({ type: 'sessions', sessions: await (await this.host.core()).sessions() });
+      case 'open-session':
+        await conversation.open(request.session);
+        return this.sendContext();
+      case 'copy':
+        return vscode.env.clipboard.writeText(request.text);
+      case 'insert':
+        return this.codeTarget.insert(request.text);
+      case 'show-sidebar':
+        return vscode.commands.executeCommand('sunwell.identityView.focus');
+    }
+  }
+
+  private async send(conversation: Conversation, text: string): Promise<void> {
+    const entry = await conversation.send(text);
+    await Promise.all([this.sendContext(), this.openResult(entry)]);
+  }
+
+  private async fixError(conversation: Conversation, key: number): Promise<void> {
+    const fix = conversation.find(key)?.error?.fix;
+    if (fix && (await this.host.fix(fix))) await conversation.retry(key);
+    await this.sendContext();
+  }
+
+  private async fixWarning(conversation: Conversation, key: number, index: number): Promise<void> {
+    const warning = conversation.find(key)?.warnings[index];
+    if (!warning?.fix || !(await this.host.fix(warning.fix))) return;
+    conversation.change(key, (entry) => ({ ...entry, warnings: entry.warnings.filter((other) => other !== warning) }));
+  }
+
+  private async openResult(entry: ChatEntry | undefined): Promise<void> {
+    const { document, diff } = entry?.result ?? {};
+    if (document ?? diff) await this.host.present({ lines: [], document, diff });
+  }
+
+  private async follow(change: Change): Promise<void> {
+    if (change.type === 'learned' && change.session === this.session) {
+      this.conversation?.addReceipts(change.turn, change.receipts);
+    }
+    await Promise.all([this.sendContext(), this.followLog()]);
+  }
+
+  private readonly followLog = coalesce(async () => this.conversation?.followLog());
+
+  private readonly sendContext = coalesce(async () => {
+    const { conversation } = this;
+    if (!conversation) return;
+    const core = await this.host.core();
+    const [models, { modes, mode, health, hasWorkspace, users }] = await Promise.all([
+      core.chatModels(),
+      core.sidebar(),
+    ]);
+    this.channel.post({
+      type: 'context',
+      context: {
+        models,
+        pickedModel: conversation.model,
+        modes: modes.map(({ name }) => name),
+        mode,
+        health,
+        hasWorkspace,
+      },
+    });
+    this.user = users.active;
+  });
+}

@@ -1,0 +1,27 @@
+import * as vscode from 'vscode';
+import { refusal } from '../../base/problem';
+
+/** Remembers where the user last worked: while the chat has the focus, no text editor is active. */
+export class CodeTarget implements vscode.Disposable {
+  private last = vscode.window.activeTextEditor;
+  private readonly subscription = vscode.window.onDidChangeActiveTextEditor((editor) => {
+    // An output channel is an editor too, but has no column.
+    if (editor?.viewColumn) this.last = editor;
+  });
+
+  /** Puts the code in place of the selection. */
+  async insert(code: string): Promise<void> {
+    const target = [this.last, ...vscode.window.visibleTextEditors].find(
+      (editor) => editor?.viewColumn && !editor.document.isClosed,
+    );
+    if (!target) throw refusal('Open a file and put the cursor where the code should go.');
+    const editor = await vscode.window.showTextDocument(target.document, target.viewColumn);
+    // As a snippet, it takes the indentation of its line. appendText keeps `$1` from becoming a tab stop.
+    const isInserted = await editor.insertSnippet(new vscode.SnippetString().appendText(code));
+    if (!isInserted) throw refusal('That file cannot be edited.');
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+}

@@ -1,0 +1,168 @@
+import type { Sunwell } from '../../app/api';
+import { refusal } from '../../base/problem';
+import type { Action } from '../../protocol/actions';
+import type { Receipt } from '../../protocol/events';
+import type { TranscriptTurn } from '../../protocol/views';
+import type { Chat, ChatEntry, ChatUpdate } from '../../protocol/webview-chat';
+import {
+  entriesOf,
+  hasLostText,
+  newEntry,
+  restarted,
+  withAction,
+  withEvent,
+  withOnlyReceipts,
+  withReceipts,
+} from './entries';
+
+/** After these, what is on the screen may no longer be in the log. */
+const REWRITES_THE_LOG = /^\s*\/(?:forget|user|erase|identity\s+clear)\s+\S/i;
+
+/** The chat that the panel shows. It lives on the host's side, so a page that reloads loses nothing. */
+export class Conversation {
+  chat: Chat;
+  /** An Ollama model that the user picked. */
+  model: string | undefined;
+  private logged: readonly TranscriptTurn[] = [];
+  private abort = new AbortController();
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly core: Sunwell,
+    private readonly post: (update: ChatUpdate) => void,
+  ) {
+    this.chat = { session: core.newSession(), isIncognito: false, entries: [] };
+  }
+
+  /** Resolves to the entry once its turn is over. */
+  send(text: string): Promise<ChatEntry> {
+    return this.inTurn(async () => {
+      const entry = await this.answer(newEntry(text));
+      if (entry.error && !entry.turn) this.post({ type: 'unsent', text });
+      if (!entry.result || !REWRITES_THE_LOG.test(text)) return entry;
+      // The words after /forget are the very ones to be rid of.
+      await this.load(this.chat, [{ ...entry, text: text.replace(/(\/forget)\s.*/is, '$1') }]);
+      return entry;
+    });
+  }
+
+  /** Answers an entry again, unless the user has left its chat since. */
+  retry(key: number): Promise<void> {
+    return this.inTurn(async () => {
+      const entry = this.find(key);
+      if (entry) await this.answer(restarted(entry));
+    });
+  }
+
+  stop(): void {
+    this.abort.abort();
+  }
+
+  /** Ends this chat and shows another: a stored one, or else a new one. */
+  open(session = this.core.newSession()): Promise<void> {
+    if (session === this.chat.session) return Promise.resolve();
+    this.stop();
+    return this.inTurn(async () => {
+      const left = this.chat;
+      await this.load({ session, isIncognito: false });
+      if (left.entries.length > 0) this.core.endSession(left.session);
+    });
+  }
+
+  close(): Promise<void> {
+    this.stop();
+    return this.inTurn(() => this.core.endSession(this.chat.session));
+  }
+
+  async act(key: number, action: Action): Promise<void> {
+    const before = this.find(key);
+    if (!before) throw refusal('That message is no longer in this chat.');
+    await this.core.act(action);
+    // The change feed may have taken the receipt away in the meantime.
+    this.change(key, (entry) =>
+      withAction(withReceipts({ ...entry, receipts: before.receipts }, entry.receipts), action),
+    );
+    await this.followLog();
+  }
+
+  addReceipts(turn: string, receipts: readonly Receipt[]): void {
+    const entry = this.chat.entries.find((candidate) => candidate.turn === turn);
+    if (entry) this.put(withReceipts(entry, receipts));
+  }
+
+  /** Catches up with what was edited or forgotten elsewhere: in the sidebar, the palette or another window. */
+  async followLog(): Promise<void> {
+    const { session, isIncognito } = this.chat;
+    if (isIncognito || !this.chat.entries.some(({ turn }) => turn)) return;
+    const transcript = await this.core.transcript(session);
+    if (session !== this.chat.session) return;
+    if (hasLostText(this.logged, transcript)) {
+      // Not awaited, because a reply may be streaming. Until then `logged` stays, and says that this is still to do.
+      this.inTurn(() => this.reloadIfForgotten()).catch(() => undefined);
+      return;
+    }
+    this.logged = transcript;
+    const turns = new Map(transcript.map((turn) => [turn.id, turn]));
+    for (const entry of this.chat.entries) {
+      const turn = turns.get(entry.turn ?? '');
+      const updated = turn ? withOnlyReceipts(entry, turn.receipts) : entry;
+      if (JSON.stringify(updated.receipts) !== JSON.stringify(entry.receipts)) this.put(updated);
+    }
+  }
+
+  find(key: number): ChatEntry | undefined {
+    return this.chat.entries.find((entry) => entry.key === key);
+  }
+
+  change(key: number, map: (entry: ChatEntry) => ChatEntry): void {
+    const entry = this.find(key);
+    if (entry) this.put(map(entry));
+  }
+
+  private async answer(started: ChatEntry): Promise<ChatEntry> {
+    const { key, text, turn: retryOf } = started;
+    this.abort = new AbortController();
+    // A reply that is given again differs from the logged one, and yet nothing was forgotten.
+    this.logged = this.logged.filter(({ id }) => id !== retryOf);
+    this.put(started);
+    let entry = started;
+    const events = this.core.runTurn(this.chat.session, { text, retryOf, model: this.model }, this.abort.signal);
+    for await (const event of events) {
+      // Receipts come in from the side.
+      entry = this.find(key) ?? entry;
+      if (event.type === 'session') {
+        this.logged = [];
+        this.chat = { session: event.session, isIncognito: event.isIncognito, entries: [entry] };
+        this.post({ type: 'chat', chat: this.chat });
+      } else {
+        entry = withEvent(entry, event);
+        this.put(entry, event.type === 'text' ? { type: 'text', key, text: event.text } : undefined);
+      }
+    }
+    return entry;
+  }
+
+  private async reloadIfForgotten(): Promise<void> {
+    if (hasLostText(this.logged, await this.core.transcript(this.chat.session))) await this.load(this.chat);
+  }
+
+  private async load({ session, isIncognito }: Omit<Chat, 'entries'>, after: ChatEntry[] = []): Promise<void> {
+    this.logged = await this.core.transcript(session);
+    this.chat = { session, isIncognito, entries: [...entriesOf(this.logged), ...after] };
+    this.post({ type: 'chat', chat: this.chat });
+  }
+
+  private put(entry: ChatEntry, update: ChatUpdate = { type: 'entry', entry }): void {
+    const index = this.chat.entries.findIndex(({ key }) => key === entry.key);
+    const entries = index < 0 ? [...this.chat.entries, entry] : this.chat.entries.with(index, entry);
+    this.chat = { ...this.chat, entries };
+    this.post(update);
+  }
+
+  /** One turn or change of chat at a time, in the order asked. */
+  private inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work, work);
+    this.queue = result;
+    return result;
+  }
+}

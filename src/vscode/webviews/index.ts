@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../base/problem';
+import type { Host } from '../host';
+import type { ChatPanel } from './chat-panel';
+
+export interface Webviews extends vscode.Disposable {
+  openChat(draft?: string): void;
+  /** Opens the chat panel and runs a slash command in it. */
+  runInChat(command: string): void;
+  /** Whether the chat panel is showing this session, and so its receipts. */
+  ownsSession(session: string): boolean;
+}
+
+const CHAT_VIEW_TYPE = 'sunwell.chat';
+
+/** Each webview's code is imported at its first use, so that activation does not build its schemas. */
+export function registerWebviews(host: Host): Webviews {
+  let chat: Promise<ChatPanel> | undefined;
+  let loadedChat: ChatPanel | undefined;
+
+  function adopt(panel: vscode.WebviewPanel, saved?: unknown): Promise<ChatPanel> {
+    panel.onDidDispose(() => (chat = loadedChat = undefined));
+    chat = import('./chat-panel').then(({ ChatPanel }) => (loadedChat = new ChatPanel(host, panel, saved)));
+    return chat;
+  }
+
+  function withChat(use: (panel: ChatPanel) => Promise<void>): void {
+    (chat ?? adopt(createChatPanel()))
+      .then(use)
+      .catch((error: unknown) => vscode.window.showErrorMessage(`The chat did not open. ${messageOf(error)}`));
+  }
+
+  const registrations = vscode.Disposable.from(
+    vscode.window.registerWebviewViewProvider(
+      'sunwell.identityView',
+      { resolveWebviewView: async (view) => (await import('./sidebar-view')).showSidebar(host, view) },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
+    vscode.window.registerWebviewPanelSerializer(CHAT_VIEW_TYPE, {
+      async deserializeWebviewPanel(panel, saved) {
+        // A background tab is only restored once it is shown, and by then another panel may have been opened.
+        if (chat) panel.dispose();
+        else await adopt(panel, saved);
+      },
+    }),
+  );
+
+  return {
+    openChat: (draft = '') => withChat((panel) => panel.show(draft)),
+    runInChat: (command) => withChat((panel) => panel.run(command)),
+    ownsSession: (session) => loadedChat?.session === session,
+    dispose: () => void registrations.dispose(),
+  };
+}
+
+function createChatPanel(): vscode.WebviewPanel {
+  const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+  // A draft is not saved anywhere, so the page has to outlive a switch of tabs.
+  return vscode.window.createWebviewPanel(CHAT_VIEW_TYPE, 'Sunwell', column, {
+    retainContextWhenHidden: true,
+    enableFindWidget: true,
+  });
+}

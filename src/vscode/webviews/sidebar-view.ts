@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import { problemOf } from '../../base/problem';
+import type { MemoryQuery } from '../../protocol/views';
+import { type SidebarRequest, sidebarRequestSchema, type SidebarUpdate } from '../../protocol/webview-sidebar';
+import type { Host } from '../host';
+import { openChannel } from './channel';
+import { coalesce } from './coalesce';
+
+/** Fills the sidebar, and keeps it current for as long as it is visible. */
+export function showSidebar(host: Host, view: vscode.WebviewView): void {
+  let watched: MemoryQuery | undefined;
+
+  const sendView = coalesce(async () => channel.post({ type: 'view', view: await (await host.core()).sidebar() }));
+
+  const sendMemories = coalesce(async () => {
+    const query = watched;
+    if (!query) return;
+    try {
+      channel.post({ type: 'memories', query, page: await (await host.core()).memories(query) });
+    } catch (error) {
+      channel.post({ type: 'memories', query, page: { total: 0, rows: [] }, problem: problemOf(error) });
+    }
+  });
+
+  async function refresh(): Promise<void> {
+    if (view.visible) await Promise.all([sendView(), sendMemories()]);
+  }
+
+  async function handle(request: SidebarRequest): Promise<unknown> {
+    switch (request.type) {
+      case 'ready':
+        return sendView();
+      case 'watch-memories':
+        watched = request.query;
+        return sendMemories();
+      case 'submit':
+        await (await host.core()).act(request.action);
+        // So that the form does not close onto the old text.
+        return refresh();
+      case 'act':
+        return host.confirmAndAct(request.action);
+      case 'command':
+        return host.runCommand(request.command);
+      case 'switch':
+        return switchQuietly(host, request.command);
+      case 'fix':
+        await host.fix(request.fix);
+        return refresh();
+      case 'palette':
+        return vscode.commands.executeCommand(`sunwell.${request.id}`);
+    }
+  }
+
+  const channel = openChannel<SidebarRequest, SidebarUpdate>(view.webview, {
+    extensionUri: host.context.extensionUri,
+    page: 'sidebar',
+    schema: sidebarRequestSchema,
+    handle,
+  });
+  const subscriptions = vscode.Disposable.from(
+    channel,
+    host.onChange(refresh),
+    view.onDidChangeVisibility(refresh),
+    // Ollama starts and stops without a word, and that is usually done in another window.
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
+  );
+  view.onDidDispose(() => void subscriptions.dispose());
+}
+
+async function switchQuietly(host: Host, command: string): Promise<void> {
+  try {
+    await (await host.core()).runCommand(command);
+  } catch (error) {
+    await host.present({ lines: [{ style: 'text', text: problemOf(error).message }] });
+  }
+}

@@ -1,0 +1,134 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import type { Problem } from '../../base/problem';
+import type { ChatContext, ChatEntry, ChatRequest, SavedChat } from '../../protocol/webview-chat';
+import { Button, Icon, IconButton } from '../shared/buttons';
+import { editor } from '../shared/channel';
+import { Notice } from '../shared/notice';
+import { HEALTH_ICONS } from '../shared/wording';
+import { Composer, focusComposer } from './composer';
+import { History } from './history';
+import { ask, listen } from './host';
+import { Log } from './log';
+import { reduce } from './state';
+import { Welcome } from './welcome';
+
+export function App(): VNode {
+  const [{ chat, context, sessions }, dispatch] = useReducer(reduce, {});
+  const [showsHistory, setShowsHistory] = useState(false);
+  const [problem, setProblem] = useState<Problem>();
+  const [draft, setDraft] = useState('');
+  const request = async (message: ChatRequest): Promise<void> => setProblem(await ask(message));
+
+  useLayoutEffect(() => {
+    const unsubscribe = listen((update) => {
+      dispatch(update);
+      if (update.type === 'unsent') setDraft((typed) => typed || update.text);
+      if (update.type === 'draft') startDraft(update.text);
+    });
+    void request({ type: 'ready' });
+    return unsubscribe;
+  }, []);
+
+  useEffect(() => {
+    if (!chat || !context) return;
+    const saved: SavedChat = { session: chat.isIncognito ? undefined : chat.session, model: context.pickedModel };
+    editor.setState(saved);
+  }, [chat?.session, context]);
+
+  const last = chat?.entries.at(-1);
+  const running = chat?.entries.find(({ status }) => status === 'running');
+  // A message that came back unsent leaves the box again when its error's button sends it.
+  useEffect(() => setDraft((typed) => (typed === running?.text ? '' : typed)), [running?.key]);
+
+  function startDraft(text: string): void {
+    if (text) setDraft(text);
+    setShowsHistory(false);
+    focusComposer();
+  }
+  function leaveFor(message: ChatRequest): void {
+    startDraft('');
+    void request(message);
+  }
+  function toggleHistory(): void {
+    if (showsHistory) return startDraft('');
+    setShowsHistory(true);
+    void request({ type: 'list-sessions' });
+  }
+
+  return (
+    <main class="chat">
+      <header class="top">
+        <h1 class="screen-reader-only">Sunwell chat</h1>
+        {chat?.isIncognito ? <IncognitoBadge /> : context && <Status health={context.health} />}
+        <span class="spacer" />
+        <IconButton icon="history" label="History" isPressed={showsHistory} onClick={toggleHistory} />
+        <IconButton icon="add" label="New chat" onClick={() => leaveFor({ type: 'new-chat' })} />
+      </header>
+      {showsHistory && (
+        <History
+          sessions={sessions}
+          current={chat?.session}
+          onOpen={(session) => leaveFor({ type: 'open-session', session })}
+          onClose={toggleHistory}
+        />
+      )}
+      <div class="stage" hidden={showsHistory}>
+        {chat?.entries.length === 0 && <Welcome onDraft={startDraft} />}
+        {chat && last && (
+          <Log key={chat.session} entries={chat.entries} hasWorkspace={context?.hasWorkspace ?? false} />
+        )}
+      </div>
+      <footer class="bottom column">
+        {problem && (
+          <Notice severity="error" message={problem.message}>
+            <Button label="Close" onClick={() => setProblem(undefined)} />
+          </Notice>
+        )}
+        <Composer
+          draft={draft}
+          onDraft={setDraft}
+          context={context}
+          isRunning={running !== undefined}
+          onSend={(text) => leaveFor({ type: 'send', text })}
+        />
+      </footer>
+      <p class="screen-reader-only" role="status">
+        {announcement(last)}
+      </p>
+    </main>
+  );
+}
+
+function Status({ health }: Pick<ChatContext, 'health'>): VNode {
+  return (
+    <button
+      type="button"
+      class={`status small muted health-${health.state}`}
+      title="Show what Sunwell knows"
+      onClick={() => void ask({ type: 'show-sidebar' })}
+    >
+      <Icon name={HEALTH_ICONS[health.state]} />
+      {health.summary}
+    </button>
+  );
+}
+
+function IncognitoBadge(): VNode {
+  return (
+    <span class="status small muted">
+      <span class="badge incognito">
+        <Icon name="eye-closed" />
+        Incognito
+      </span>
+      Nothing is written
+    </span>
+  );
+}
+
+/** For a screen reader: a reply is read once it is whole, not piece by piece. */
+function announcement(entry: ChatEntry | undefined): string {
+  if (entry?.status === 'running') return 'Sunwell is answering.';
+  if (entry?.status === 'stopped') return 'Stopped.';
+  return entry?.result?.lines[0]?.text ?? (entry?.evidence ? entry.reply : '');
+}

@@ -1,0 +1,85 @@
+import type { VNode } from 'preact';
+import type { ChatEntry } from '../../protocol/webview-chat';
+import { Button, Icon, IconButton, Toolbar } from '../shared/buttons';
+import { Notice } from '../shared/notice';
+import { modeTitle } from '../shared/wording';
+import { DestinationBadge, EvidenceView } from './evidence-view';
+import { ask } from './host';
+import { Markdown } from './markdown';
+import { Receipts } from './receipts';
+import { Result } from './result';
+
+export interface EntryProps {
+  entry: ChatEntry;
+  isLast: boolean;
+  hasWorkspace: boolean;
+}
+
+export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
+  const { key, status, error } = entry;
+  const retry = (): void => void ask({ type: 'retry', key });
+  return (
+    <article class="entry" tabIndex={-1} aria-busy={status === 'running'} data-status={status}>
+      <h2 class="screen-reader-only">You</h2>
+      <p class={entry.text ? 'message' : 'message muted'} dir="auto">
+        {entry.text || 'This message is not kept.'}
+      </p>
+      <h2 class="screen-reader-only">Sunwell</h2>
+      {entry.newMode && <Note icon="arrow-swap" text={`Switched to ${modeTitle(entry.newMode).toLowerCase()}`} />}
+      {entry.evidence?.routingReason && <Note icon="git-branch" text={entry.evidence.routingReason} />}
+      {entry.warnings.map(({ message, fix }, index) => (
+        <Notice key={message} severity="warning" message={message}>
+          {fix && <Button label={fix.label} onClick={() => ask({ type: 'fix-warning', key, index })} />}
+        </Notice>
+      ))}
+      {entry.reply && <Markdown text={entry.reply} />}
+      {entry.result && <Result entryKey={key} result={entry.result} isOpen={isLast} />}
+      {status === 'running' && !entry.reply && (
+        <Note icon="loading" text={entry.model ? `Waiting for ${entry.model}…` : 'Working…'} />
+      )}
+      {status === 'stopped' && <Note icon="debug-stop" text="Stopped" />}
+      {status === 'unanswered' && entry.text && (
+        <Notice severity="warning" message="This message has no reply.">
+          {isLast && <Button label="Retry" onClick={retry} />}
+        </Notice>
+      )}
+      {error && (
+        <Notice severity="error" message={error.message}>
+          {error.fix && (
+            <Button look="primary" label={error.fix.label} onClick={() => ask({ type: 'fix-error', key })} />
+          )}
+          {!error.fix && isLast && error.kind !== 'input' && <Button label="Retry" onClick={retry} />}
+        </Notice>
+      )}
+      {entry.turn && (status === 'done' || status === 'stopped') && (
+        <Footer entry={entry} onRetry={isLast && entry.text ? retry : undefined} />
+      )}
+      <Receipts entryKey={key} receipts={entry.receipts} hasWorkspace={hasWorkspace} />
+    </article>
+  );
+}
+
+function Footer({ entry: { evidence, model, reply }, onRetry }: { entry: ChatEntry; onRetry?: () => void }): VNode {
+  return (
+    <div class="reply-footer small muted">
+      {evidence && <EvidenceView evidence={evidence} />}
+      <div class="reply-tools">
+        <span class="model-name">{model}</span>
+        {evidence && !evidence.destination.isLocal && <DestinationBadge destination={evidence.destination} />}
+        <Toolbar label="Reply">
+          {reply && <IconButton icon="copy" label="Copy reply" onClick={() => ask({ type: 'copy', text: reply })} />}
+          {onRetry && <IconButton icon="refresh" label="Retry" onClick={onRetry} />}
+        </Toolbar>
+      </div>
+    </div>
+  );
+}
+
+function Note({ icon, text }: { icon: string; text: string }): VNode {
+  return (
+    <p class="note small muted">
+      <Icon name={icon} />
+      {text}
+    </p>
+  );
+}

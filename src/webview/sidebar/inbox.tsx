@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import { SCOPE_NAMES } from '../../base/vocabulary';
+import type { SuggestionRow } from '../../protocol/views';
+import { Button } from '../shared/buttons';
+import { act } from './host';
+import { Row } from './row';
+import { Section } from './section';
+
+/** Takes no room unless something waits. */
+export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode | null {
+  if (suggestions.length === 0) return null;
+  return (
+    <Section title="Inbox" count={suggestions.length}>
+      <p class="small muted">Not used until you accept.</p>
+      <ul class="rows inbox">
+        {suggestions.map(({ id, kind, text, quote, scope }) => (
+          <Row
+            key={id}
+            text={text}
+            quote={quote}
+            reason={`a ${kind} · ${SCOPE_NAMES[scope]}`}
+            tools={
+              <>
+                <Button look="link" label="Accept" onClick={() => act({ type: 'accept', id })} />
+                <Button look="link" label="Dismiss" onClick={() => act({ type: 'dismiss', id })} />
+              </>
+            }
+          />
+        ))}
+      </ul>
+    </Section>
+  );
+}

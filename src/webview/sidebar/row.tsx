@@ -1,0 +1,55 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Scope } from '../../base/vocabulary';
+import { IconButton, Toolbar } from '../shared/buttons';
+import { MoveButton, Quote } from '../shared/evidence';
+import { act } from './host';
+
+interface RowProps {
+  text: string;
+  /** Beside the text. */
+  aside?: ComponentChildren;
+  quote?: string;
+  reason: string;
+  tools: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** One thing that Sunwell believes: what, in whose words, since when, and what can be done about it. */
+export function Row({ text, aside, quote = '', reason, tools, children }: RowProps): VNode {
+  return (
+    <li class="row" tabIndex={-1}>
+      <div class="row-title">
+        <p class="row-text" dir="auto">
+          {text}
+        </p>
+        {aside}
+      </div>
+      <Quote quote={quote} of={text} />
+      <div class="row-footer">
+        <p class="spacer small muted">{reason}</p>
+        <Toolbar label={text}>{tools}</Toolbar>
+      </div>
+      {children}
+    </li>
+  );
+}
+
+interface KeptItem {
+  id: string;
+  scope: Scope;
+  isPinned: boolean;
+}
+
+export function PinAndMove({ item: { id, scope, isPinned }, canMove }: { item: KeptItem; canMove: boolean }): VNode {
+  return (
+    <>
+      <IconButton
+        icon={isPinned ? 'pinned' : 'pin'}
+        label="Pin"
+        isPressed={isPinned}
+        onClick={() => act({ type: 'pin', id, pinned: !isPinned })}
+      />
+      {canMove && <MoveButton from={scope} onMove={(to) => act({ type: 'move', id, scope: to })} />}
+    </>
+  );
+}
