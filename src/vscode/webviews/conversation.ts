@@ -92,8 +92,8 @@ export class Conversation {
 
   /** Catches up with what was edited or forgotten elsewhere: in the sidebar, the palette or another window. */
   async followLog(): Promise<void> {
-    const { session, isIncognito } = this.chat;
-    if (isIncognito || !this.chat.entries.some(({ turn }) => turn)) return;
+    const { session, entries } = this.chat;
+    if (!entries.some(({ turn }) => turn)) return;
     const transcript = await this.core.transcript(session);
     if (session !== this.chat.session) return;
     if (hasLostText(this.logged, transcript)) {
@@ -101,7 +101,10 @@ export class Conversation {
       this.inTurn(() => this.reloadIfForgotten()).catch(() => undefined);
       return;
     }
-    this.logged = transcript;
+    const running = [...entries, ...this.chat.entries].filter(({ status }) => status === 'running');
+    this.logged = transcript.map((turn) =>
+      running.some((entry) => entry.turn === turn.id) ? withoutReply(turn) : turn,
+    );
     const turns = new Map(transcript.map((turn) => [turn.id, turn]));
     for (const entry of this.chat.entries) {
       const turn = turns.get(entry.turn ?? '');
@@ -122,8 +125,7 @@ export class Conversation {
   private async answer(started: ChatEntry): Promise<ChatEntry> {
     const { key, text, turn: retryOf } = started;
     this.abort = new AbortController();
-    // A reply that is given again differs from the logged one, and yet nothing was forgotten.
-    this.logged = this.logged.filter(({ id }) => id !== retryOf);
+    this.logged = this.logged.map((turn) => (turn.id === retryOf ? withoutReply(turn) : turn));
     this.put(started);
     let entry = started;
     const events = this.core.runTurn(this.chat.session, { text, retryOf, model: this.model }, this.abort.signal);
@@ -165,4 +167,9 @@ export class Conversation {
     this.queue = result;
     return result;
   }
+}
+
+/** A reply that is being given again will differ from the logged one, and yet nothing was forgotten. */
+function withoutReply(turn: TranscriptTurn): TranscriptTurn {
+  return { ...turn, reply: undefined };
 }

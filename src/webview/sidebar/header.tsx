@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { SidebarView } from '../../protocol/views';
-import { Button, Icon, IconButton } from '../shared/buttons';
+import { Button, Icon } from '../shared/buttons';
 import { Notice } from '../shared/notice';
 import { Picker } from '../shared/picker';
 import { HEALTH_ICONS } from '../shared/wording';
@@ -33,12 +33,6 @@ export function Header({ health, users }: Pick<SidebarView, 'health' | 'users'>)
           value={users.active}
           options={[...users.all.map((name) => ({ value: name, label: name })), { value: '', label: 'Another user…' }]}
           onPick={(name) => (name ? void switchTo(`/user ${name}`) : runCommand('/user'))}
-        />
-        <span class="spacer" />
-        <IconButton
-          icon="comment-discussion"
-          label="Open chat"
-          onClick={() => ask({ type: 'palette', id: 'openChat' })}
         />
       </div>
     </header>
