@@ -57,9 +57,11 @@ export interface Sunwell {
   /** Streams a reply to exactly these messages, with nothing added, logged or learned. */
   complete(model: string, messages: readonly ChatMessage[], signal: AbortSignal): AsyncIterable<string>;
   /** Loads the tagger, the memories and the chat model, for a chat that has just opened. Never rejects. */
-  preload(): Promise<void>;
+  preload(options?: { withoutChatModel?: boolean }): Promise<void>;
   /** Carries out `start-ollama`, `download` and `consent`, then resumes learning. Other kinds are the host's. */
   fix(fix: Fix, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
+  /** Downloads whichever of the chosen models and the encoder is missing, and names the models. */
+  setUp(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<string[]>;
   /** Takes the tagger's encoder from a folder instead of downloading it. */
   useEncoderFrom(folder: string): Promise<void>;
   /** Scores the extraction model on the project's own cases. */

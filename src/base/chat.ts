@@ -18,3 +18,11 @@ export interface ChatModel {
   /** Yields the reply in pieces. Throws when it fails or is aborted. */
   stream(messages: readonly ChatMessage[], signal: AbortSignal): AsyncIterable<string>;
 }
+
+/** Breaks up the markers with which chat templates and Sunwell's own prompts are built, so that text stays text. */
+export function asData(text: string): string {
+  return text.replace(
+    /<(?=[|｜][\w▁]{1,40}[|｜]>|\/?(?:memory|start_of_turn|end_of_turn)>)|\[(?=\/?INST\])/gi,
+    '$&\u200b',
+  );
+}

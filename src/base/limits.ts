@@ -1,3 +1,5 @@
+import { refusal } from './problem';
+
 export const LIMITS = {
   messageBytes: 256 * 1024,
   factCharacters: 300,
@@ -10,3 +12,9 @@ export const LIMITS = {
   identityVersions: 50,
   logDays: 90,
 } as const;
+
+export function checkMessageSize(message: string): void {
+  if (new TextEncoder().encode(message).length > LIMITS.messageBytes) {
+    throw refusal(`A message can have at most ${LIMITS.messageBytes / 1024} KB. Send the part that matters.`);
+  }
+}

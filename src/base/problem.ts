@@ -4,7 +4,7 @@ import { z } from 'zod';
 export const fixSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('install-ollama'), label: z.string() }),
   z.object({ kind: z.literal('start-ollama'), label: z.string() }),
-  /** Downloads whichever of the models and the encoder is missing. */
+  /** Downloads these Ollama models, or with none, the tagger's encoder. */
   z.object({ kind: z.literal('download'), label: z.string(), models: z.array(z.string()) }),
   z.object({ kind: z.literal('consent'), label: z.string(), destination: z.string() }),
   z.object({ kind: z.literal('open-settings'), label: z.string() }),

@@ -31,3 +31,9 @@ export const settingsSchema = z.object({
   'telemetry.experiment': flag(false, 'With telemetry on, leave the identity out of half of your chats, to compare.'),
 });
 export type Settings = z.infer<typeof settingsSchema>;
+
+/** A value that is not valid counts as unset, so that one typo does not stop Sunwell. */
+export function parseSettings(raw: Record<string, unknown>): Settings {
+  const valid = Object.entries(settingsSchema.shape).filter(([name, schema]) => schema.safeParse(raw[name]).success);
+  return settingsSchema.parse(Object.fromEntries(valid.map(([name]) => [name, raw[name]])));
+}

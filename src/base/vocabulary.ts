@@ -3,6 +3,8 @@ import { z } from 'zod';
 /** Where something learned holds: for the user anywhere, or in this project only. */
 export const scopeSchema = z.enum(['global', 'workspace']);
 export type Scope = z.infer<typeof scopeSchema>;
+export const SCOPES = scopeSchema.options;
+export const SCOPE_NAMES: Record<Scope, string> = { global: 'everywhere', workspace: 'in this project' };
 
 export const BUILT_IN_MODES = ['general', 'code-review', 'brainstorm'] as const;
 export type BuiltInMode = (typeof BUILT_IN_MODES)[number];

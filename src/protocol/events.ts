@@ -35,7 +35,8 @@ export interface Evidence {
   routingReason?: string;
   /** "Used 3 memories · brief", or empty when nothing learned was used. */
   summary: string;
-  recalled: { id: string; text: string; quote: string }[];
+  /** Every fact in the prompt: found for this message, linked to one that was, or there on every turn. */
+  recalled: { id: string; text: string; quote: string; via: 'search' | 'graph' | 'standing' }[];
   /** Exactly what the model is sent. */
   messages: ChatMessage[];
 }
@@ -50,6 +51,8 @@ export interface Receipt {
   text: string;
   quote: string;
   scope: Scope;
+  /** For an observation. */
+  preference?: { trait: string; value: string; source: string; mode: Mode };
   /** Whether `edit` applies: a trait has no text of its own. */
   isEditable: boolean;
   /** The whole receipt in one line: "Remembered everywhere: User's cat is Milo". */
@@ -76,8 +79,8 @@ export interface ResultLine {
 
 /** The change feed: what happened outside a turn's own stream, in this window or another. */
 export type Change =
-  /** The work after a turn is finished. There may be no receipts. */
-  | { type: 'learned'; session: string; turn: string; receipts: Receipt[] }
+  /** New receipts for a turn, possibly none. Wishes come first and at once; facts come with `isFinal`. */
+  | { type: 'learned'; session: string; turn: string; receipts: Receipt[]; isFinal: boolean }
   /** Something that a view shows may differ now. */
   | { type: 'state' };
 

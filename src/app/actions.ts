@@ -1,0 +1,94 @@
+import { refusal } from '../base/problem';
+import { type Observation, slotOf } from '../identity/observation';
+import { isFreeText } from '../identity/wording';
+import type { Fact } from '../memory/fact';
+import type { Action } from '../protocol/actions';
+import { forget } from './forgetting';
+import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
+import type { Person } from './person';
+import { remember, storable } from './telling';
+
+type ItemAction = Extract<Action, { id: string }>;
+
+export async function act(person: Person, action: Action): Promise<void> {
+  switch (action.type) {
+    case 'remember':
+      return void (await remember(person, action.text, action.scope));
+    case 'edit-guide':
+      return editGuide(person, action.text);
+    case 'save-mode':
+      return saveMode(person, action);
+    case 'remove-mode':
+      if (person.chats.windowMode === action.name) person.chats.windowMode = undefined;
+      return removeMode(person, action.name);
+    case 'revoke':
+      return person.privacyStore.setConsent(action.destination, false);
+    default: {
+      const fact = await person.knowledge.facts.items.find(action.id);
+      if (fact) return actOnFact(person, fact, action);
+      const observation = await person.knowledge.identity.observations.find(action.id);
+      if (observation) return actOnObservation(person, observation, action);
+      throw refusal('That is no longer kept here: it was forgotten or undone, or it belongs to another project.');
+    }
+  }
+}
+
+async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promise<void> {
+  const { facts, recall } = person.knowledge;
+  switch (action.type) {
+    case 'undo':
+      return facts.undo(fact.id, action.turn);
+    case 'forget':
+      return forget(person, { facts: [fact] });
+    case 'edit': {
+      const text = await storable(action.text);
+      return facts.items.changeOne(fact.id, (stored) => ({ ...stored, text, gist: undefined }));
+    }
+    case 'move':
+      await facts.move(fact.id, action.scope);
+      return recall.vectors.keepOnly(await facts.inForce());
+    case 'pin':
+      return facts.items.changeOne(fact.id, (stored) => ({ ...stored, isPinned: action.pinned || undefined }));
+    case 'accept':
+      return facts.accept(fact.id);
+    case 'dismiss':
+      return facts.items.changeOne(fact.id, (stored) => (stored.isSuggested ? undefined : stored));
+  }
+}
+
+async function actOnObservation(person: Person, observation: Observation, action: ItemAction): Promise<void> {
+  const { identity } = person.knowledge;
+  const { id } = observation;
+  switch (action.type) {
+    case 'undo':
+      return identity.observations.change((stored) => {
+        if (stored.id === id && stored.turn === action.turn) return undefined;
+        const isRevived =
+          stored.retiredBy === action.turn &&
+          (stored.id === id || (observation.turn === action.turn && isFreeText(observation)));
+        return isRevived ? { ...stored, retiredBy: undefined } : stored;
+      });
+    case 'forget':
+      return removeTrait(person, observation);
+    case 'edit': {
+      if (!isFreeText(observation))
+        throw refusal('A trait has no text to edit. Remove it, or say what you would like instead.');
+      const value = await storable(action.text);
+      return identity.observations.changeOne(id, (stored) => ({ ...stored, value }));
+    }
+    case 'move': {
+      // The evidence that it outranks goes with it, or that would take over in the place that it leaves.
+      const group = (await identity.observations.all()).filter(
+        (other) => other.scope === observation.scope && slotOf(other) === slotOf(observation),
+      );
+      for (const other of group) await identity.move(other.id, action.scope);
+      return;
+    }
+    case 'pin':
+      return identity.observations.changeOne(id, (stored) => ({ ...stored, isPinned: action.pinned || undefined }));
+    case 'accept':
+      return identity.observations.changeOne(id, (stored) => ({ ...stored, isSuggested: undefined }));
+    case 'dismiss':
+      return identity.observations.changeOne(id, (stored) => (stored.isSuggested ? undefined : stored));
+  }
+}

@@ -1,0 +1,35 @@
+import type { Mode } from '../../base/vocabulary';
+import type { CommandResult, ResultLine } from '../../protocol/events';
+import type { Person } from '../person';
+
+export interface Invocation {
+  person: Person;
+  /** What follows the command's name, trimmed. */
+  argument: string;
+  /** Absent outside a chat. */
+  session?: string;
+  signal: AbortSignal;
+}
+
+export interface Outcome extends CommandResult {
+  /** The chat goes on in this session. */
+  session?: string;
+  /** A message for the model to answer. */
+  message?: { text: string; mode: Mode };
+}
+
+export type Handler = (invocation: Invocation) => Promise<Outcome>;
+
+export const heading = (text: string): ResultLine => ({ style: 'heading', text });
+export const line = (text: string, detail?: string): ResultLine => ({ style: 'text', text, detail });
+export const item = (text: string, detail?: string): ResultLine => ({ style: 'item', text, detail });
+
+export function say(text: string): Outcome {
+  return { lines: [line(text)] };
+}
+
+/** The first word in lower case, and the rest as typed. */
+export function splitWord(argument: string): [word: string, rest: string] {
+  const [, word = '', rest = ''] = /^(\S*)\s*([^]*)$/.exec(argument) ?? [];
+  return [word.toLowerCase(), rest];
+}

@@ -1,0 +1,65 @@
+import { refusal } from '../../base/problem';
+import { sentences, shorten } from '../../base/text';
+import { describeTrait, type Version } from '../../identity/versions';
+import { restore } from '../identity-editing';
+import type { Person } from '../person';
+import { type PlacedVersion, placedVersions, versionRow } from '../views/identity';
+import { type Invocation, item, line, type Outcome, say } from './command';
+
+const NO_VERSIONS = 'There are no versions yet. One is recorded whenever a digest finds that the identity has changed.';
+const MOST_CHOICES = 10;
+
+/** Lists the versions, or with an id shows what that one changed. */
+export async function history({ person, argument }: Invocation): Promise<Outcome> {
+  if (!argument) return offerVersions(person, 'Show', '/identity history');
+  const placed = await findVersion(person, argument);
+  const { title, delta } = versionRow(placed, person.clock.now());
+  return {
+    lines: [line(title, delta)],
+    diff: { title, before: asText(placed.previous), after: asText(placed.version) },
+  };
+}
+
+export async function restoreVersion({ person, argument }: Invocation): Promise<Outcome> {
+  if (!argument) return offerVersions(person, 'Restore', '/identity restore');
+  const placed = await findVersion(person, argument);
+  await restore(person, placed);
+  return {
+    lines: [line(`Restored version ${placed.id}.`), ...(placed.version.guide ? [item(placed.version.guide)] : [])],
+  };
+}
+
+async function offerVersions({ knowledge, clock }: Person, verb: string, command: string): Promise<Outcome> {
+  const rows = placedVersions(await knowledge.identity.read()).map((version) => versionRow(version, clock.now()));
+  if (rows.length === 0) return say(NO_VERSIONS);
+  return {
+    lines: rows.map(({ title, delta }) => item(title, delta)),
+    choices: rows
+      .slice(0, MOST_CHOICES)
+      .map(({ id, delta }) => ({ label: `${verb} version ${id}: ${shorten(delta, 50)}`, command: `${command} ${id}` })),
+  };
+}
+
+async function findVersion({ knowledge }: Person, typed: string): Promise<PlacedVersion> {
+  const wanted = typed.toLowerCase().replace(/^v(?:ersion)?\s*/, '');
+  const placed = placedVersions(await knowledge.identity.read()).find(({ id }) => id === wanted);
+  if (!placed) throw refusal(`There is no version "${shorten(typed, 20)}". /identity history lists them.`);
+  return placed;
+}
+
+/** One point a line, so that a diff shows each change by itself. */
+function asText(version: Version | undefined): string {
+  if (!version) return '';
+  const { guide, traits, tone, pace, values } = version;
+  const indented = (lines: string[]): string[] => lines.map((text) => `  ${text}`);
+  return [
+    'Guide',
+    ...indented(sentences(guide)),
+    'Traits',
+    ...indented(traits.map(describeTrait).sort()),
+    `Tone: ${tone}`,
+    `Pace: ${pace}`,
+    `Values: ${values.join(', ')}`,
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,137 @@
+import { refusal } from '../../base/problem';
+import { terms } from '../../base/terms';
+import { count, oneLine, shorten } from '../../base/text';
+import { SCOPE_NAMES } from '../../base/vocabulary';
+import { describeTrait } from '../../identity/versions';
+import { isIncognito } from '../../memory/session-logs';
+import { act } from '../actions';
+import { forget, type Forgettable, mentioning } from '../forgetting';
+import { remember } from '../telling';
+import { inbox, memoryPage } from '../views/memories';
+import { heading, type Invocation, item, line, type Outcome, say, splitWord } from './command';
+
+const MOST_LISTED = 50;
+/** More than this is likelier a slip than a wish, so it is confirmed first. */
+const MOST_FORGOTTEN_UNASKED = 10;
+
+export async function rememberText({ person, argument, session }: Invocation): Promise<Outcome> {
+  if (session && isIncognito(session))
+    throw refusal('An incognito chat writes nothing. Leave it with /incognito first.');
+  if (!argument) return { lines: [], ask: { prompt: 'What should Sunwell remember?', command: '/remember' } };
+  return { lines: [], receipts: await remember(person, argument.replace(/^that\s+/i, '')) };
+}
+
+export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
+  const { person, argument } = invocation;
+  if (!argument) return { lines: [], ask: { prompt: 'Forget everything that mentions…', command: '/forget' } };
+  if (/^(?:that|this)$/i.test(argument))
+    return (await forgetLastMessage(invocation)) ?? say('There is no earlier message in this chat.');
+  const [flag, rest] = splitWord(argument);
+  if (flag === '--id') {
+    await act(person, { type: 'forget', id: rest });
+    return say('Forgotten.');
+  }
+  const subject = oneLine(flag === '--all' ? rest : argument);
+  if (terms(subject).length === 0) throw refusal('Name what to forget with a word that stands out, such as a name.');
+  const found = await mentioning(person, subject);
+  const amount = found.facts.length + found.observations.length;
+  if (amount > MOST_FORGOTTEN_UNASKED && flag !== '--all') {
+    return {
+      lines: [
+        line(`${count(amount, 'memory', 'memories')} mention that. Forgetting cannot be undone.`),
+        ...found.facts.slice(0, 10).map(({ text }) => item(text)),
+      ],
+      choices: [{ label: `Forget all ${amount}`, command: `/forget --all ${subject}` }],
+    };
+  }
+  await forget(person, { ...found, subject });
+  if (amount > 0) return reportForgotten(found);
+  const near = await memoryPage(person, { search: subject, offset: 0, limit: 5 });
+  return {
+    lines: [line('No memory has those words. Any sentence with them is gone from the chat logs.')],
+    choices: near.rows.map(({ id, text }) => ({
+      label: `Forget "${shorten(text, 60)}"`,
+      command: `/forget --id ${id}`,
+    })),
+  };
+}
+
+/** Erases the chat's last message, its reply and what it taught, learned yet or not. Gives nothing if there is none. */
+export async function forgetLastMessage({ person, session }: Invocation): Promise<Outcome | undefined> {
+  const { sessions, facts, identity } = person.knowledge;
+  const last = session ? (await sessions.read(session)).turns.at(-1) : undefined;
+  if (!last) return undefined;
+  // Emptying the turn first stops learning that is under way, so that nothing lands after the search below.
+  await forget(person, { turns: [last.id] });
+  const mentioned = (await facts.items.all()).filter(({ mentions }) => mentions.some(({ turn }) => turn === last.id));
+  const taught = {
+    facts: mentioned,
+    observations: (await identity.observations.all()).filter(({ turn }) => turn === last.id),
+  };
+  await forget(person, taught);
+  return { lines: [line('Your last message is forgotten, with its reply.'), ...reportForgotten(taught).lines] };
+}
+
+function reportForgotten({ facts = [], observations = [] }: Forgettable): Outcome {
+  const wishes = observations.filter(({ source }) => source === 'stated');
+  const parts = [
+    facts.length > 0 ? count(facts.length, 'fact') : '',
+    wishes.length > 0 ? `${count(wishes.length, 'wish', 'wishes')}` : '',
+  ];
+  const what = parts.filter(Boolean).join(' and ');
+  if (!what) return { lines: observations.length > 0 ? [line('Forgotten.')] : [] };
+  return {
+    lines: [
+      line(`Forgot ${what}, and the sentences in the chat logs.`),
+      ...[...facts.map(({ text }) => text), ...wishes.map(describeTrait)]
+        .slice(0, MOST_LISTED)
+        .map((text) => item(text)),
+    ],
+  };
+}
+
+export async function listMemories({ person, argument }: Invocation): Promise<Outcome> {
+  const { total, rows } = await memoryPage(person, { search: argument, offset: 0, limit: MOST_LISTED });
+  if (total === 0)
+    return say(
+      argument
+        ? 'No memory matches that.'
+        : 'Nothing is remembered yet. Tell Sunwell about yourself, or use /remember.',
+    );
+  return {
+    lines: [
+      heading(count(total, 'memory', 'memories')),
+      ...rows.map(({ text, quote, reason, scope }) =>
+        item(
+          text,
+          [quote && quote !== text ? `"${quote}"` : '', reason, SCOPE_NAMES[scope]].filter(Boolean).join(' · '),
+        ),
+      ),
+      ...(total > rows.length ? [line(`${total - rows.length} more. Add a word to search them.`)] : []),
+    ],
+  };
+}
+
+export async function openInbox({ person, argument }: Invocation): Promise<Outcome> {
+  const [verb, id] = splitWord(argument);
+  if (verb === 'accept' || verb === 'dismiss') {
+    const ids = id === 'all' ? (await inbox(person)).map((suggestion) => suggestion.id) : [id];
+    for (const each of ids) await act(person, { type: verb, id: each });
+  } else if (verb) {
+    throw refusal('Use /inbox, or /inbox accept or /inbox dismiss with an id or "all".');
+  }
+  const waiting = await inbox(person);
+  const done = verb ? [line(verb === 'accept' ? 'Accepted.' : 'Dismissed.')] : [];
+  if (waiting.length === 0) return { lines: [...done, line('The inbox is empty.')] };
+  return {
+    lines: [
+      ...done,
+      heading(count(waiting.length, 'suggestion')),
+      ...waiting.map(({ text, quote, scope }) => item(text, `"${quote}" · ${SCOPE_NAMES[scope]}`)),
+    ],
+    choices: waiting.slice(0, 10).flatMap(({ id, text }) => [
+      { label: `Accept "${shorten(text, 50)}"`, command: `/inbox accept ${id}` },
+      { label: `Dismiss "${shorten(text, 50)}"`, command: `/inbox dismiss ${id}` },
+    ]),
+  };
+}

@@ -1,0 +1,68 @@
+import { checkMessageSize } from '../base/limits';
+import { redact } from '../base/redaction';
+import { readMessage } from '../conversation/reading';
+import { defineModes } from '../identity/modes';
+import { isFreeText, labelOf } from '../identity/wording';
+import { extract } from '../learning/extraction';
+import { type FoundObservation, InvalidAnswer, merge, noFindings } from '../learning/findings';
+import { detectLanguage } from '../learning/language';
+import { ownProse } from '../learning/own-prose';
+import { forgetRequest, isOffTheRecord } from '../learning/plain-commands';
+import { learningModel, loadedTagger } from '../learning/services';
+import { replay } from '../memory/session';
+import type { ExtractionReport } from './api';
+import type { Person } from './person';
+
+/** What a message would teach on its own, through the same steps as a real turn. */
+export async function dryRun(person: Person, message: string, signal: AbortSignal): Promise<ExtractionReport> {
+  checkMessageSize(message);
+  const settings = person.settings();
+  const prose = ownProse((await redact(message)).text);
+  const tagger = await loadedTagger(person);
+  const modes = defineModes([await person.knowledge.identity.own.read()]);
+  const { mode } = await readMessage(person, prose, replay('', []), { modes, triggers: person.triggers });
+
+  let modelCalls = 0;
+  let findings = noFindings();
+  if (!isOffTheRecord(prose) && !forgetRequest(message)) {
+    const own = modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
+    const isEnglish = (detectLanguage(prose.text) ?? 'en') === 'en';
+    const extraction = await extract(
+      { prose, isEnglish, modes: { own }, followsReply: false },
+      tagger,
+      settings['learning.readWholeMessage'],
+    );
+    const asked = await extraction
+      .withModel({ model: () => (modelCalls++, learningModel(person, signal)), signal })
+      .catch((error: unknown) => {
+        if (error instanceof InvalidAnswer) return { notes: [error.message] };
+        throw error;
+      });
+    findings = merge(extraction.immediate, asked);
+  }
+  for (const note of findings.notes) person.log(note);
+
+  const observations = settings['identity.enabled'] ? findings.observations : [];
+  const textOf = (observation: FoundObservation): string =>
+    isFreeText(observation) ? observation.value : labelOf(observation);
+  return {
+    mode,
+    facts: findings.facts
+      .filter(({ isSure }) => isSure)
+      .map(({ text, quote, scope, topic }) => ({ text, quote, scope, topic })),
+    observations: observations
+      .filter(({ isSure }) => isSure)
+      .map((found) => ({
+        text: textOf(found),
+        trait: found.trait,
+        value: found.value,
+        source: found.source,
+        quote: found.quote,
+        mode: found.mode,
+      })),
+    suggestions: [...findings.facts, ...observations.map((found) => ({ ...found, text: textOf(found) }))]
+      .filter(({ isSure }) => !isSure)
+      .map(({ text, quote }) => ({ text, quote })),
+    modelCalls,
+  };
+}

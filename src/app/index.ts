@@ -1,0 +1,184 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+import type { Clock } from '../base/ids';
+import { messageOf, problemOf, refusal } from '../base/problem';
+import { queryFor } from '../conversation/prompt-parts';
+import { IDENTITY_TEMPLATE } from '../identity/identity-file';
+import { Triggers } from '../identity/modes';
+import { approvedEmbedder } from '../learning/services';
+import { Ollamas } from '../models/catalogue';
+import { Scheduler } from '../models/scheduler';
+import { copyEncoderFrom } from '../models/tagger/encoder';
+import type { Tagger } from '../models/tagger/port';
+import { createTagger } from '../models/tagger/worker-tagger';
+import { DEFAULT_SOUL, readSoul, soulPath } from '../persona/soul';
+import type { Change } from '../protocol/events';
+import { createIfMissing } from '../storage/files';
+import { act } from './actions';
+import { ActiveUser } from './active-user';
+import type { Ports, Sunwell } from './api';
+import { Chats } from './chats';
+import { runIfCommand } from './commands';
+import { dryRun } from './dry-run';
+import { checkExtraction } from './evaluation/check';
+import { exportAll } from './export';
+import { importFile } from './import';
+import type { Person, Shared } from './person';
+import { applyFix, chatModels, preload, setUp } from './setup';
+import { runTurn } from './turn';
+import { Users } from './users';
+import { memoryPage } from './views/memories';
+import { blockedSidebar, sidebarOf } from './views/sidebar';
+import { sessionRows, transcriptOf } from './views/transcripts';
+import { Workspaces } from './workspaces';
+
+export { parseSettings } from '../base/settings';
+
+/** What a test or a benchmark may put in the place of the real thing. */
+export interface Overrides {
+  clock?: Clock;
+  tagger?: Tagger;
+}
+
+/** Touches neither the disk nor the network until a method is called. */
+export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell {
+  const listeners = new Set<(change: Change) => void>();
+  const closing = new AbortController();
+  const shared = share(
+    ports,
+    overrides,
+    (change) => listeners.forEach((listener) => listener(change)),
+    () => void settle(),
+  );
+  const active = new ActiveUser(shared);
+  const logFailure = (error: unknown): void => ports.log(messageOf(error));
+
+  async function settle(): Promise<void> {
+    if (!closing.signal.aborted) await active.ready().then(({ worker }) => worker.wake(), logFailure);
+  }
+
+  /** Whatever changes the store also tells the views, and lets the worker follow up. */
+  async function changing<T>(work: (person: Person) => Promise<T>): Promise<T> {
+    try {
+      return await work(await active.ready());
+    } finally {
+      shared.emit({ type: 'state' });
+      void settle();
+    }
+  }
+
+  return {
+    newSession: () => shared.clock.newId(),
+    runTurn: (session, input, signal) =>
+      runTurn(active.person(), session, input, AbortSignal.any([signal, closing.signal])),
+    endSession: (session) => shared.chats.end(session),
+    sessions: async () => sessionRows(await active.ready()),
+    transcript: async (session) => transcriptOf(await active.ready(), session),
+
+    runCommand: (command, signal = closing.signal) =>
+      changing(async (person) => {
+        const result = await runIfCommand(person, command, undefined, signal);
+        if (!result) throw refusal('That is not a command. /help lists them.');
+        return result;
+      }),
+    act: (action) => changing((person) => act(person, action)),
+
+    sidebar: () =>
+      active
+        .ready()
+        .then(sidebarOf)
+        .catch((error: unknown) => blockedSidebar(problemOf(error), shared.chats.status)),
+    memories: async (query) => memoryPage(await active.ready(), query),
+    modeStatus: () => shared.chats.status,
+    onChange(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+
+    chatModels: () => chatModels(shared, closing.signal),
+    async *complete(model, messages, signal) {
+      const endReply = shared.scheduler.beginReply();
+      try {
+        yield* (await shared.ollamas.catalogue(signal)).chatModel(model).stream(messages, signal);
+      } finally {
+        endReply();
+      }
+    },
+    preload: ({ withoutChatModel = false } = {}) =>
+      active
+        .ready()
+        .then((person) => preload(person, withoutChatModel, closing.signal))
+        .catch(logFailure),
+    fix: (fix, onProgress, signal) => changing((person) => applyFix(person, fix, onProgress, signal)),
+    setUp: (onProgress, signal) => setUp(shared, onProgress, signal),
+    useEncoderFrom: (folder) => changing(() => copyEncoderFrom(folder, shared.encoderFolder)),
+    checkExtraction: async (onCase, signal) => checkExtraction(await active.ready(), onCase, signal),
+
+    importFile: (path) => changing((person) => importFile(person, path)),
+    exportAll: async () => exportAll(await active.ready()),
+    async editableFile(file) {
+      const path = file === 'soul' ? soulPath(ports.storage) : (await active.person()).knowledge.identity.own.path;
+      await createIfMissing(path, file === 'soul' ? DEFAULT_SOUL : IDENTITY_TEMPLATE);
+      return path;
+    },
+
+    extract: async (text, signal) => dryRun(await active.person(), text, signal),
+    recall: async (query, limit) => search(await active.ready(), query, limit, closing.signal),
+    settle,
+    async dispose() {
+      closing.abort();
+      shared.chats.dispose();
+      await Promise.all([active.close(), shared.tagger.dispose()]);
+    },
+  };
+}
+
+function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatEnd: () => void): Shared {
+  const { storage, installation } = ports;
+  const settings: Shared['settings'] = () => ports.settings();
+  const encoderFolder = join(process.env.SUNWELL_CACHE || envPaths('sunwell', { suffix: '' }).cache, 'encoder');
+  const taggerFiles = {
+    workerPath: join(installation, 'dist', 'tagger-worker.js'),
+    weightsFolder: join(installation, 'assets', 'tagger'),
+  };
+  return {
+    storage,
+    encoderFolder,
+    hasWorkspace: ports.workspace !== undefined,
+    users: new Users(storage),
+    workspaces: new Workspaces(ports),
+    chats: new Chats(() => {
+      emit({ type: 'state' });
+      onChatEnd();
+    }),
+    ollamas: new Ollamas(settings),
+    scheduler: new Scheduler(),
+    tagger: overrides.tagger ?? createTagger({ ...taggerFiles, encoderFolder }),
+    triggers: new Triggers((mode) =>
+      ports.log(`The trigger of the mode ${mode} takes too long to match, and is not used.`),
+    ),
+    clock: overrides.clock ?? { now: () => new Date(), newId: randomUUID },
+    soul: () => readSoul(storage),
+    settings,
+    log: (line) => ports.log(line),
+    emit,
+  };
+}
+
+/** Unlike a reply, a search can wait for facts that have no embedding yet. */
+async function search(
+  person: Person,
+  text: string,
+  limit: number,
+  signal: AbortSignal,
+): Promise<{ id: string; text: string }[]> {
+  const { facts: store, recall } = person.knowledge;
+  const facts = await store.inForce();
+  const catalogue = await person.ollamas.catalogue(signal).catch(() => undefined);
+  const embedder = await approvedEmbedder(person, catalogue);
+  if (embedder)
+    await recall.vectors.fill(facts, embedder, signal).catch((error: unknown) => person.log(messageOf(error)));
+  const matches = await recall.search(facts, await queryFor(person, text, catalogue, signal), limit);
+  return matches.map(({ fact }) => ({ id: fact.id, text: fact.text }));
+}

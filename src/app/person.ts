@@ -1,0 +1,76 @@
+import type { Conversation } from '../conversation/reply';
+import { Worker } from '../jobs/worker';
+import { Knowledge } from '../learning/knowledge';
+import type { Change } from '../protocol/events';
+import { watchFiles } from '../storage/files';
+import { Telemetry } from '../telemetry/telemetry';
+import type { Chats } from './chats';
+import { PrivacyStore } from './privacy';
+import { userFolder, type Users } from './users';
+import { receiptsOf } from './views/receipts';
+import type { Workspaces } from './workspaces';
+
+/** What all users of one window share. */
+export interface Shared extends Omit<Conversation, 'knowledge' | 'telemetry' | 'privacy'> {
+  storage: string;
+  encoderFolder: string;
+  hasWorkspace: boolean;
+  users: Users;
+  workspaces: Workspaces;
+  chats: Chats;
+  emit(change: Change): void;
+}
+
+/** One user's side of the application: what commands, actions and views work on. */
+export interface Person extends Shared, Conversation {
+  name: string;
+  privacyStore: PrivacyStore;
+  worker: Worker;
+  /** Their knowledge as seen from each workspace that was ever opened, this one first. */
+  everywhere(): Promise<Knowledge[]>;
+  close(): Promise<void>;
+}
+
+export async function openPerson(shared: Shared, name: string): Promise<Person> {
+  const global = userFolder(shared.storage, name);
+  const knowledgeIn = (workspace: string): Knowledge =>
+    new Knowledge({ global, workspace: userFolder(workspace, name) });
+  const knowledge = knowledgeIn(await shared.workspaces.current());
+  const privacyStore = new PrivacyStore(global);
+  const conversation: Conversation = {
+    ...shared,
+    knowledge,
+    telemetry: new Telemetry(global, () => shared.settings()),
+    privacy: () => privacyStore.read(),
+  };
+
+  const worker = new Worker(conversation, {
+    async onLearned(turn, outcomes, isFinal) {
+      const receipts = await receiptsOf(conversation, turn.id, outcomes);
+      shared.emit({ type: 'learned', session: turn.session, turn: turn.id, receipts, isFinal });
+      shared.emit({ type: 'state' });
+    },
+    onProgress: () => shared.emit({ type: 'state' }),
+    async activity() {
+      const session = shared.chats.last?.session;
+      return { turns: session ? (await knowledge.sessions.read(session)).turns : [], liveSessions: shared.chats.live };
+    },
+  });
+  const stopWatching = watchFiles(
+    [...knowledge.facts.items.paths, ...knowledge.identity.paths, privacyStore.file.path],
+    () => shared.emit({ type: 'state' }),
+  );
+
+  return {
+    ...shared,
+    ...conversation,
+    name,
+    privacyStore,
+    worker,
+    everywhere: async () => [knowledge, ...(await shared.workspaces.all()).slice(1).map(knowledgeIn)],
+    close() {
+      stopWatching();
+      return worker.stop();
+    },
+  };
+}

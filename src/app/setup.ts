@@ -1,0 +1,91 @@
+import { type Fix, refusal } from '../base/problem';
+import { approvedEmbedder, loadedTagger } from '../learning/services';
+import { indexNames } from '../memory/graph';
+import { embedQuery } from '../memory/recall';
+import { DEFAULT_MODEL } from '../models/model-choice';
+import { downloadEncoder, hasEncoder } from '../models/tagger/encoder';
+import type { Progress } from '../protocol/events';
+import type { ModelRow } from '../protocol/views';
+import type { Person, Shared } from './person';
+
+export async function applyFix(
+  person: Person,
+  fix: Fix,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  if (fix.kind === 'start-ollama') return person.ollamas.server().start(signal);
+  if (fix.kind === 'consent') return person.privacyStore.setConsent(fix.destination, true);
+  if (fix.kind !== 'download') throw refusal(`"${fix.label}" is for the editor to do.`);
+  if (fix.models.length === 0) return fetchEncoder(person, onProgress, signal);
+  await pullModels(person, fix.models, onProgress, signal);
+}
+
+/** Downloads whichever of the encoder and the chosen models is missing. One that fails does not keep the others back. */
+export async function setUp(
+  shared: Shared,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const failures: unknown[] = [];
+  await fetchEncoder(shared, onProgress, signal).catch((error: unknown) => failures.push(error));
+  const models = [...new Set(Object.values<string>({ ...(await shared.ollamas.catalogue(signal)).choice }))];
+  for (const model of models)
+    await pullModels(shared, [model], onProgress, signal).catch((error: unknown) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
+  return models;
+}
+
+async function fetchEncoder(
+  { encoderFolder }: Shared,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  if (await hasEncoder(encoderFolder)) return;
+  await downloadEncoder(encoderFolder, (bytes) => onProgress({ label: "the tagger's encoder", ...bytes }), signal);
+}
+
+async function pullModels(
+  { ollamas }: Shared,
+  models: readonly string[],
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const catalogue = await ollamas.catalogue(signal);
+  for (const label of models.filter((model) => !catalogue.has(model))) {
+    await ollamas.server().pull(label, (completed, total) => onProgress({ label, completed, total }), signal);
+  }
+}
+
+export async function chatModels(shared: Shared, signal: AbortSignal): Promise<ModelRow[]> {
+  const catalogue = await shared.ollamas.catalogue(signal).catch(() => undefined);
+  const { model, contextTokens } = shared.settings();
+  const fallback = { name: model || DEFAULT_MODEL, destination: { id: 'Ollama', isLocal: true }, contextTokens };
+  const chosen = catalogue?.chatModel(undefined, { mayBeMissing: true }) ?? fallback;
+  const others = catalogue?.installed
+    .filter(({ kind, name }) => kind === 'chat' && name !== chosen.name)
+    .map(({ name }) => catalogue.chatModel(name));
+  return [chosen, ...(others ?? [])].map(({ name, destination, contextTokens }) => ({
+    name,
+    destination,
+    contextTokens,
+    isDefault: name === chosen.name,
+  }));
+}
+
+/** Gets everything that a first reply needs into memory. */
+export async function preload(person: Person, withoutChatModel: boolean, signal: AbortSignal): Promise<void> {
+  const { facts: store, recall } = person.knowledge;
+  const tagger = loadedTagger(person);
+  const facts = await store.inForce();
+  recall.keywords.follow(facts);
+  indexNames(facts);
+  try {
+    const catalogue = await person.ollamas.catalogue(signal);
+    const embedder = await approvedEmbedder(person, catalogue);
+    await recall.search(facts, await embedQuery('hello', embedder, signal), 1);
+    if (!withoutChatModel) await catalogue.load(signal);
+  } finally {
+    await tagger;
+  }
+}

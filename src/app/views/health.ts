@@ -1,0 +1,55 @@
+import { type Problem, problemOf } from '../../base/problem';
+import { learningModel } from '../../learning/services';
+import { missingModel } from '../../models/model-choice';
+import { ENCODER_BYTES, hasEncoder } from '../../models/tagger/encoder';
+import type { Health } from '../../protocol/views';
+import type { Person } from '../person';
+
+/** `damage` is what the caller could not read. */
+export async function healthOf(person: Person, damage: readonly Problem[]): Promise<Health> {
+  const blocking: Problem[] = [];
+  const note = (error: unknown): undefined => void blocking.push(problemOf(error));
+  const signal = new AbortController().signal;
+  const [model, queue, { isPaused }] = await Promise.all([
+    learningModel(person, signal).catch(note),
+    person.knowledge.sessions.pending().catch(note),
+    person.privacy(),
+    person.privacyStore.file.read().catch(note),
+    person.knowledge.facts.items.all().catch(note),
+  ]);
+  const pending = queue?.turns.length ?? 0;
+  if (blocking.length === 0 && pending > 0 && person.worker.problem) blocking.push(person.worker.problem);
+
+  const state = isPaused ? 'paused' : blocking.length > 0 ? 'blocked' : 'learning';
+  const learning = model?.destination.isLocal ? 'Learning locally' : `Learning on ${model?.destination.id ?? 'Ollama'}`;
+  const lead = { paused: 'Learning is paused', blocked: 'Learning is waiting', learning }[state];
+  const problems = [...blocking, ...damage, ...(queue?.problems ?? []), ...(await missingExtras(person, signal))];
+  return {
+    state,
+    summary: pending > 0 ? `${lead} · ${pending} pending` : lead,
+    pending,
+    problems: [...new Map(problems.map((problem) => [problem.message, problem])).values()],
+  };
+}
+
+/** What Sunwell works without, but less well. */
+async function missingExtras({ encoderFolder, ollamas }: Person, signal: AbortSignal): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  if (!(await hasEncoder(encoderFolder))) {
+    problems.push({
+      kind: 'encoder-missing',
+      message:
+        'The encoder that spots what is worth learning is not on this machine. Without it, learning is slower and less sure, and modes are not detected.',
+      fix: { kind: 'download', label: `Download the Encoder (${Math.round(ENCODER_BYTES / 1e6)} MB)`, models: [] },
+    });
+  }
+  const catalogue = await ollamas.catalogue(signal).catch(() => undefined);
+  if (catalogue && !catalogue.embedder()) {
+    const { embedding } = catalogue.choice;
+    problems.push({
+      ...missingModel(embedding).problem,
+      message: `Without the model ${embedding}, memories are found by their words alone.`,
+    });
+  }
+  return problems;
+}

@@ -1,0 +1,52 @@
+import { count } from '../../base/text';
+import { describeDay, oldestFirst } from '../../base/time';
+import { type Scope, SCOPE_NAMES, SCOPES } from '../../base/vocabulary';
+import type { IdentityData } from '../../identity/identity-store';
+import type { ResolvedStyle } from '../../identity/style';
+import type { ResolvedTrait } from '../../identity/traits';
+import { describeDelta, type Version } from '../../identity/versions';
+import { labelOf } from '../../identity/wording';
+import type { ModeView, TraitRow, VersionRow } from '../../protocol/views';
+
+export function modeView({ mode, guide, author, traits }: ResolvedStyle, now: Date): ModeView {
+  return { ...mode, guide: guide.text, guideAuthor: author, traits: traits.map((trait) => traitRow(trait, now)) };
+}
+
+function traitRow(trait: ResolvedTrait, now: Date): TraitRow {
+  const { id, quote, source, scope, confidence, mode, at, support } = trait;
+  const how =
+    source === 'stated'
+      ? `you said so ${describeDay(at, now)}`
+      : `noticed ${count(support.length, 'time')}, last ${describeDay(at, now)}`;
+  const reason = [how, SCOPE_NAMES[scope], ...(mode === 'general' ? [] : [`in ${mode} only`])].join(' · ');
+  return { id, label: labelOf(trait), reason, quote, source, scope, confidence, isPinned: trait.isPinned ?? false };
+}
+
+export interface PlacedVersion {
+  /** "3" for the global identity, "p3" for the project's. */
+  id: string;
+  scope: Scope;
+  version: Version;
+  previous?: Version;
+  isCurrent: boolean;
+}
+
+/** Newest first. */
+export function placedVersions({ histories }: IdentityData): PlacedVersion[] {
+  return SCOPES.flatMap((scope) =>
+    histories[scope].versions.map((version, index, versions) => ({
+      id: `${scope === 'workspace' ? 'p' : ''}${version.number}`,
+      scope,
+      version,
+      previous: versions[index - 1],
+      isCurrent: index === versions.length - 1,
+    })),
+  )
+    .sort((a, b) => oldestFirst(a.version, b.version))
+    .reverse();
+}
+
+export function versionRow({ id, scope, version, previous, isCurrent }: PlacedVersion, now: Date): VersionRow {
+  const title = `Version ${id} · ${SCOPE_NAMES[scope]} · ${describeDay(version.at, now)}`;
+  return { id, title, delta: describeDelta(previous, version), guide: version.guide, isCurrent };
+}

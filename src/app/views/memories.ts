@@ -1,0 +1,60 @@
+import { describeDay } from '../../base/time';
+import { describeTrait } from '../../identity/versions';
+import type { Services } from '../../learning/services';
+import { byImportance, type Fact, lastSaid, quoteOf } from '../../memory/fact';
+import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
+
+export async function memoryPage(
+  { knowledge, clock }: Services,
+  { search, scope, offset, limit }: MemoryQuery,
+): Promise<MemoryPage> {
+  const facts = await knowledge.facts.inForce();
+  const wanted = search.trim().toLowerCase();
+  const matches = wanted ? knowledge.recall.keywords.search(facts, wanted, { prefix: true }) : undefined;
+  // What is typed so far may be half a word, or a word that search ignores.
+  const score = (fact: Fact): number =>
+    (matches?.get(fact.id)?.score ?? 0) + (fact.text.toLowerCase().includes(wanted) ? 100 : 0);
+  const found = facts
+    .filter((fact) => !scope || fact.scope === scope)
+    .map((fact) => ({ fact, score: score(fact) }))
+    .filter((match) => match.score > 0)
+    .sort((a, b) => b.score - a.score || byImportance(a.fact, b.fact));
+  return {
+    total: found.length,
+    rows: found.slice(offset, offset + limit).map(({ fact }) => memoryRow(fact, clock.now())),
+  };
+}
+
+/** The session of a fact that came from a file. */
+export const IMPORTED = 'import';
+
+function memoryRow(fact: Fact, now: Date): MemoryRow {
+  const { id, text, scope, mentions } = fact;
+  const how = mentions.at(-1)?.session === IMPORTED ? 'imported' : 'you said so';
+  const reason = `${how} ${describeDay(lastSaid(fact), now)}${mentions.length > 1 ? ` · ${mentions.length} times` : ''}`;
+  return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
+}
+
+export async function inbox({ knowledge }: Services): Promise<SuggestionRow[]> {
+  const [facts, observations] = await Promise.all([knowledge.facts.items.all(), knowledge.identity.observations.all()]);
+  return [
+    ...facts
+      .filter(({ isSuggested }) => isSuggested)
+      .map((fact): SuggestionRow => ({
+        id: fact.id,
+        kind: 'fact',
+        text: fact.text,
+        quote: quoteOf(fact),
+        scope: fact.scope,
+      })),
+    ...observations
+      .filter(({ isSuggested }) => isSuggested)
+      .map((wish): SuggestionRow => ({
+        id: wish.id,
+        kind: 'wish',
+        text: describeTrait(wish),
+        quote: wish.quote,
+        scope: wish.scope,
+      })),
+  ];
+}

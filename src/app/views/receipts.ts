@@ -1,0 +1,79 @@
+import { SCOPE_NAMES } from '../../base/vocabulary';
+import type { Observation } from '../../identity/observation';
+import { describeTrait } from '../../identity/versions';
+import { isFreeText } from '../../identity/wording';
+import type { Services } from '../../learning/services';
+import { type Fact, quoteOf } from '../../memory/fact';
+import type { Outcome } from '../../memory/session';
+import type { Receipt } from '../../protocol/events';
+
+/** The receipts for what a turn did, leaving out whatever has been undone or forgotten since. */
+export async function receiptsOf(services: Services, turn: string, outcomes: readonly Outcome[]): Promise<Receipt[]> {
+  if (outcomes.length === 0) return [];
+  const { facts, identity } = services.knowledge;
+  const showsInferred = services.settings()['identity.showObservations'];
+  const receipts: (Receipt | undefined)[] = [];
+  for (const { id, outcome } of outcomes) {
+    const fact = await facts.items.find(id);
+    const observation = fact ? undefined : await identity.observations.find(id);
+    if (fact) receipts.push(factReceipt(fact, turn, outcome));
+    if (observation && (showsInferred || observation.source === 'stated'))
+      receipts.push(observationReceipt(observation, turn, outcome));
+  }
+  return receipts.filter((receipt) => receipt !== undefined);
+}
+
+function factReceipt(fact: Fact, turn: string, logged: Outcome['outcome']): Receipt | undefined {
+  const mention = fact.mentions.find((candidate) => candidate.turn === turn);
+  if (logged === 'retired' ? fact.retired?.turn !== turn : !mention) return undefined;
+  const outcome = logged === 'suggested' && !fact.isSuggested ? 'saved' : logged;
+  const where = SCOPE_NAMES[fact.scope];
+  const lead = {
+    saved: `Remembered ${where}`,
+    strengthened: `Already remembered ${where}`,
+    retired: 'No longer true',
+    suggested: `Remember ${where}?`,
+  };
+  const { id, text, scope } = fact;
+  const summary = `${lead[outcome]}${outcome === 'suggested' ? '' : ':'} ${text}`;
+  return {
+    id,
+    turn,
+    kind: 'fact',
+    outcome,
+    text,
+    quote: mention?.quote ?? quoteOf(fact),
+    scope,
+    isEditable: outcome !== 'retired',
+    summary,
+  };
+}
+
+function observationReceipt(observation: Observation, turn: string, logged: Outcome['outcome']): Receipt | undefined {
+  if (logged === 'retired' && observation.retiredBy !== turn) return undefined;
+  const outcome = logged === 'suggested' && !observation.isSuggested ? 'saved' : logged;
+  const { id, quote, scope, source, trait, value, mode } = observation;
+  const text = describeTrait(observation);
+  const where = SCOPE_NAMES[scope];
+  const lead =
+    source === 'inferred'
+      ? 'Noticed:'
+      : outcome === 'retired'
+        ? 'Wish withdrawn:'
+        : outcome === 'suggested'
+          ? `Keep as a wish ${where}?`
+          : `Wish noted ${where}:`;
+  const isEditable = isFreeText(observation) && outcome !== 'retired';
+  return {
+    id,
+    turn,
+    kind: source === 'stated' ? 'wish' : 'inferred',
+    outcome,
+    text,
+    quote,
+    scope,
+    isEditable,
+    preference: { trait, value, source, mode },
+    summary: `${lead} ${text}`,
+  };
+}

@@ -1,0 +1,50 @@
+import { type Problem, problemOf } from '../../base/problem';
+import { defineModes } from '../../identity/modes';
+import { resolveStyle } from '../../identity/style';
+import { currentIdentity } from '../../learning/current-identity';
+import type { ModeStatus, SidebarView } from '../../protocol/views';
+import type { Person } from '../person';
+import { healthOf } from './health';
+import { modeView, placedVersions, versionRow } from './identity';
+import { inbox } from './memories';
+
+export async function sidebarOf(person: Person): Promise<SidebarView> {
+  const now = person.clock.now();
+  const damage: Problem[] = [];
+  const identity = await currentIdentity(person, (error) => damage.push(problemOf(error)));
+  const modes = defineModes([identity.own]);
+  for (const { name } of modes.filter((mode) => person.triggers.isTooSlow(mode))) {
+    damage.push({
+      kind: 'input',
+      message: `The trigger of the mode ${name} takes too long to match, so it is not used. Simplify it.`,
+    });
+  }
+  const { active, all } = await person.users.file.read();
+  return {
+    health: await healthOf(person, damage),
+    users: { active, all },
+    hasWorkspace: person.hasWorkspace,
+    mode: person.chats.status,
+    modes: modes.map(({ name }) => modeView(resolveStyle(identity, name, now), now)),
+    profile: resolveStyle(identity, 'general', now).profile,
+    // A file that cannot be read is already among the health's problems.
+    inbox: await inbox(person).catch(() => []),
+    versions: placedVersions(identity).map((version) => versionRow(version, now)),
+    consents: [...(await person.privacy()).consents],
+  };
+}
+
+/** For when not even the user or the workspace can be told. */
+export function blockedSidebar(problem: Problem, mode: ModeStatus): SidebarView {
+  return {
+    health: { state: 'blocked', summary: 'Sunwell cannot open its storage', pending: 0, problems: [problem] },
+    users: { active: '', all: [] },
+    hasWorkspace: false,
+    mode,
+    modes: [],
+    profile: { tone: '', pace: '', values: [], confidence: 0 },
+    inbox: [],
+    versions: [],
+    consents: [],
+  };
+}

@@ -1,0 +1,45 @@
+import { stemmer } from 'stemmer';
+import { isUnspaced, words } from './text';
+
+const STOP_WORDS = new Set(
+  `a about after again all also am an and any are as at be because been before being both but by can could d did do does
+  doing don during each for from had has have having he her here hers him his how i if in into is it its just ll m may me
+  might mine more most much my myself no nor not now of on once only or other our ours out over own please re s same she
+  should so some such t than that the their theirs them then there these they this those through to too up us user ve very
+  was we were what when where which while who whom whose why will with would you your yours
+  我 你 的 了 是 在 吗 呢 什 么 哪 里 有 个 一 这 那 们 私 は の を に が で す ま か と て い`.split(/\s+/),
+);
+
+/** The words that carry meaning. */
+export function contentWords(text: string): string[] {
+  return words(text).filter((word) => !STOP_WORDS.has(word));
+}
+
+/** What search compares: stems, and in unspaced scripts also each pair of neighbouring characters. */
+export function terms(text: string): string[] {
+  const all = words(text);
+  return all.flatMap((word, index) => {
+    if (!isUnspaced(word)) return STOP_WORDS.has(word) ? [] : [stem(word)];
+    const next = all[index + 1] ?? '';
+    const isPair = isUnspaced(next) && !(STOP_WORDS.has(word) && STOP_WORDS.has(next));
+    return [...(STOP_WORDS.has(word) ? [] : [word]), ...(isPair ? [word + next] : [])];
+  });
+}
+
+/** The stemmer's patterns are slow on a very long run of letters, which is no word anyway. */
+function stem(word: string): string {
+  return word.length > 40 ? word : stemmer(word);
+}
+
+const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}+#]*(?:[.-][\p{L}\p{N}+#]+)*/gu;
+
+/** Names and numbers: tokens with a capital or a digit. A capital at the start of a sentence says nothing. */
+export function namesIn(text: string, { includeFirst = false } = {}): string[] {
+  return [...text.matchAll(TOKEN)]
+    .filter(({ 0: token, index }) => {
+      const opensSentence = /(?:^|[.!?]\s)\s*$/.test(text.slice(Math.max(0, index - 3), index));
+      const isCapitalised = /^\p{Lu}/u.test(token) && (includeFirst || !opensSentence);
+      return (isCapitalised || /\d|.\p{Lu}/u.test(token)) && !STOP_WORDS.has(token.toLowerCase());
+    })
+    .map(([token]) => token);
+}

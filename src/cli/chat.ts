@@ -1,0 +1,93 @@
+import type { Sunwell } from '../app/api';
+import type { Evidence, Receipt, TurnEvent } from '../protocol/events';
+import { reportPending } from './commands';
+import { forEachMessage, printable, printJson, reportFailure, warn } from './lines';
+import type { Options } from './options';
+import { resultAsText } from './result-text';
+
+/** What one line of input came to. */
+interface Exchange {
+  reply: string;
+  mode?: string;
+  turn?: string;
+  evidence?: Evidence;
+  receipts: Receipt[];
+  error?: string;
+}
+
+/** One session. The work after a message is finished, or reported pending, before the next line is read. */
+export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply: boolean }): Promise<void> {
+  let session = sunwell.newSession();
+  let exchange: Exchange = { reply: '', receipts: [] };
+  sunwell.onChange((change) => {
+    if (change.type === 'learned' && change.turn === exchange.turn) exchange.receipts.push(...change.receipts);
+  });
+  await sunwell.preload({ withoutChatModel: !reply });
+  // What an earlier run left pending is known before the first answer.
+  await sunwell.settle();
+
+  await forEachMessage('', { json, onFailure: asJson({ reply: '', receipts: [] }, 'general', 0) }, async (text) => {
+    exchange = { reply: '', receipts: [] };
+    for await (const event of sunwell.runTurn(session, { text, skipReply: !reply }, new AbortController().signal)) {
+      if (event.type === 'session') session = event.session;
+      collect(exchange, event);
+      if (!json) show(event);
+    }
+    if (!json && exchange.evidence) console.log(`\n(${footer(exchange.evidence)})`);
+    const shown = exchange.receipts.length;
+    await sunwell.settle();
+    const pending = await reportPending(sunwell);
+    if (json) printJson(asJson(exchange, sunwell.modeStatus().name, pending));
+    else for (const { summary } of exchange.receipts.slice(shown)) console.log(printable(summary));
+  });
+  sunwell.endSession(session);
+  await sunwell.settle();
+}
+
+function collect(exchange: Exchange, event: TurnEvent): void {
+  if (event.type === 'accepted') Object.assign(exchange, { turn: event.turn, mode: event.mode });
+  if (event.type === 'prompt') exchange.evidence = event.evidence;
+  if (event.type === 'text') exchange.reply += event.text;
+  if (event.type === 'result')
+    Object.assign(exchange, { reply: resultAsText(event.result), receipts: event.result.receipts ?? [] });
+  if (event.type === 'warning') warn(event.problem);
+  if (event.type === 'error') {
+    exchange.error = event.problem.message;
+    exchange.reply ||= event.problem.message;
+    reportFailure(event.problem);
+  }
+}
+
+function show(event: TurnEvent): void {
+  if (event.type === 'accepted' && event.modeChanged) console.log(`(Mode: ${event.mode})`);
+  if (event.type === 'text') process.stdout.write(printable(event.text));
+  if (event.type === 'result') console.log(printable(resultAsText(event.result)));
+}
+
+function footer({ model, routingReason, summary }: Evidence): string {
+  return printable([routingReason ? `${model}, because ${routingReason}` : model, summary].filter(Boolean).join(' · '));
+}
+
+function asJson({ reply, mode, evidence, receipts, error }: Exchange, lastMode: string, pending: number): object {
+  const kept = receipts.filter(({ outcome }) => outcome === 'saved' || outcome === 'strengthened');
+  return {
+    reply,
+    mode: mode ?? lastMode,
+    model: evidence?.model,
+    routingReason: evidence?.routingReason,
+    messages: evidence?.messages ?? [],
+    recalled: evidence?.recalled.filter(({ via }) => via === 'search').map(({ id, text }) => ({ id, text })) ?? [],
+    learned: {
+      facts: kept.filter(({ kind }) => kind === 'fact').map(asLearned),
+      observations: kept.filter(({ kind }) => kind !== 'fact').map(asLearned),
+      suggestions: receipts.filter(({ outcome }) => outcome === 'suggested').map(asLearned),
+      retired: receipts.filter(({ outcome }) => outcome === 'retired').map(asLearned),
+    },
+    pending,
+    error,
+  };
+}
+
+function asLearned({ id, text, quote, scope, outcome, preference }: Receipt): object {
+  return { id, text, quote, scope, outcome, ...preference };
+}

@@ -1,0 +1,87 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import type { Sunwell } from '../app/api';
+import { problemOf } from '../base/problem';
+import { chat } from './chat';
+import { extract, importFile, recall, setUp } from './commands';
+import { openSunwell, type Options, parseSetting } from './options';
+
+const program = new Command('sunwell')
+  .description('A chat assistant that learns who you are and how you like to be answered, on your own machine.')
+  .version(version)
+  .option('--storage <dir>', "where memory is kept (default: the VS Code extension's global storage)")
+  .option('--workspace <folder>', 'the project that is being talked about (default: the current folder)')
+  .option('--host <url>', 'the address of Ollama')
+  .option('--model <name>', 'the model that answers')
+  .option('--extraction-model <name>', 'the model that learns')
+  .option('--embedding-model <name>', 'the model that finds memories by meaning')
+  .option('--no-identity', 'neither learn nor use how you like to be answered')
+  .addOption(
+    new Option('--set <name=value>', 'any other setting, without "sunwell."; can be repeated').argParser(parseSetting),
+  )
+  .option('--allow <destination>', 'consent to send what was learned to a destination that is not local')
+  .option('--json', 'read one {"text": …} a line, and write one object a line')
+  .option('--verbose', 'write diagnostics to standard error')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError();
+
+/** Gives a command its Sunwell, and turns what it throws into one line and a failing exit code. */
+function run<Own>(
+  work: (sunwell: Sunwell, options: Options & Own, argument: string[]) => Promise<void>,
+): (this: Command) => Promise<void> {
+  return async function () {
+    let sunwell: Sunwell | undefined;
+    try {
+      const options = this.optsWithGlobals<Options & Own>();
+      sunwell = await openSunwell(options);
+      await work(sunwell, options, this.args);
+    } catch (error) {
+      console.error(problemOf(error).message);
+      process.exitCode = 1;
+    } finally {
+      await sunwell?.dispose();
+    }
+  };
+}
+
+function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+program
+  .command('chat')
+  .description('one chat, a message a line; slash commands work')
+  .option('--no-reply', 'do everything but generate replies')
+  .action(run(chat));
+program
+  .command('extract [message...]')
+  .description('show what each message would teach; stores nothing')
+  .action(run(extract));
+program
+  .command('recall [query...]')
+  .description('search the facts in force')
+  .option('--limit <n>', 'how many to give', positiveInteger, 10)
+  .action(run(recall));
+program
+  .command('import <file>')
+  .description('take an export, an identity in YAML, or a .txt file with one fact a line')
+  .action(run(importFile));
+program
+  .command('export')
+  .description('print everything as JSON')
+  .action(
+    run(async (sunwell, { json }) => {
+      const text = await sunwell.exportAll();
+      console.log(json ? JSON.stringify(JSON.parse(text)) : text);
+    }),
+  );
+program
+  .command('setup')
+  .description('download whichever of the chosen models and the encoder is missing')
+  .option('--encoder-from <folder>', 'take the encoder from a folder')
+  .action(run(setUp));
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+void program.parseAsync();

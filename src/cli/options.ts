@@ -1,0 +1,78 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { InvalidArgumentError } from 'commander';
+import { name, publisher } from '../../package.json';
+import { createSunwell } from '../app';
+import type { Sunwell } from '../app/api';
+import { refusal } from '../base/problem';
+import { type Settings, settingsSchema } from '../base/settings';
+
+export interface Options {
+  storage?: string;
+  workspace?: string;
+  host?: string;
+  model?: string;
+  extractionModel?: string;
+  embeddingModel?: string;
+  identity: boolean;
+  set?: Partial<Settings>;
+  allow?: string;
+  json?: boolean;
+  verbose?: boolean;
+}
+
+export async function openSunwell(options: Options): Promise<Sunwell> {
+  const { host, model, extractionModel, embeddingModel, workspace = '.' } = options;
+  if (!existsSync(workspace)) throw refusal(`The workspace ${workspace} does not exist.`);
+  const settings = settingsSchema.parse({
+    host,
+    model,
+    extractionModel,
+    embeddingModel,
+    'identity.enabled': options.identity,
+    ...options.set,
+  });
+  const sunwell = createSunwell({
+    storage: resolve(options.storage ?? editorStorage()),
+    workspace: { uri: pathToFileURL(resolve(workspace)).href },
+    installation: dirname(dirname(realpathSync(__filename))),
+    settings: () => settings,
+    log: (line) => options.verbose && console.error(line),
+  });
+  if (options.allow)
+    await sunwell.fix(
+      { kind: 'consent', label: 'Allow', destination: options.allow },
+      () => undefined,
+      new AbortController().signal,
+    );
+  return sunwell;
+}
+
+export function parseSetting(assignment: string, earlier: Partial<Settings> = {}): Partial<Settings> {
+  const [, key = '', text = ''] = /^(?:sunwell\.)?([^=]*)=([^]*)$/.exec(assignment) ?? [];
+  const schema = Object.entries(settingsSchema.shape).find(([setting]) => setting === key)?.[1];
+  if (!schema)
+    throw new InvalidArgumentError(`Give NAME=VALUE, with one of: ${Object.keys(settingsSchema.shape).join(', ')}.`);
+  const parsed = schema.safeParse(/^(?:true|false|\d+)$/.test(text) ? JSON.parse(text) : text);
+  if (!parsed.success) throw new InvalidArgumentError(`${parsed.error.issues[0]?.message}.`);
+  return { ...earlier, [key]: parsed.data };
+}
+
+/** The extension's global storage in the first editor that has one, or else where VS Code would put it. */
+function editorStorage(): string {
+  const home = homedir();
+  const configuration =
+    { darwin: join(home, 'Library', 'Application Support'), win32: process.env.APPDATA }[process.platform as string] ??
+    process.env.XDG_CONFIG_HOME ??
+    join(home, '.config');
+  const storageIn = (...profile: string[]): string => join(...profile, 'User', 'globalStorage', `${publisher}.${name}`);
+  const others = [
+    storageIn(configuration, 'Code - Insiders'),
+    storageIn(configuration, 'VSCodium'),
+    storageIn(process.env.XDG_DATA_HOME ?? join(home, '.local', 'share'), 'code-server'),
+  ];
+  const usual = storageIn(configuration, 'Code');
+  return [usual, ...others].find((folder) => existsSync(folder)) ?? usual;
+}

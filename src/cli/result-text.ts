@@ -1,0 +1,20 @@
+import { diffLines } from 'diff';
+import type { CommandResult } from '../protocol/events';
+
+export function resultAsText({ lines, receipts = [], choices = [], ask, diff, document }: CommandResult): string {
+  return [
+    ...lines.map(
+      ({ style, text, detail }) =>
+        `${{ heading: '\n', text: '', item: '- ' }[style]}${text}${detail ? ` (${detail})` : ''}`,
+    ),
+    ...receipts.map(({ summary }) => summary),
+    ...choices.map(({ label, command }) => `  ${command}   ${label}`),
+    ...(ask ? [`${ask.prompt}\n  ${ask.command} …`] : []),
+    ...(diff ? diffLines(diff.before, diff.after) : []).map(({ added, removed, value }) =>
+      value.trimEnd().replace(/^/gm, added ? '+ ' : removed ? '- ' : '  '),
+    ),
+    ...(document ? [document.text] : []),
+  ]
+    .join('\n')
+    .trim();
+}

@@ -1,0 +1,71 @@
+import { type Style, TRAIT_VALUES } from '../base/vocabulary';
+import type { Preference } from './observation';
+import { languageName } from './wording';
+
+/** How a guide or a mode's prompt, in plain English, speaks of each style. */
+const CUES: [Style, RegExp][] = [
+  ['length:brief', /\b(?:brief(?:ly)?|brevity|short(?:er)?|concise(?:ly)?|terse|succinct|to the point)\b/g],
+  [
+    'length:detailed',
+    /\b(?:detail(?:ed|s)?|thorough(?:ly)?|long(?:er)?|lengthy|expansive|in[- ]depth|elaborate|verbose|wordy|comprehensive)\b/g,
+  ],
+  ['tone:casual', /\b(?:casual(?:ly)?|informal(?:ly)?|relaxed|laid[- ]back|chatty)\b/g],
+  ['tone:formal', /\b(?:formal(?:ly|ity)?|professional(?:ly)?)\b/g],
+  ['directness:blunt', /\b(?:blunt(?:ly)?|direct|frank(?:ly)?|harsh|brutal(?:ly)?|candid)\b/g],
+  ['directness:gentle', /\b(?:gentle|gently|encouraging|supportive|tactful|sugar-?coat\w*|soften\w*)\b/g],
+  ['format:code-first', /\b(?:code[- ]first|(?:start|lead|begin) with (?:the )?code)\b/g],
+  ['format:steps', /\b(?:step[- ]by[- ]step|numbered (?:steps|lists?))\b/g],
+  ['format:bullets', /\bbullet(?:s|ed)?\b/g],
+  ['format:prose', /\b(?:prose|paragraphs)\b/g],
+  ['depth:beginner', /\b(?:beginners?|novices?|basics|simple terms)\b/g],
+  ['depth:expert', /\b(?:experts?|advanced|senior)\b/g],
+  ['examples:wanted', /\bexamples\b/g],
+  ['emoji:wanted', /\bemojis?\b/g],
+  ['initiative:ask-first', /\b(?:ask(?:s|ed)? (?:\w+ )?(?:first|before)|asking|confirm(?:ation)? (?:first|before))\b/g],
+  ['initiative:just-do', /\b(?:go ahead|just do|take the initiative)\b/g],
+];
+
+const NEGATION =
+  /\b(?:no|not|never|without|avoid\w*|skip\w*|dislikes?|hates?|stop|than|instead of|over|less|fewer|\w+n['’]t)\b(?:(?!\b(?:but|and)\b)[^,.;:]){0,30}$/;
+
+/** The styles that a text asks for. "Never wordy" asks for `length:brief`. */
+export function mentionedStyles(text: string): Preference[] {
+  const lowerCase = text.toLowerCase();
+  const styles = CUES.flatMap(([style, cue]) =>
+    [...lowerCase.matchAll(cue)].flatMap(({ index }) => {
+      const [trait, value] = style.split(':') as [keyof typeof TRAIT_VALUES, string];
+      if (!NEGATION.test(lowerCase.slice(Math.max(0, index - 50), index))) return [{ trait, value }];
+      const others = TRAIT_VALUES[trait].filter((other) => other !== value);
+      return others.length === 1 ? others.map((other) => ({ trait, value: other })) : [];
+    }),
+  );
+  const language = /\b(?:repl(?:y|ies)|answers?|respon(?:d|ses)|write|speak)\b[^,.;]{0,20}\bin (\p{L}+)/u.exec(
+    lowerCase,
+  )?.[1];
+  const code = language && namedLanguage(language);
+  return code ? [...styles, { trait: 'language', value: code }] : styles;
+}
+
+export function contradicts(text: string, preferences: readonly Preference[]): boolean {
+  return mentionedStyles(text).some((mention) =>
+    preferences.some(({ trait, value }) => trait === mention.trait && value !== mention.value),
+  );
+}
+
+let codesByName: Map<string, string> | undefined;
+
+/** The code of the language that a word names, in English or in that language itself. */
+export function namedLanguage(word: string): string | undefined {
+  codesByName ??= new Map([...languageNames(), ['mandarin', 'zh'], ['farsi', 'fa']]);
+  return codesByName.get(word.toLowerCase());
+}
+
+const LANGUAGES =
+  `af am ar az be bg bn ca cs cy da de el en eo es et eu fa fi fr ga gu ha he hi hr hu hy id ig is it ja ka kk
+kn ko lt lv mk ml mr ms ne nl no pa pl pt ro ru sk sl sq sr sv sw ta te th tl tr uk ur uz vi yo zh zu`.split(/\s/);
+
+function languageNames(): [string, string][] {
+  return LANGUAGES.flatMap((code) =>
+    ['en', code].map((locale): [string, string] => [languageName(code, locale).toLowerCase(), code]),
+  );
+}

@@ -1,0 +1,89 @@
+import { Script } from 'node:vm';
+import { BUILT_IN_MODES, type Mode } from '../base/vocabulary';
+import type { IdentityFile } from './identity-file';
+
+export interface ModeDefinition {
+  name: Mode;
+  isBuiltIn: boolean;
+  /** Whether the user wrote `prompt`. */
+  isCustomised: boolean;
+  prompt: string;
+  trigger: string;
+}
+
+const BUILT_IN_PROMPTS = new Map([
+  [
+    'code-review',
+    'This is a code review. Name the real problems, worst first: bugs, security, then clarity. For each, say where it is and how to fix it. If the code is fine, say so.',
+  ],
+  [
+    'brainstorm',
+    'This is a brainstorm. Offer several really different ideas, bold ones too. Build on what the user suggests, and save judgement for later.',
+  ],
+]);
+
+/** The built-in modes, `general` first, then the user's own. Later files override earlier ones. */
+export function defineModes(files: readonly IdentityFile[]): ModeDefinition[] {
+  const overrides = new Map(
+    files
+      .flatMap((file) => Object.entries(file.context_overrides ?? {}))
+      .map(([name, override]) => [modeName(name), override]),
+  );
+  return [...new Set([...BUILT_IN_MODES, ...overrides.keys()])].map((name) => ({
+    name,
+    isBuiltIn: isBuiltIn(name),
+    isCustomised: overrides.has(name),
+    prompt: overrides.get(name)?.prompt ?? BUILT_IN_PROMPTS.get(name) ?? '',
+    // A built-in mode is detected by meaning: "review|audit|check" would fire on "git checkout".
+    trigger: isBuiltIn(name) ? '' : (overrides.get(name)?.trigger ?? ''),
+  }));
+}
+
+/** "Code Review", "code_review" and "review" all name `code-review`. */
+export function modeName(typed: string): Mode {
+  const name = typed
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-');
+  return name === 'review' ? 'code-review' : name;
+}
+
+function isBuiltIn(name: string): boolean {
+  return BUILT_IN_MODES.some((builtIn) => builtIn === name);
+}
+
+const TRIGGER_TIMEOUT_MS = 25;
+const TRIGGER_CHARACTERS = 2000;
+/** A script is the one thing that Node can interrupt in the middle of a regular expression. */
+const TEST = new Script('pattern.test(prose)');
+
+/** Finds the mode whose trigger matches. A pattern that runs out of time twice is reported and not tried again. */
+export class Triggers {
+  private readonly timeouts = new Map<string, number>();
+
+  constructor(private readonly onTooSlow: (mode: Mode) => void) {}
+
+  match(modes: readonly ModeDefinition[], prose: string): Mode | undefined {
+    return modes.find((mode) => mode.trigger && this.test(mode, prose.slice(0, TRIGGER_CHARACTERS)))?.name;
+  }
+
+  isTooSlow({ trigger }: ModeDefinition): boolean {
+    // Once can be a busy machine.
+    return (this.timeouts.get(trigger) ?? 0) >= 2;
+  }
+
+  private test(mode: ModeDefinition, prose: string): boolean {
+    while (!this.isTooSlow(mode)) {
+      try {
+        const sandbox = { pattern: new RegExp(mode.trigger, 'i'), prose };
+        const matches = TEST.runInNewContext(sandbox, { timeout: TRIGGER_TIMEOUT_MS }) === true;
+        this.timeouts.delete(mode.trigger);
+        return matches;
+      } catch {
+        this.timeouts.set(mode.trigger, (this.timeouts.get(mode.trigger) ?? 0) + 1);
+        if (this.isTooSlow(mode)) this.onTooSlow(mode.name);
+      }
+    }
+    return false;
+  }
+}

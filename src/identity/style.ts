@@ -1,0 +1,92 @@
+import type { Mode, Scope } from '../base/vocabulary';
+import { fingerprint, type Guide, wordGuide } from './guide';
+import type { IdentityData } from './identity-store';
+import { contradicts } from './mentioned-styles';
+import { defineModes, type ModeDefinition } from './modes';
+import { type Preference, traitKey } from './observation';
+import { type Profile, profileOf } from './profile';
+import { isWish, MIN_CONFIDENCE, type ResolvedTrait, resolveTraits } from './traits';
+import type { Version } from './versions';
+
+/** How to answer in one mode. */
+export interface ResolvedStyle {
+  mode: ModeDefinition;
+  traits: ResolvedTrait[];
+  guide: Guide;
+  author: Version['author'];
+  profile: Profile;
+}
+
+/**
+ * The one place that decides the style. `wishes` are those in the message being answered: they outrank all else.
+ * The guide's base is the mode's prompt; in `general`, the user's own wording, else a digest that is still fresh.
+ */
+export function resolveStyle(
+  data: IdentityData,
+  modeName: Mode,
+  now: Date,
+  wishes: readonly Preference[] = [],
+): ResolvedStyle {
+  const modes = defineModes([data.own]);
+  const mode = modes.find(({ name }) => name === modeName) ?? {
+    name: modeName,
+    isBuiltIn: false,
+    isCustomised: false,
+    prompt: '',
+    trigger: '',
+  };
+  const own = data.own.identity;
+  const ownGuide = mode.name === 'general' ? own?.prompt || mode.prompt : '';
+  const prompt = ownGuide || mode.prompt;
+  const overruled = new Set(wishes.map(traitKey));
+  const traits = resolveTraits(data.observations, { name: mode.name, prompt }, now).filter(
+    (trait) => !overruled.has(traitKey(trait)) && !yieldsToOwnGuide(trait, ownGuide, own?.edited),
+  );
+  const preferences = [...wishes, ...traits];
+  const digest = prompt ? undefined : freshDigest(data, preferences);
+  const derived = profileOf(traits);
+  return {
+    mode: { ...mode, prompt, isCustomised: mode.isCustomised || ownGuide !== '' },
+    traits,
+    guide: wordGuide(digest?.guide ?? prompt, preferences),
+    author: ownGuide || mode.isCustomised ? 'user' : digest ? 'model' : 'traits',
+    profile: {
+      tone: derived.tone || (own?.tone ?? ''),
+      pace: derived.pace || (own?.pace ?? ''),
+      values: [...new Set([...derived.values, ...(own?.values ?? [])])],
+      confidence: ownGuide ? 1 : derived.confidence,
+    },
+  };
+}
+
+/** The identity as one scope sees it: the workspace inherits from the global scope, and never the other way. */
+export function seenFrom(scope: Scope, data: IdentityData): IdentityData {
+  return scope === 'workspace'
+    ? data
+    : { ...data, observations: data.observations.filter((observation) => observation.scope === 'global') };
+}
+
+/** For a project that is set not to fall back on the global identity: only what was said in its own chats. */
+export function withoutGlobalFallback(data: IdentityData, sessions: ReadonlySet<string>): IdentityData {
+  return {
+    ...data,
+    observations: data.observations.filter(({ scope, session }) => scope === 'workspace' || sessions.has(session)),
+    own: { ...data.own, identity: undefined },
+  };
+}
+
+/** The user's edit is their newer word on a trait, unless they pinned the trait or stated it again since. */
+function yieldsToOwnGuide(trait: ResolvedTrait, ownGuide: string, edited: string | null | undefined): boolean {
+  return (
+    Boolean(edited) && isWish(trait) && !trait.isPinned && trait.at <= (edited ?? '') && contradicts(ownGuide, [trait])
+  );
+}
+
+function freshDigest({ histories }: IdentityData, traits: readonly Preference[]): Version | undefined {
+  return [histories.workspace.versions.at(-1), histories.global.versions.at(-1)].find(
+    (version) =>
+      version?.author === 'model' &&
+      version.confidence >= MIN_CONFIDENCE &&
+      fingerprint(version.traits.filter(({ mode }) => mode === 'general')) === fingerprint(traits),
+  );
+}

@@ -1,0 +1,76 @@
+import { derivedId } from '../base/ids';
+import { SCOPES } from '../base/vocabulary';
+import { isEvidence, type Observation, type StoredObservation, styleKey, traitKey } from '../identity/observation';
+import { isFreeText } from '../identity/wording';
+import type { FoundObservation } from '../learning/findings';
+import type { Knowledge } from '../learning/knowledge';
+import { retracted } from '../learning/reconciliation';
+import type { Outcome } from '../memory/session';
+import type { Tagger } from '../models/tagger/port';
+import type { Origin } from './commit-facts';
+
+export async function commitObservations(
+  { identity }: Knowledge,
+  found: readonly FoundObservation[],
+  origin: Origin,
+): Promise<Outcome[]> {
+  const known = await identity.observations.all();
+  // The same words said again and again are one habit of typing, not more evidence.
+  const isEcho = (observation: FoundObservation): boolean =>
+    (observation.source === 'inferred' || !observation.isSure) &&
+    known.some(
+      (other) =>
+        other.turn !== origin.id && styleKey(other) === styleKey(observation) && other.quote === observation.quote,
+    );
+  const outcomes: Outcome[] = [];
+  for (const scope of SCOPES) {
+    const stored = found
+      .filter((observation) => observation.scope === scope && !isEcho(observation))
+      .map(({ trait, value, mode, source, confidence, quote, isSure }): StoredObservation => ({
+        id: derivedId(origin.id, trait, value, mode),
+        turn: origin.id,
+        session: origin.session,
+        at: origin.at,
+        mode,
+        trait,
+        value,
+        source,
+        confidence,
+        quote,
+        isSuggested: isSure ? undefined : true,
+      }));
+    const added = await identity.add(scope, stored);
+    outcomes.push(
+      ...added.map(({ id, isSuggested }): Outcome => ({ id, outcome: isSuggested ? 'suggested' : 'saved' })),
+    );
+  }
+  return outcomes;
+}
+
+/** A trait's newer value wins by itself. Free wishes have no opposite value, so the tagger finds those that a statement ends. */
+export async function endedWishes(
+  { identity }: Knowledge,
+  statements: readonly string[],
+  origin: Origin,
+  tagger: Tagger | undefined,
+): Promise<Observation[]> {
+  const wishes = (await identity.observations.all()).filter(
+    (observation) =>
+      observation.source === 'stated' &&
+      isEvidence(observation) &&
+      isFreeText(observation) &&
+      !observation.isPinned &&
+      observation.at < origin.at,
+  );
+  const ended = new Set<string>();
+  for (const statement of statements) {
+    const positions = await retracted(
+      { quote: statement, gist: statement },
+      wishes.map(({ value }) => value),
+      tagger,
+    );
+    for (const [index, wish] of wishes.entries())
+      if (positions.includes(index) && wish.value !== statement) ended.add(traitKey(wish));
+  }
+  return wishes.filter((wish) => ended.has(traitKey(wish)));
+}

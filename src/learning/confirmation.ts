@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { namesIn } from '../base/terms';
+import { shorten } from '../base/text';
+import type { Answer } from '../models/ports';
+import { type Asker, ask, type Lesson } from './asking';
+import { type Candidate, trimClause } from './candidates';
+import { thirdPerson } from './third-person';
+import { faultOfWording } from './verification';
+
+const schema = z.object({ lasting: z.boolean(), fact: z.string() });
+
+const LESSON: Lesson<z.infer<typeof schema>> = {
+  instruction:
+    'You keep notes on a developer. Is the clause a lasting fact about them, their people or their project, or a standing rule for code? Tasks, questions and bugs are not. If so, write the clause as one sentence, calling them "User". Add nothing.',
+  examples: [
+    [
+      question('i teach welding at Brightmoor', 'i teach welding at Brightmoor, can you port this?'),
+      { lasting: true, fact: 'User teaches welding at Brightmoor' },
+    ],
+    [question('I need this to return a list'), { lasting: false, fact: '' }],
+    [
+      question("we don't use Gradle", "drop that, we don't use Gradle"),
+      { lasting: true, fact: "User's team doesn't use Gradle" },
+    ],
+    [
+      question("she's my tech lead", "ask Odalys, she's my tech lead"),
+      { lasting: true, fact: "Odalys is User's tech lead" },
+    ],
+    [question('the build fails on my machine'), { lasting: false, fact: '' }],
+    [question('never abbreviate names'), { lasting: true, fact: 'Never abbreviate names' }],
+    [question('took up the oboe in May'), { lasting: true, fact: 'User took up the oboe in May' }],
+  ],
+  schema,
+};
+
+export interface Confirmation {
+  /** How likely the model finds it that the clause is a lasting fact. */
+  probability: number;
+  text: string;
+  /** Wider than the clause when the text takes a name from around it. */
+  quote: string;
+  note?: string;
+}
+
+const CONTEXT_CHARACTERS = 240;
+const OPENS_WITH_PRONOUN = /^(?:he|she|they|it|his|her|their|who)\b/i;
+
+/** The model judges a clause in its context and words it. Where its wording fails the check, the user's own serves. */
+export async function confirm(
+  asker: Asker,
+  { quote, context }: Pick<Candidate, 'quote' | 'context'>,
+): Promise<Confirmation> {
+  const nearby = shorten(
+    context.slice(Math.max(0, context.indexOf(quote) - CONTEXT_CHARACTERS / 3)),
+    CONTEXT_CHARACTERS,
+  );
+  const { reply, answer } = await ask(asker, LESSON, question(quote, nearby), 60 + quote.length);
+  const probability = probabilityOfTrue(answer) ?? Number(reply.lasting);
+  const wording = trimClause(reply.fact);
+  const referents = OPENS_WITH_PRONOUN.test(quote)
+    ? namesIn(nearby.slice(0, nearby.indexOf(quote)), { includeFirst: true })
+    : [];
+  const fault = faultOfWording(wording, quote, referents);
+  if (fault) {
+    const note = reply.lasting ? `The model's wording was set aside for the user's own: ${fault}.` : undefined;
+    return { probability, text: thirdPerson(quote), quote, note };
+  }
+  const borrowsName = referents.some((name) => wording.includes(name));
+  return { probability, text: thirdPerson(wording), quote: borrowsName ? trimClause(nearby.replace(/…$/, '')) : quote };
+}
+
+function question(clause: string, context = clause): string {
+  return trimClause(context) === clause ? `Clause: ${clause}` : `Message: ${context}\nClause: ${clause}`;
+}
+
+function probabilityOfTrue({ alternatives }: Answer): number | undefined {
+  const mass = (tokens: Answer['alternatives'][number], word: string): number =>
+    tokens.filter(({ token }) => token.trim() === word).reduce((sum, { probability }) => sum + probability, 0);
+  const verdict = alternatives.find((tokens) => mass(tokens, 'true') + mass(tokens, 'false') > 0.3);
+  return verdict && mass(verdict, 'true') / (mass(verdict, 'true') + mass(verdict, 'false'));
+}

@@ -1,0 +1,52 @@
+import type { Mode, Scope, Topic } from '../base/vocabulary';
+import type { Preference } from '../identity/observation';
+
+/** What one message teaches. A finding that is not sure becomes a suggestion. */
+export interface Findings {
+  facts: FoundFact[];
+  observations: FoundObservation[];
+  retractions: Retraction[];
+  /** Why something was dropped or reworded. Never holds the user's text. */
+  notes: string[];
+}
+
+export interface FoundFact {
+  text: string;
+  quote: string;
+  /** In English, if the quote is not. */
+  gist?: string;
+  topic: Topic;
+  scope: Scope;
+  isSure: boolean;
+}
+
+export interface FoundObservation extends Preference {
+  quote: string;
+  source: 'stated' | 'inferred';
+  confidence: number;
+  mode: Mode;
+  scope: Scope;
+  isSure: boolean;
+}
+
+/** Says that something no longer holds. `gist` is the quote, in English. */
+export interface Retraction {
+  quote: string;
+  gist: string;
+}
+
+export function noFindings(): Findings {
+  return { facts: [], observations: [], retractions: [], notes: [] };
+}
+
+export function merge(...all: Partial<Findings>[]): Findings {
+  return {
+    facts: all.flatMap(({ facts = [] }) => facts),
+    observations: all.flatMap(({ observations = [] }) => observations),
+    retractions: all.flatMap(({ retractions = [] }) => retractions),
+    notes: all.flatMap(({ notes = [] }) => notes),
+  };
+}
+
+/** The model answered, but not in the form that it was asked for. The message never holds the answer. */
+export class InvalidAnswer extends Error {}

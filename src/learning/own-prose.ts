@@ -1,0 +1,159 @@
+import type { Range } from '../base/text';
+
+/** A message less its code, logs and pasted text. */
+export interface Prose {
+  text: string;
+  /** Quotations within `text`. They stay as context, and nothing is learned from them. */
+  quoted: Range[];
+}
+
+/** What people say about themselves is near the start or the end; the middle of a longer text was pasted. */
+const MOST_CHARACTERS = 2400;
+
+export function ownProse(message: string): Prose {
+  const lines = withoutPaste(withoutFences(message.split(/\r\n?|\n/))).filter((line) => !isMachineLine(line));
+  const whole = lines
+    .join('\n')
+    .replace(/\n{2,}/g, '\n')
+    .trim();
+  const text = whole.length <= MOST_CHARACTERS ? whole : ends(whole);
+  return { text, quoted: findQuotations(text) };
+}
+
+/** Whether most of a range is somebody else's words. A quoted name within the user's own clause does not count. */
+export function isQuoted({ quoted }: Prose, { start, end }: Range): boolean {
+  const inside = quoted.reduce(
+    (sum, range) => sum + Math.max(0, Math.min(end, range.end) - Math.max(start, range.start)),
+    0,
+  );
+  return (
+    inside > (end - start) * 0.7 ||
+    quoted.some((range) => range.start <= start && start < range.end && end <= range.end + 1)
+  );
+}
+
+/** The text with its quotations blanked out. */
+export function unquoted({ text, quoted }: Prose): string {
+  return quoted.reduce(
+    (rest, { start, end }) => rest.slice(0, start) + ' '.repeat(end - start) + rest.slice(end),
+    text,
+  );
+}
+
+function ends(text: string): string {
+  const half = MOST_CHARACTERS / 2;
+  return `${text.slice(0, half).replace(/[^.!?\n]{1,300}$/, '')}\n${text.slice(-half).replace(/^[^.!?\n]{0,300}[.!?\n]/, '')}`;
+}
+
+const FENCE = /^\s{0,8}(?:`{3,}|~{3,}|"{3})|^<(?:[a-z][\w-]{0,30})(?: [^>]{0,200})?>\s*$/;
+
+function withoutFences(lines: readonly string[]): string[] {
+  let closer: string | undefined;
+  return lines.flatMap((line) => {
+    if (closer) {
+      if (line.includes(closer)) closer = undefined;
+      return [];
+    }
+    const opener = FENCE.exec(line)?.[0].trim() ?? /`{3,}/.exec(line)?.[0];
+    if (!opener) return [line];
+    const [before = '', ...rest] = line.split(opener);
+    const isClosed = rest.length % 2 === 0;
+    if (!isClosed) closer = opener.startsWith('<') ? `</${/[\w-]+/.exec(opener)?.[0]}>` : opener;
+    // The fence was what a closing colon introduced, so the text after it is the user's again.
+    return [`${before}${isClosed ? ` ${rest.at(-1)}` : ''}`, FENCE_MARK];
+  });
+}
+
+const FENCE_MARK = '\0';
+
+const PASTED_THING = String.raw`e-?mails?|mail|messages?|letter|note|readme|docs?|documentation|logs?|output|errors?|trace(?:back)?|ticket|issue|report|comment|review|post|thread|article|text|paragraph|bio|cv|resume|transcript|prompt|file|template|draft|feedback|description|story|snippet|excerpt|guide(?:lines)?|\w+\.(?:md|txt)`;
+const PASTE_VERB = String.raw`says?|said|wrote|writes|sent(?: me| us)?|reads?|received|pasted?|forwarded|translat\w+|summari[sz]e|proofread|rewrite|rephrase|reword|shorten|polish|reply to|parse|extract|classify|tl;?dr|grammar|typos?`;
+const INTRODUCES_PASTE = new RegExp(
+  String.raw`\b(?:${PASTE_VERB}|(?:this|these|the|following|their|his|her|an?|my|our)(?: \S+){0,2} (?:${PASTED_THING}))\b`,
+  'i',
+);
+const ABOUT_ONESELF =
+  /\b(?:about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup))\b/i;
+const OPENS_PASTE = /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:)/i;
+const GREETS_SOMEONE = /^(?:hi|hello|hey|dear) (?!sunwell|assistant|there)[\p{L} .]{2,30}[,!]\s*$/iu;
+const SIGNS_OFF =
+  /^(?:(?:best|kind|warm)(?: regards| wishes)?|regards|cheers|sincerely|thanks|thank you|yours\b.{0,12}|-{2,}|—)[,.]?(?: ?\p{L}+)?\s*$/iu;
+
+/** Drops the lines that the user introduces as someone else's, or that look like a letter or a document. */
+function withoutPaste(lines: readonly string[]): string[] {
+  const own: string[] = [];
+  for (const [index, line] of lines.entries()) {
+    const isUnderProse = own.some((earlier) => earlier.trim());
+    const isHeading = /^#{1,3} \S/.test(line) && index + 1 < lines.length;
+    if (OPENS_PASTE.test(line) || isHeading || (isUnderProse && GREETS_SOMEONE.test(line))) {
+      return [...own, ...afterPaste(lines.slice(index))];
+    }
+    own.push(line === FENCE_MARK ? '' : line);
+    const next = lines.slice(index + 1, index + 4).find((later) => later.trim());
+    const isSetOff =
+      /[:：]\s*$/.test(line.slice(-20)) ||
+      (index === 0 && !lines[1]?.trim() && /\b(?:this|these|following|below)\b/i.test(line));
+    if (next !== undefined && next !== FENCE_MARK && isSetOff && introducesPaste(line)) {
+      return [...own, ...afterPaste(lines.slice(index + 1))];
+    }
+  }
+  return own;
+}
+
+function introducesPaste(lead: string): boolean {
+  const lastSentence =
+    lead
+      .slice(-200)
+      .split(/[.!?] (?=.)/)
+      .at(-1) ?? '';
+  return INTRODUCES_PASTE.test(lastSentence) && !ABOUT_ONESELF.test(lastSentence);
+}
+
+/** Where a paste ends is a guess, so only a last paragraph that is clearly the user's again is kept. */
+function afterPaste(lines: readonly string[]): string[] {
+  const paragraphs = lines
+    .filter((line) => line !== FENCE_MARK)
+    .join('\n')
+    .trim()
+    .split(/\n[ \t]*\n/)
+    .map((paragraph) => paragraph.trim().split('\n'));
+  const [before, last] = paragraphs.slice(-2);
+  if (!before || !last || last.length > 2 || last.some((line) => SIGNS_OFF.test(line))) return [];
+  const isAfterLetter = before.some((line) => SIGNS_OFF.test(line)) && !/^p\.?s\b/i.test(last[0] ?? '');
+  const isAfterOutput = paragraphs.slice(0, -1).flat().filter(isMachineLine).length * 2 > lines.length;
+  return isAfterLetter || isAfterOutput ? last : [];
+}
+
+const MACHINE_LINES = [
+  /^\s*>/,
+  /^(?: {4}|\t)(?!\s*(?:[-*•]|\d+[.)]) )/,
+  /^\s*(?:\/\/|\/\*|\*\/|#|<!--|-- |\$ |@@|\+\+\+|diff --git|\+\S|\+ {2}|<\/?[a-z][\w-]*[ >])/,
+  /^\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?:\d\d(?::\d\d|\]| [AP]M))/,
+  /^\s*\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PASS|FAIL|npm (?:ERR|WARN))\b/,
+  /^\s*(?:at \S+ ?\(|File ".*", line|Traceback \(|[\w.]*(?:Error|Exception|error|warning)(?:\[\w+\])?: )/,
+  /[{}]\s*[,;)]*\s*$|[)\]'"\d];\s*$/,
+  /^\s*(?:import [\w{*].*(?:from |;)|from [\w.]+ import |(?:const|let|var) \w+ ?[=:]|(?:def|fn|func|function|class) \w+ ?[(:<{])/,
+  /^\s*(?:"[^"]+"\s*:|[\w.[\]]+ ?[+:]?= ?\S|[\w.]+\(.*\)\s*$|\|.*\|\s*$)/,
+];
+
+function isMachineLine(line: string): boolean {
+  const sample = line.length > 400 ? `${line.slice(0, 200)} ${line.slice(-200)}` : line;
+  return MACHINE_LINES.some((pattern) => pattern.test(sample));
+}
+
+const QUOTATION =
+  /"[^"]{1,1200}"|“[^”]{1,1200}”|„[^“”]{1,1200}[“”]|«[^»]{1,1200}»|「[^」]{1,1200}」|`[^`\n]{1,400}`|(?<![\p{L}\p{N}])['‘](?:[^'’\n]|(?<=\p{L})['’](?=\p{L})){1,400}['’](?![\p{L}\p{N}])| (?:\/\/|# )[^\n]*/gu;
+
+function findQuotations(text: string): Range[] {
+  const marked = [...text.matchAll(QUOTATION)].map(({ index, 0: quotation }) => ({
+    start: index,
+    end: index + quotation.length,
+  }));
+  // "Translate this: I live in Oslo" quotes the rest of its line without any marks.
+  const introduced = [...text.matchAll(/[:：] ?(?=[^\s"“'‘«/])(?<!\d:)/g)].flatMap(({ index }) => {
+    const lead = text.slice(text.lastIndexOf('\n', index) + 1, index);
+    const lineEnd = text.indexOf('\n', index);
+    return introducesPaste(lead) ? [{ start: index + 1, end: lineEnd < 0 ? text.length : lineEnd }] : [];
+  });
+  return [...marked, ...introduced];
+}

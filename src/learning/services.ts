@@ -1,0 +1,62 @@
+import type { Clock } from '../base/ids';
+import { SunwellError } from '../base/problem';
+import type { Settings } from '../base/settings';
+import type { Destination } from '../base/chat';
+import type { Catalogue, Ollamas } from '../models/catalogue';
+import { approve, type Approved, type Embedder, type LearningModel } from '../models/ports';
+import type { Scheduler } from '../models/scheduler';
+import type { Tagger } from '../models/tagger/port';
+import type { Telemetry } from '../telemetry/telemetry';
+import type { Knowledge } from './knowledge';
+
+export interface Privacy {
+  isPaused: boolean;
+  /** The destinations that may receive what was learned. */
+  consents: readonly string[];
+}
+
+/** What a reply and the work after it are given. It is for one person, and does not say that there are others. */
+export interface Services {
+  knowledge: Knowledge;
+  telemetry: Telemetry;
+  ollamas: Ollamas;
+  scheduler: Scheduler;
+  tagger: Tagger;
+  clock: Clock;
+  settings(): Settings;
+  /** Read anew at each use, so that a pause or a revocation in another window holds at once. */
+  privacy(): Promise<Privacy>;
+  log(line: string): void;
+}
+
+export async function learningModel(services: Services, signal: AbortSignal): Promise<LearningModel> {
+  const generator = (await services.ollamas.catalogue(signal)).generator();
+  const model = approve(generator, (await services.privacy()).consents);
+  if (!model) throw needsConsent(generator.destination, 'learn from your messages there');
+  return model;
+}
+
+export async function approvedEmbedder(
+  services: Services,
+  catalogue: Catalogue | undefined,
+): Promise<Approved<Embedder> | undefined> {
+  const embedder = catalogue?.embedder();
+  return embedder && approve(embedder, (await services.privacy()).consents);
+}
+
+export function needsConsent({ id }: Destination, purpose: string): SunwellError {
+  return new SunwellError({
+    kind: 'consent',
+    message: `${id} is not on this machine, so Sunwell will not ${purpose} until you allow it.`,
+    fix: { kind: 'consent', label: `Allow ${id}`, destination: id },
+  });
+}
+
+/** The tagger, loaded; or nothing, when its encoder is missing or damaged and the model must do without. */
+export async function loadedTagger({ tagger, log }: Services): Promise<Tagger | undefined> {
+  const isLoaded = await tagger.load().catch((error: unknown) => {
+    log(`The tagger did not load: ${String(error)}`);
+    return false;
+  });
+  return isLoaded ? tagger : undefined;
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { type Style, topicSchema, TRAIT_VALUES } from '../base/vocabulary';
+import type { SpanLabel } from '../models/tagger/port';
+import { type Asker, ask, type Lesson } from './asking';
+import { type Candidate, locate, trimClause } from './candidates';
+import type { Prose } from './own-prose';
+
+const STYLES = Object.entries(TRAIT_VALUES).flatMap(([trait, values]) =>
+  values.map((value) => `${trait}:${value}` as Style),
+);
+
+const schema = z.object({
+  facts: z.array(z.object({ quote: z.string(), topic: topicSchema })).max(6),
+  wishes: z.array(z.object({ quote: z.string(), style: z.enum([...STYLES, 'language', 'wish']) })).max(4),
+});
+
+const LESSON: Lesson<z.infer<typeof schema>> = {
+  instruction: `Copy from a developer's message, word for word, each lasting fact about them or their project, and each standing wish about how you answer. Most messages have none. Styles: ${STYLES.join(' ')} language wish.`,
+  examples: [
+    ['why does this loop never end?', { facts: [], wishes: [] }],
+    [
+      'I teach at Brightmoor and my parrot is Ptolemy. Stop padding your replies.',
+      {
+        facts: [
+          { quote: 'I teach at Brightmoor', topic: 'employer' },
+          { quote: 'my parrot is Ptolemy', topic: 'pet' },
+        ],
+        wishes: [{ quote: 'Stop padding your replies', style: 'length:brief' }],
+      },
+    ],
+    ['I need this to return a list, the build fails', { facts: [], wishes: [] }],
+    [
+      "it's Odalys here, port this. we use Bazel",
+      {
+        facts: [
+          { quote: "it's Odalys here", topic: 'name' },
+          { quote: 'we use Bazel', topic: 'stack' },
+        ],
+        wishes: [],
+      },
+    ],
+  ],
+  schema,
+};
+
+// A small model copies junk as readily as facts, so only the plainest statements are sure without the tagger.
+const PLAIN_FACT =
+  /^(?:I(?:['’]m| am) (?:an? |based |from |\p{Lu})|[Ii] (?:work|live|use|prefer|always|never)\b|[Mm]y \w+(?:['’]s name)? is (?:called |named )?\p{Lu}|[Mm]y name is|[Ww]e use\b)/u;
+const PLAIN_WISH = /\b(?:answers|replies|responses|always|never|from now on)\b/i;
+const PLAIN = 0.95;
+const UNCERTAIN = 0.55;
+
+/** Has the model find the spans. Only a quote that is in the user's own prose counts. */
+export async function readWholeMessage(
+  asker: Asker,
+  prose: Prose,
+  isTrusted: boolean,
+): Promise<{ candidates: Candidate[]; notes: string[] }> {
+  const { reply } = await ask(asker, LESSON, prose.text, 150 + prose.text.length);
+  const proposals = [
+    ...reply.facts.map(({ quote, topic }) => ({ quote, topic, label: 'fact' as SpanLabel })),
+    ...reply.wishes.map(({ quote, style }) => ({ quote, topic: 'other' as const, label: style })),
+  ];
+  const candidates = proposals.flatMap(({ quote, topic, label }): Candidate[] => {
+    const start = prose.text.toLowerCase().indexOf(trimClause(quote).toLowerCase());
+    const range = { start, end: start + trimClause(quote).length };
+    const located = start < 0 ? undefined : locate(prose, range);
+    if (!located) return [];
+    const isPlain = label === 'fact' ? PLAIN_FACT.test(located.quote) : PLAIN_WISH.test(located.context);
+    const isPersonal =
+      !['stack', 'rule', 'other'].includes(topic) || /^(?:I|my)\b(?!.*\b(?:project|repo|app)\b)/i.test(located.quote);
+    return [
+      {
+        ...range,
+        ...located,
+        label,
+        probability: isTrusted || isPlain ? PLAIN : UNCERTAIN,
+        personal: Number(isPersonal),
+        topic: { value: topic, probability: UNCERTAIN },
+        boundTo: { value: boundMode(located.context), probability: PLAIN },
+      },
+    ];
+  });
+  const dropped = proposals.length - candidates.length;
+  return {
+    candidates,
+    notes: dropped > 0 ? [`${dropped} of the model's quotes were not in the user's own prose.`] : [],
+  };
+}
+
+function boundMode(context: string): Candidate['boundTo']['value'] {
+  const named = /\b(?:in|during|for|when)(?: \w+){0,2} (review|brainstorm)/i.exec(context)?.[1]?.toLowerCase();
+  return named === 'review' ? 'code-review' : named === 'brainstorm' ? 'brainstorm' : 'general';
+}

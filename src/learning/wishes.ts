@@ -1,0 +1,82 @@
+import { words } from '../base/text';
+import type { Mode, Trait } from '../base/vocabulary';
+import { namedLanguage } from '../identity/mentioned-styles';
+import type { Preference } from '../identity/observation';
+import type { Candidate } from './candidates';
+import type { FoundObservation } from './findings';
+
+const SURE = 0.75;
+const SURE_OF_FREE_TEXT = 0.85;
+const SURE_OF_BINDING = 0.6;
+
+/** What a wish may be bound to. */
+export interface ModeContext {
+  /** The mode that the user chose by hand, if they did. */
+  chosen?: Mode;
+  /** The names of the user's own modes. */
+  own: readonly Mode[];
+}
+
+const THIS_PROJECT =
+  /\b(?:(?:in|for|on|within) this|this one) (?:project|repo(?:sitory)?|codebase|workspace|folder)\b/i;
+const EVERYWHERE =
+  /\b(?:everywhere|in general|(?:all|every|any) (?:my |of my )?(?:projects?|modes?|contexts?|chats?))\b/i;
+const FOR_GOOD = /\b(?:always|never|ever|from now on|going forward|in (?:the )?future)\b/i;
+const THIS_ONCE =
+  /\b(?:(?:just |only )?(?:this once|for this (?:one|answer|reply|question)(?! (?:project|repo)))|this time only|just this time)\b/i;
+
+/** The wish in a candidate, if it is one. `quote` is the user's words where the candidate is a translation of them. */
+export function wishOf(
+  candidate: Candidate,
+  modes: ModeContext,
+  quote = candidate.quote,
+): FoundObservation | undefined {
+  const { context, probability } = candidate;
+  const preference = preferenceOf(candidate, quote);
+  if (!preference || (THIS_ONCE.test(context) && !FOR_GOOD.test(context))) return undefined;
+  const isFreeText = preference.trait === 'other';
+  const isLocal = THIS_PROJECT.test(context) || (isFreeText && !EVERYWHERE.test(context) && !FOR_GOOD.test(context));
+  return {
+    ...preference,
+    quote,
+    source: 'stated',
+    confidence: probability,
+    mode: bindingOf(candidate, modes),
+    scope: isLocal ? 'workspace' : 'global',
+    isSure: probability >= (isFreeText ? SURE_OF_FREE_TEXT : SURE),
+  };
+}
+
+function preferenceOf({ label, quote: english }: Candidate, quote: string): Preference | undefined {
+  if (label === 'wish') return { trait: 'other', value: quote };
+  if (label === 'language') {
+    const code = wantedLanguage(english);
+    return code ? { trait: 'language', value: code } : undefined;
+  }
+  const [trait, value] = label.split(':');
+  return value ? { trait: trait as Trait, value } : undefined;
+}
+
+/** Of several languages, the one that is asked for: "reply in Dutch, not English, even if I write in English". */
+function wantedLanguage(clause: string): string | undefined {
+  const all = words(clause);
+  const named = all.flatMap((word, index) => {
+    const code = namedLanguage(word);
+    const before = all.slice(Math.max(0, index - 4), index).join(' ');
+    const isRejected =
+      /\b(?:not|never|stop|than|of|from|my|don t|(?:if|when|though) i)\b(?: \w+){0,2}$/.test(before) &&
+      !/\b(?:to|but)$/.test(before);
+    return code && !isRejected ? [{ code, isAsked: /\b(?:in|to|use|speak)$/.test(before) }] : [];
+  });
+  return (named.find(({ isAsked }) => isAsked) ?? named[0])?.code;
+}
+
+function bindingOf({ boundTo, context }: Candidate, { chosen, own }: ModeContext): Mode {
+  const spoken = ` ${words(context).join(' ')} `;
+  const named = own.find((mode) =>
+    new RegExp(` (?:in|during|for|when) (?:an? |the |my )?${words(mode).join(' ')}s? `).test(spoken),
+  );
+  if (named) return named;
+  if (boundTo.value !== 'general' && boundTo.probability >= SURE_OF_BINDING) return boundTo.value;
+  return chosen && !EVERYWHERE.test(context) ? chosen : 'general';
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { LIMITS } from '../base/limits';
+import { topicSchema } from '../base/vocabulary';
+import type { Scoped } from '../storage/scoped-items';
+
+const timestamp = z.iso.datetime();
+
+/** One time that the user said it. */
+const mentionSchema = z.object({ turn: z.string(), session: z.string(), at: timestamp, quote: z.string() });
+export type Mention = z.infer<typeof mentionSchema>;
+
+export const factSchema = z.object({
+  id: z.string(),
+  text: z.string().min(1).max(LIMITS.factCharacters),
+  topic: topicSchema,
+  /** The model's English for a fact in another language. It serves search and comparison, and is never shown. */
+  gist: z.string().optional(),
+  /** Oldest first. */
+  mentions: z.tuple([mentionSchema], mentionSchema),
+  /** A suggestion is in no prompt until the user accepts it. */
+  isSuggested: z.boolean().optional(),
+  /** The facts that this one retired, or will retire once it is accepted. */
+  replaces: z.array(z.string()).optional(),
+  isPinned: z.boolean().optional(),
+  /** Superseded or retracted: it stays as history and leaves recall. */
+  retired: z.object({ turn: z.string(), at: timestamp }).optional(),
+});
+export type StoredFact = z.infer<typeof factSchema>;
+export type Fact = Scoped<StoredFact>;
+
+export function isInForce(fact: StoredFact): boolean {
+  return !fact.isSuggested && !fact.retired;
+}
+
+export function quoteOf(fact: StoredFact): string {
+  return fact.mentions[0].quote;
+}
+
+export function lastSaid(fact: StoredFact): string {
+  return (fact.mentions.at(-1) ?? fact.mentions[0]).at;
+}
+
+/** Pinned first, then the most recently said. */
+export function byImportance(a: StoredFact, b: StoredFact): number {
+  return Number(b.isPinned ?? false) - Number(a.isPinned ?? false) || Date.parse(lastSaid(b)) - Date.parse(lastSaid(a));
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { Mode } from '../base/vocabulary';
+
+const turnSchema = z.object({
+  type: z.literal('turn'),
+  id: z.string(),
+  at: z.iso.datetime(),
+  /** With secrets removed. Empty once it is forgotten, or if the user asked that it not be kept. */
+  text: z.string(),
+  mode: z.string(),
+  isModeChosen: z.boolean(),
+  /** False while learning is paused: such a turn is never learned later. */
+  isLearnable: z.boolean(),
+  /** False while the identity is switched off. */
+  isObservable: z.boolean(),
+});
+
+const replySchema = z.object({
+  type: z.literal('reply'),
+  turn: z.string(),
+  text: z.string(),
+  model: z.string(),
+  destination: z.string(),
+  /** False when the destination had no consent, and so was told nothing that was learned. */
+  wasInformed: z.boolean(),
+  /** The facts that were in the prompt. */
+  used: z.array(z.string()),
+  isCancelled: z.boolean(),
+});
+
+/** Holds no text, so that forgetting has one place fewer to reach. */
+const outcomeSchema = z.object({ id: z.string(), outcome: z.enum(['saved', 'strengthened', 'retired', 'suggested']) });
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** The completion mark: a learnable turn without a final one is pending. */
+const learnedSchema = z.object({
+  type: z.literal('learned'),
+  turn: z.string(),
+  outcomes: z.array(outcomeSchema),
+  /** Why something was not kept. */
+  notes: z.array(z.string()),
+  isFinal: z.boolean(),
+});
+
+export const recordSchema = z.discriminatedUnion('type', [
+  turnSchema,
+  replySchema,
+  learnedSchema,
+  z.object({ type: z.literal('invalid-answer'), turn: z.string(), reason: z.string() }),
+  /** The user locked this chat's mode, or with `null` unlocked it. */
+  z.object({ type: z.literal('mode'), mode: z.string().nullable() }),
+]);
+export type SessionRecord = z.infer<typeof recordSchema>;
+
+export interface Turn extends Omit<z.infer<typeof turnSchema>, 'type'> {
+  session: string;
+  reply?: z.infer<typeof replySchema>;
+  outcomes: Outcome[];
+  /** `styles` once the part that needs no model is done. */
+  learned: 'nothing' | 'styles' | 'all';
+  invalidAnswers: number;
+}
+
+export interface Session {
+  id: string;
+  turns: Turn[];
+  lockedMode?: Mode;
+  /** Whether the last word on the mode was to let go of it. */
+  isModeReleased: boolean;
+}
+
+/** A job is parked after this many invalid answers. An outage does not count. */
+export const MOST_INVALID_ANSWERS = 3;
+
+export function isPending(turn: Turn): boolean {
+  return turn.isLearnable && turn.learned !== 'all' && turn.invalidAnswers < MOST_INVALID_ANSWERS;
+}
+
+export function replay(id: string, records: readonly SessionRecord[]): Session {
+  const turns = new Map<string, Turn>();
+  const session: Session = { id, turns: [], isModeReleased: false };
+  for (const record of records) {
+    if (record.type === 'mode') {
+      session.lockedMode = record.mode ?? undefined;
+      session.isModeReleased = record.mode === null;
+    } else if (record.type === 'turn') {
+      turns.set(record.id, { ...record, session: id, outcomes: [], learned: 'nothing', invalidAnswers: 0 });
+      session.isModeReleased = false;
+    } else {
+      const turn = turns.get(record.turn);
+      if (turn && record.type === 'reply') turn.reply = record;
+      if (turn && record.type === 'invalid-answer') turn.invalidAnswers++;
+      if (turn && record.type === 'learned') {
+        turn.outcomes.push(...record.outcomes);
+        if (turn.learned !== 'all') turn.learned = record.isFinal ? 'all' : 'styles';
+      }
+    }
+  }
+  return { ...session, turns: [...turns.values()] };
+}

@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { z } from 'zod';
+import { SCOPES, type Scope } from '../base/vocabulary';
+import type { Approved, Embedder } from '../models/ports';
+import { Journal } from '../storage/journal';
+import type { ScopeFolders } from '../storage/scoped-items';
+import type { Fact } from './fact';
+
+/** A unit vector, as bytes to be multiplied by `scale`. */
+export interface Vector {
+  values: Int8Array;
+  scale: number;
+}
+
+const recordSchema = z.object({
+  id: z.string(),
+  model: z.string(),
+  crc: z.number(),
+  scale: z.number(),
+  values: z.base64(),
+});
+type VectorRecord = z.infer<typeof recordSchema>;
+
+const BATCH = 32;
+
+/** The embeddings of facts. Disposable: whatever is missing or out of date is made again. */
+export class VectorCache {
+  private readonly journals: Record<Scope, Journal<VectorRecord>>;
+  private aligned?: { inputs: unknown[]; vectors: (Vector | undefined)[] };
+
+  constructor(folders: ScopeFolders) {
+    const open = (scope: Scope): Journal<VectorRecord> =>
+      new Journal(join(folders[scope], 'vectors.jsonl'), recordSchema);
+    this.journals = { global: open('global'), workspace: open('workspace') };
+  }
+
+  /** The vector of each fact, in their order. */
+  async vectorsOf(facts: readonly Fact[], model: string): Promise<readonly (Vector | undefined)[]> {
+    const files = await Promise.all(SCOPES.map((scope) => this.journals[scope].read()));
+    const inputs = [facts, model, ...files.map((records) => (records.length > 0 ? records : undefined))];
+    if (this.aligned?.inputs.every((input, index) => input === inputs[index])) return this.aligned.vectors;
+    const records = new Map(
+      files
+        .flat()
+        .filter((record) => record.model === model)
+        .map((record) => [record.id, record]),
+    );
+    const vectors = facts.map(({ id, text }) => {
+      const record = records.get(id);
+      return record?.crc === crc32(text) ? unpack(record) : undefined;
+    });
+    this.aligned = { inputs, vectors };
+    return vectors;
+  }
+
+  /** Embeds the facts that have no vector yet. */
+  async fill(facts: readonly Fact[], embedder: Approved<Embedder>, signal: AbortSignal): Promise<void> {
+    const vectors = await this.vectorsOf(facts, embedder.name);
+    for (const scope of SCOPES) {
+      const missing = facts.filter((fact, index) => fact.scope === scope && !vectors[index]);
+      for (let start = 0; start < missing.length; start += BATCH) {
+        const batch = missing.slice(start, start + BATCH);
+        const embedded = await embedder.embed(
+          batch.map(({ text }) => text),
+          signal,
+        );
+        await this.journals[scope].append(
+          ...batch.map((fact, index) => pack(fact, embedder.name, embedded[index] ?? [])),
+        );
+      }
+    }
+  }
+
+  /** Drops every vector but those of these facts. */
+  async keepOnly(facts: readonly Fact[]): Promise<void> {
+    const kept = new Map(facts.map(({ id, text }) => [id, crc32(text)]));
+    for (const scope of SCOPES) {
+      await this.journals[scope].rewrite((records) => records.filter(({ id, crc }) => kept.get(id) === crc));
+    }
+  }
+}
+
+export function similarity(query: Float32Array, { values, scale }: Vector): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += (query[index] ?? 0) * (values[index] ?? 0);
+  return sum * scale;
+}
+
+function pack({ id, text }: Fact, model: string, vector: number[]): VectorRecord {
+  const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
+  const values = Int8Array.from(vector, (value) => Math.round(value / scale));
+  return { id, model, crc: crc32(text), scale, values: Buffer.from(values.buffer).toString('base64') };
+}
+
+function unpack({ values, scale }: VectorRecord): Vector {
+  const bytes = Buffer.from(values, 'base64');
+  return { values: new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length), scale };
+}

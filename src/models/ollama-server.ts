@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
+import { messageOf, SunwellError } from '../base/problem';
+import { destinationOf } from './host';
+import { type InstalledModel, missingModel } from './model-choice';
+import { launchOllama, unreachable } from './ollama-process';
+
+const LISTING_TIMEOUT_MS = 5000;
+const START_ATTEMPTS = 120;
+/** Longer than Ollama's five minutes: a pause to think should not cost a reload and a cold cache. */
+const KEEP_ALIVE = '30m';
+
+/** One Ollama server. Every method rejects with the signal's reason when aborted, and otherwise with a `SunwellError`. */
+export class OllamaServer {
+  private readonly details = new Map<string, InstalledModel>();
+
+  constructor(readonly host: URL) {}
+
+  async installed(signal: AbortSignal): Promise<InstalledModel[]> {
+    const client = this.client(AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)]));
+    try {
+      const { models } = await client.list();
+      return await Promise.all(models.map((model) => this.describe(client, model)));
+    } catch {
+      signal.throwIfAborted();
+      throw await unreachable(this.host);
+    }
+  }
+
+  /** Always streams, because Node gives up on a request that stays silent for five minutes. */
+  async *chat(request: Omit<ChatRequest, 'stream'>, signal: AbortSignal): AsyncGenerator<ChatResponse> {
+    // Leaving the loop early would otherwise leave Ollama writing.
+    const left = new AbortController();
+    // Without `truncate`, Ollama cuts an overlong prompt silently, the system message first.
+    const body = { think: false, keep_alive: KEEP_ALIVE, truncate: false, ...request, stream: true as const };
+    try {
+      yield* await this.client(AbortSignal.any([signal, left.signal])).chat(body);
+    } catch (error) {
+      throw await this.explain(error, request.model, signal);
+    } finally {
+      left.abort();
+    }
+  }
+
+  async embed(model: string, input: readonly string[], signal: AbortSignal): Promise<number[][]> {
+    try {
+      const { embeddings } = await this.client(signal).embed({ model, input: [...input], keep_alive: KEEP_ALIVE });
+      if (embeddings.length !== input.length) throw new Error(`${embeddings.length} vectors for ${input.length} texts`);
+      return embeddings;
+    } catch (error) {
+      throw await this.explain(error, model, signal);
+    }
+  }
+
+  async pull(
+    model: string,
+    onProgress: (completed: number, total: number) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const layers = new Map<string, { completed: number; total: number }>();
+    const sum = (key: 'completed' | 'total'): number =>
+      [...layers.values()].reduce((all, layer) => all + layer[key], 0);
+    try {
+      for await (const { digest, completed, total } of await this.client(signal).pull({ model, stream: true })) {
+        if (digest && total) layers.set(digest, { completed: completed || 0, total });
+        onProgress(sum('completed'), sum('total'));
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      await this.installed(signal);
+      throw new SunwellError({
+        kind: 'model-failed',
+        message: `Ollama could not download ${model}: ${messageOf(error)}`,
+        fix: { kind: 'download', label: 'Download Again', models: [model] },
+      });
+    }
+  }
+
+  /** Starts Ollama unless it is running, and waits until it answers. */
+  async start(signal: AbortSignal): Promise<void> {
+    const answers = (): Promise<boolean> => this.installed(signal).then(Boolean, () => false);
+    if (await answers()) return;
+    await launchOllama(this.host);
+    for (let attempt = 0; attempt < START_ATTEMPTS && !(await answers()); attempt++) await sleep(250, null, { signal });
+    await this.installed(signal);
+  }
+
+  private async describe(client: Ollama, listed: ModelResponse & { remote_host?: string }): Promise<InstalledModel> {
+    const key = JSON.stringify([listed.name, listed.digest, listed.remote_host]);
+    const known = this.details.get(key);
+    if (known) return known;
+    // One model that cannot be shown must not hide the others.
+    const shown = await client.show({ model: listed.name }).catch(() => undefined);
+    const info = Object.entries(shown?.model_info ?? {}) as [string, unknown][];
+    const number = (suffix: string): number => Number(info.find(([name]) => name.endsWith(suffix))?.[1] ?? 0);
+    const model: InstalledModel = {
+      name: listed.name,
+      destination: destinationOf(this.host, { name: listed.name, remoteHost: listed.remote_host }),
+      kind: shown?.capabilities?.includes('embedding') ? 'embedding' : 'chat',
+      parameters: number('.parameter_count') / 1e9,
+      maxContext: number('.context_length') || Infinity,
+    };
+    if (shown) this.details.set(key, model);
+    return model;
+  }
+
+  /** The client's own `abort` ends every stream at once, so each request gets a client that carries its signal. */
+  private client(signal: AbortSignal): Ollama {
+    // Following a redirect could take a prompt to a host that the user never approved.
+    return new Ollama({
+      host: this.host.href,
+      fetch: (url, init) => fetch(url, { ...init, signal, redirect: 'error' }),
+    });
+  }
+
+  private async explain(error: unknown, model: string, signal: AbortSignal): Promise<SunwellError> {
+    signal.throwIfAborted();
+    if ((error as { status_code?: number }).status_code === 404) return missingModel(model);
+    await this.installed(signal);
+    return new SunwellError({
+      kind: 'model-failed',
+      message: `${model} failed: ${messageOf(error)}`,
+      fix: { kind: 'retry', label: 'Try Again' },
+    });
+  }
+}

@@ -1,0 +1,41 @@
+import type { ChatMessage, Destination } from '../base/chat';
+
+declare const approved: unique symbol;
+
+/** Only `approve` makes one: a model that is local, or that the user allowed to receive what they wrote. */
+export type Approved<Model> = Model & { readonly [approved]: true };
+
+export function approve<Model extends { destination: Destination }>(
+  model: Model,
+  consents: readonly string[],
+): Approved<Model> | undefined {
+  return model.destination.isLocal || consents.includes(model.destination.id) ? (model as Approved<Model>) : undefined;
+}
+
+export interface Question {
+  messages: readonly ChatMessage[];
+  maxTokens: number;
+  /** A JSON Schema for the answer. Some models ignore it, so the caller still validates. */
+  format?: object;
+}
+
+export interface Answer {
+  text: string;
+  /** For each token of the answer, the probabilities of its likeliest alternatives. Empty if the server gives none. */
+  alternatives: { token: string; probability: number }[][];
+}
+
+/** Answers short questions, the same way each time. */
+export interface Generator {
+  name: string;
+  destination: Destination;
+  ask(question: Question, signal: AbortSignal): Promise<Answer>;
+}
+export type LearningModel = Approved<Generator>;
+
+export interface Embedder {
+  name: string;
+  destination: Destination;
+  /** One unit vector for each text. */
+  embed(texts: readonly string[], signal: AbortSignal): Promise<number[][]>;
+}

@@ -1,0 +1,31 @@
+/** Gives replies the right of way: Ollama serves one request at a time, so background work must step aside. */
+export class Scheduler {
+  private replies = 0;
+  private interruption = new AbortController();
+  private waiting: (() => void)[] = [];
+
+  /** Interrupts background work, and holds it back until the returned function is called. */
+  beginReply(): () => void {
+    this.replies++;
+    this.interruption.abort();
+    return () => {
+      if (--this.replies > 0) return;
+      this.interruption = new AbortController();
+      for (const resume of this.waiting.splice(0)) resume();
+    };
+  }
+
+  /** Runs `work` when no reply is under way, and from its start again if one interrupts it. */
+  async inBackground<T>(work: (signal: AbortSignal) => Promise<T>, stop: AbortSignal): Promise<T> {
+    for (;;) {
+      while (this.replies > 0) await new Promise<void>((resume) => this.waiting.push(resume));
+      stop.throwIfAborted();
+      const { signal } = this.interruption;
+      try {
+        return await work(AbortSignal.any([signal, stop]));
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import { byImportance, type Fact } from '../memory/fact';
+import type { PromptParts } from './compose';
+
+const MOST_ABOUT_THE_USER = 4;
+
+const known = new WeakMap<readonly Fact[], Pick<PromptParts, 'userContext' | 'preferences'>>();
+
+/** The facts that are in every prompt, in an order that a repeat does not change. */
+export function standingFacts(facts: readonly Fact[]): Pick<PromptParts, 'userContext' | 'preferences'> {
+  const cached = known.get(facts);
+  if (cached) return cached;
+  const userContext = facts
+    .filter(
+      ({ topic, scope, isPinned }) => scope === 'global' && !isPinned && ['name', 'role', 'place'].includes(topic),
+    )
+    .sort((a, b) => Number(b.topic === 'name') - Number(a.topic === 'name') || byImportance(a, b))
+    .slice(0, MOST_ABOUT_THE_USER);
+  const standing = {
+    userContext: facts.filter((fact) => userContext.includes(fact)),
+    preferences: [
+      ...facts.filter(({ isPinned }) => isPinned),
+      ...facts.filter(({ topic, isPinned }) => topic === 'rule' && !isPinned).reverse(),
+    ],
+  };
+  known.set(facts, standing);
+  return standing;
+}

@@ -1,0 +1,53 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Document, parse, parseDocument } from 'yaml';
+import { LIMITS } from '../base/limits';
+import { messageOf } from '../base/problem';
+import { fileProblem } from './files';
+
+export interface Format {
+  maxBytes: number;
+  parse(text: string): unknown;
+  /** `previous` is the file's present text, if there is a file. */
+  print(value: unknown, previous: string | undefined): string;
+}
+
+export const JSON_FORMAT: Format = {
+  maxBytes: Infinity,
+  parse: (text) => JSON.parse(text) as unknown,
+  print: (value) => `${JSON.stringify(value)}\n`,
+};
+
+/** Changes only the values that differ, so that comments and layout survive. */
+export const YAML_FORMAT: Format = {
+  maxBytes: LIMITS.yamlBytes,
+  parse: (text) => parse(text) as unknown,
+  print(value, previous = '') {
+    const document = parseDocument(previous);
+    patch(document, [], document.toJS(), value);
+    return document.toString({ lineWidth: 100 });
+  },
+};
+
+export function parseFile(path: string, text: string, format: Format): unknown {
+  if (!text.trim()) throw fileProblem(path, 'it is empty. Restore it, or delete it to start afresh.');
+  try {
+    return format.parse(text);
+  } catch (error) {
+    throw fileProblem(path, `it is damaged (${messageOf(error).split('\n')[0]}). Sunwell has left it untouched.`);
+  }
+}
+
+function patch(document: Document, path: string[], before: unknown, after: unknown): void {
+  if (isDeepStrictEqual(before, after)) return;
+  if (isMapping(before) && isMapping(after)) {
+    for (const key of Object.keys({ ...before, ...after })) patch(document, [...path, key], before[key], after[key]);
+  } else if (after === undefined) {
+    document.deleteIn(path);
+  } else {
+    document.setIn(path, document.createNode(after));
+  }
+}
+
+function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

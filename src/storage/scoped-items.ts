@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { type Scope, SCOPES } from '../base/vocabulary';
+import { StoredFile } from './stored-file';
+
+export type ScopeFolders = Record<Scope, string>;
+export type Scoped<Item> = Item & { scope: Scope };
+
+interface ItemFile<Item> {
+  version: 1;
+  items: Item[];
+  /** Tombstones: ids that must not come back when a turn is learned again or an export is imported. */
+  erased: string[];
+}
+
+/** A list of items in each scope. An item's scope is the file that it is in. */
+export class ScopedItems<Item extends { id: string }> {
+  private readonly files: Record<Scope, StoredFile<ItemFile<Item>>>;
+  private merged?: { sources: ItemFile<Item>[]; items: Scoped<Item>[] };
+
+  constructor(folders: ScopeFolders, fileName: string, itemSchema: z.ZodType<Item>) {
+    const schema = z.object({ version: z.literal(1), items: z.array(itemSchema), erased: z.array(z.string()) });
+    const empty: ItemFile<Item> = { version: 1, items: [], erased: [] };
+    const open = (scope: Scope): StoredFile<ItemFile<Item>> =>
+      new StoredFile(join(folders[scope], fileName), { schema, empty });
+    this.files = { global: open('global'), workspace: open('workspace') };
+  }
+
+  get paths(): string[] {
+    return SCOPES.map((scope) => this.files[scope].path);
+  }
+
+  /** Gives the very same array for as long as neither file changes. */
+  async all(): Promise<readonly Scoped<Item>[]> {
+    const sources = await Promise.all(SCOPES.map((scope) => this.files[scope].read()));
+    if (this.merged?.sources.every((source, index) => source === sources[index])) return this.merged.items;
+    // A crash in the middle of a move leaves an item in both files; it counts once.
+    const byId = new Map<string, Scoped<Item>>();
+    SCOPES.forEach((scope, index) => sources[index]?.items.forEach((item) => byId.set(item.id, { ...item, scope })));
+    this.merged = { sources, items: [...byId.values()] };
+    return this.merged.items;
+  }
+
+  async find(id: string): Promise<Scoped<Item> | undefined> {
+    return (await this.all()).find((item) => item.id === id);
+  }
+
+  /** Adds the items that are in neither scope and were never erased, and gives those. `limit` may trim or refuse. */
+  async add(scope: Scope, items: readonly Item[], limit: (items: Item[]) => Item[]): Promise<Item[]> {
+    if (items.length === 0) return [];
+    const other = await this.files[scope === 'global' ? 'workspace' : 'global'].read();
+    let added: Item[] = [];
+    await this.files[scope].update((file) => {
+      const taken = new Set([file, other].flatMap(({ items, erased }) => [...items.map(({ id }) => id), ...erased]));
+      added = items.filter(({ id }) => !taken.has(id) && taken.add(id));
+      return added.length === 0 ? file : { ...file, items: limit([...file.items, ...added]) };
+    });
+    return added;
+  }
+
+  /** Maps every item. Giving back the same object keeps it as it is; giving nothing erases it, with a tombstone. */
+  async change(map: (item: Item, scope: Scope) => Item | undefined): Promise<void> {
+    for (const scope of SCOPES) {
+      const isUntouched = (file: ItemFile<Item>): boolean => file.items.every((item) => map(item, scope) === item);
+      if (isUntouched(await this.files[scope].read())) continue;
+      await this.files[scope].update((file) => {
+        const mapped = file.items.map((item) => map(item, scope));
+        const erased = file.items.filter((_, index) => !mapped[index]).map(({ id }) => id);
+        return { ...file, items: mapped.filter((item) => item !== undefined), erased: [...file.erased, ...erased] };
+      });
+    }
+  }
+
+  changeOne(id: string, map: (item: Item) => Item | undefined): Promise<void> {
+    return this.change((item) => (item.id === id ? map(item) : item));
+  }
+
+  /** Writes the copy before it removes the original, so that a crash loses nothing. */
+  async move(id: string, to: Scope, limit: (items: Item[]) => Item[]): Promise<void> {
+    const from = this.files[to === 'global' ? 'workspace' : 'global'];
+    const item = (await from.read()).items.find((candidate) => candidate.id === id);
+    if (!item) return;
+    const without = (items: Item[]): Item[] => items.filter((candidate) => candidate.id !== id);
+    await this.files[to].update((file) => ({ ...file, items: limit([...without(file.items), item]) }));
+    await from.update((file) => ({ ...file, items: without(file.items) }));
+  }
+}
