@@ -1,17 +1,7 @@
-import { z } from 'zod';
+// Only the type: the extension loads this file at activation, which must not load zod.
+import type { Fix } from './fix';
 
-/** The one step that removes a problem. */
-export const fixSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('install-ollama'), label: z.string() }),
-  z.object({ kind: z.literal('start-ollama'), label: z.string() }),
-  /** Downloads these Ollama models, or with none, the tagger's encoder. */
-  z.object({ kind: z.literal('download'), label: z.string(), models: z.array(z.string()) }),
-  z.object({ kind: z.literal('consent'), label: z.string(), destination: z.string() }),
-  z.object({ kind: z.literal('open-settings'), label: z.string() }),
-  z.object({ kind: z.literal('open-file'), label: z.string(), path: z.string() }),
-  z.object({ kind: z.literal('retry'), label: z.string() }),
-]);
-export type Fix = z.infer<typeof fixSchema>;
+export type { Fix };
 
 export interface Problem {
   kind:

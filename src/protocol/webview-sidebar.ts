@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { fixSchema, type Problem } from '../base/problem';
+import { fixSchema } from '../base/fix';
+import type { Problem } from '../base/problem';
 import { scopeSchema } from '../base/vocabulary';
 import { actionSchema } from './actions';
 import type { MemoryPage, MemoryQuery, SidebarView } from './views';
