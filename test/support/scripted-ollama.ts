@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { crc32 } from 'node:zlib';
+import { terms } from '../../src/base/terms';
+
+/** A stand-in for Ollama, for faults and exact sequences. It says nothing about quality. */
+export async function scriptedOllama() {
+  const ollama = {
+    host: '',
+    /** Every request, as `{ path, body }`. */
+    requests: [],
+    models: [
+      { name: 'chat:latest', parameters: 3e9 },
+      { name: 'small:latest', parameters: 1.7e9 },
+      { name: 'all-minilm:latest', isEmbedder: true },
+    ],
+    /** The reply to a chat. May be async, and may return `{ raw }` to write the response itself. */
+    reply: (_body) => 'Fine.',
+    /** The answer to a question with a schema. By default it confirms a clause in the user's own words. */
+    answer: (body) => {
+      const question = body.messages.at(-1).content;
+      const { properties } = body.format;
+      if (properties.lasting) return JSON.stringify({ lasting: true, fact: question.split('Clause: ').at(-1) });
+      if (properties.guide) return JSON.stringify({ guide: question.replaceAll('- ', '').replaceAll('\n', ' ') });
+      return JSON.stringify(properties.english ? { english: question } : { facts: [], wishes: [] });
+    },
+    chats: () =>
+      ollama.requests.filter(({ path, body }) => path === '/api/chat' && !body.format).map(({ body }) => body),
+    questions: () => ollama.requests.filter(({ body }) => body?.format).map(({ body }) => body),
+    async stop() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+    /** Starts again on the same port. */
+    async start() {
+      await once(server.listen(Number(ollama.host.split(':').at(-1)), '127.0.0.1'), 'listening');
+      ollama.host = `http://127.0.0.1:${server.address().port}`;
+    },
+  };
+
+  const server = createServer(async (request, response) => {
+    const body = request.method === 'POST' ? await json(request) : undefined;
+    const send = (...lines) => response.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+    ollama.requests.push({ path: request.url, body });
+    response.setHeader('content-type', 'application/json');
+    if (request.url === '/api/tags')
+      return send({ models: ollama.models.map((model) => ({ ...model, digest: model.name })) });
+    const model = ollama.models.find(({ name }) => name === body?.model);
+    if (!model) return response.writeHead(404).end(JSON.stringify({ error: 'model not found' }));
+    if (request.url === '/api/show') {
+      return send({
+        capabilities: [model.isEmbedder ? 'embedding' : 'completion'],
+        model_info: { 'general.parameter_count': model.parameters, 'llama.context_length': model.window ?? 8192 },
+      });
+    }
+    if (request.url === '/api/embed') return send({ embeddings: body.input.map(bagOfWords) });
+    const content = body.messages.length === 0 ? '' : await (body.format ? ollama.answer(body) : ollama.reply(body));
+    if (content.raw) return content.raw(response);
+    send({ message: { content }, done: false }, { message: { content: '' }, done: true });
+  });
+  await ollama.start();
+  return ollama;
+}
+
+/** Texts are alike by the words that they share. */
+function bagOfWords(text) {
+  const vector = Array(256).fill(0);
+  for (const term of terms(text)) vector[crc32(term) % vector.length]++;
+  const length = Math.hypot(...vector) || 1;
+  return vector.map((value) => value / length);
+}
