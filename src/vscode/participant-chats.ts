@@ -44,7 +44,7 @@ export class ParticipantChats {
     const retried = this.takeWaiting(text, known);
     const session = known ?? retried?.session ?? core.newSession();
     if (!known && !retried && this.lastSession) core.endSession(this.lastSession);
-    if (session !== this.lastSession) void core.preload();
+    if (session !== this.lastSession) void core.preload({ withoutChatModel: true });
     this.lastSession = session;
 
     const signal = signalOf(token);

@@ -43,12 +43,13 @@ export async function askForText({ prompt, command }: NonNullable<CommandResult[
 async function chooseNext({ lines, choices = [], ask }: CommandResult): Promise<string | undefined> {
   const [first, ...others] = choices;
   if (!first) return ask && askForText(ask);
+  const lead = lines[0]?.style === 'text' ? lines[0] : undefined;
+  const rest = lines.filter((line) => line !== lead);
   // One way on is a confirmation, whose warning must be read in full.
-  if (others.length === 0 && !ask && isShort(lines)) {
-    return (await confirm(`${first.label}?`, asPage(lines), first.label)) ? first.command : undefined;
+  if (lead && others.length === 0 && !ask) {
+    return (await confirm(lead.text, asPage(rest), first.label)) ? first.command : undefined;
   }
 
-  const [lead, ...rest] = lines;
   const items: (vscode.QuickPickItem & { next?(): string | Promise<string | undefined> })[] = [
     ...choices.map(({ label, command }) => ({ label: forLabel(label), next: () => command })),
     ...(ask ? [{ label: `$(edit) ${forLabel(ask.prompt)}`, next: () => askForText(ask) }] : []),

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { SCOPE_NAMES } from '../base/vocabulary';
 import type { Action } from '../protocol/actions';
 import type { Receipt } from '../protocol/events';
 import { inform } from './dialogs';
@@ -12,6 +11,9 @@ interface ReceiptButton {
   /** The action and what to say once it is done, or nothing if the user backs out. */
   prepare(receipt: Receipt): Promise<[Action, string] | undefined> | [Action, string];
 }
+
+// Not the vocabulary's, whose schemas would make activation load zod.
+const SCOPE_NAMES = { global: 'everywhere', workspace: 'in this project' };
 
 const isSuggested = ({ outcome }: Receipt): boolean => outcome === 'suggested';
 const isKept = ({ outcome }: Receipt): boolean => outcome === 'saved' || outcome === 'strengthened';

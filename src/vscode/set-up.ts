@@ -18,14 +18,14 @@ export async function setUp(host: Host): Promise<void> {
 
 /** Chat works without the encoder and the extraction model, so nothing else would bring them up. */
 export async function offerLearningParts(host: Host): Promise<void> {
-  const offered = new Set<Problem['kind']>();
+  const offered = new Set<string>();
   for (;;) {
     const { problems } = (await (await host.core()).sidebar()).health;
     const problem = problems.find(
-      ({ kind }) => ['model-missing', 'encoder-missing'].includes(kind) && !offered.has(kind),
+      ({ kind, message }) => ['model-missing', 'encoder-missing'].includes(kind) && !offered.has(message),
     );
     if (!problem) return;
-    offered.add(problem.kind);
+    offered.add(problem.message);
     await offerFix(host, problem);
   }
 }
