@@ -1,7 +1,7 @@
 import { type Fix, refusal } from '../base/problem';
 import { approvedEmbedder, loadedTagger } from '../learning/services';
 import { indexNames } from '../memory/graph';
-import { embedQuery } from '../memory/recall';
+import { embedQuery } from '../memory/query';
 import { DEFAULT_MODEL } from '../models/model-choice';
 import { downloadEncoder, hasEncoder } from '../models/tagger/encoder';
 import type { Progress } from '../protocol/events';

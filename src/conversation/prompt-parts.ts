@@ -7,7 +7,7 @@ import { directiveOf, isFreeText, labelOf } from '../identity/wording';
 import { approvedEmbedder, type Services } from '../learning/services';
 import { quoteOf } from '../memory/fact';
 import { relationsAround } from '../memory/graph';
-import { embedQuery, type Query } from '../memory/recall';
+import { embedQuery, type Query } from '../memory/query';
 import type { Turn } from '../memory/session';
 import type { Catalogue } from '../models/catalogue';
 import type { PromptParts } from '../prompt/compose';

@@ -4,7 +4,7 @@ import type { FoundFact, Retraction } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
 import { type Bearing, reconcile, retracted, statementOf } from '../learning/reconciliation';
 import { byImportance, type Fact, lastSaid, type Mention } from '../memory/fact';
-import type { Query } from '../memory/recall';
+import type { Query } from '../memory/query';
 import type { Outcome, Turn } from '../memory/session';
 import type { Tagger } from '../models/tagger/port';
 

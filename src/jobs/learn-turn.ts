@@ -5,7 +5,7 @@ import { type Findings, InvalidAnswer } from '../learning/findings';
 import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse } from '../learning/own-prose';
 import { approvedEmbedder, learningModel, loadedTagger, type Services } from '../learning/services';
-import { embedQuery } from '../memory/recall';
+import { embedQuery } from '../memory/query';
 import type { Outcome, Turn } from '../memory/session';
 import { commitFact, type Comparer, type PlacedFact, placeFact, retractedFacts } from './commit-facts';
 import { commitObservations, endedWishes } from './commit-observations';

@@ -24,7 +24,7 @@ export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Cand
 
 const SUPPOSITION =
   /\b(?:suppos(?:e|ing)|imagine|pretend(?:ing)?|hypothetically|what if|let['’]?s (?:say|assume)|role-?play(?:ing)?|in character)\b/i;
-const CONDITION = /\b(?:if|unless|whether)(?: only)?\s*$/i;
+const CONDITION = /(?<!\beven )\b(?:if|unless|whether)(?: only)?\s*$/i;
 
 /** The words of a range and their context, unless they are quoted, supposed, secret, a fragment or too long. */
 export function locate(prose: Prose, range: Range): Pick<Candidate, 'quote' | 'context'> | undefined {

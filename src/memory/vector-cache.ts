@@ -81,12 +81,6 @@ export class VectorCache {
   }
 }
 
-export function similarity(query: Float32Array, { values, scale }: Vector): number {
-  let sum = 0;
-  for (let index = 0; index < values.length; index++) sum += (query[index] ?? 0) * (values[index] ?? 0);
-  return sum * scale;
-}
-
 function pack({ id, text }: Fact, model: string, vector: number[]): VectorRecord {
   const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
   const values = Int8Array.from(vector, (value) => Math.round(value / scale));
