@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import torch
 
+from corpus import trim_clause
 from vocabulary import SPAN_LABELS
 
+MIN_WORDS = 2
 MIN_PROBABILITY = 0.3
 NONE_WEIGHT = MIN_PROBABILITY / (1 - MIN_PROBABILITY)
 
@@ -20,7 +22,7 @@ class Span:
     probability: float
 
 
-def decode_spans(labels: torch.Tensor, positions: torch.Tensor) -> list[Span]:
+def decode_spans(words: list[str], labels: torch.Tensor, positions: torch.Tensor) -> list[Span]:
     """The likeliest labelling (Viterbi) in which every span has one label and opens with a start."""
     label_scores = labels.clamp(min=1e-9).log()
     position_scores = positions.clamp(min=1e-9).log()
@@ -40,8 +42,9 @@ def decode_spans(labels: torch.Tensor, positions: torch.Tensor) -> list[Span]:
     for index, (previous_label, continuing) in reversed(list(enumerate(steps))):
         if continuing[label]:
             continue
+        end = index + len(trim_clause(tuple(words[index:end])))
         probability = float(labels[index:end, label].mean())
-        if label != 0 and probability >= MIN_PROBABILITY:
+        if label != 0 and end - index >= MIN_WORDS and probability >= MIN_PROBABILITY:
             spans.append(Span(index, end, SPAN_LABELS[label], probability))
         label, end = previous_label, index
     return spans[::-1]

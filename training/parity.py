@@ -51,7 +51,7 @@ def describe(text: str, prediction: Prediction) -> dict[str, object]:
             "topic": guess("topic", prediction["topic"][span.start : span.end]),
             "boundTo": guess("binding", prediction["binding"][span.start : span.end]),
         }
-        for span in decode_spans(prediction["label"], prediction["position"])
+        for span in decode_spans(split_words(text), prediction["label"], prediction["position"])
     ]
     return {"spans": spans, "mode": guess("mode", prediction["mode"]), "mood": guess("mood", prediction["mood"])}
 

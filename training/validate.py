@@ -77,7 +77,7 @@ def judge_message(message: Message, prediction: Prediction) -> Iterator[tuple[st
         if truth:
             yield head, judge(head, truth, prediction[head])
 
-    unmatched = decode_spans(prediction["label"], prediction["position"])
+    unmatched = decode_spans(message.words, prediction["label"], prediction["position"])
     for words, tag in true_spans(message):
         span = next((span for span in unmatched if span.label == tag.label and overlaps(span, words)), None)
         if span is None:

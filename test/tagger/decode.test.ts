@@ -13,6 +13,7 @@ function decode(...words: Scores[]) {
     words.map(([labels, start, others], index) => ({
       start: index,
       end: index + 1,
+      isClausePunctuation: false,
       label: distribution({ none: 1 - Object.values(labels).reduce((a, b) => a + b, 0), ...labels }),
       position: distribution({ inside: 1 - start, start }),
       scope: distribution({ workspace: 1 }),
@@ -38,7 +39,8 @@ describe('decodeSpans', () => {
 
   test('splits adjacent spans, of one label or of two', () => {
     expect(outline(fact(0.9, 0.9), fact(0.9), fact(0.9, 0.8), fact(0.9))).toEqual(['fact 0-2', 'fact 2-4']);
-    expect(outline(fact(0.9, 0.9), [{ goal: 0.9 }, 0.9])).toEqual(['fact 0-1', 'goal 1-2']);
+    const spans = outline(fact(0.9, 0.9), fact(0.9), [{ goal: 0.9 }, 0.4], [{ goal: 0.9 }, 0.01]);
+    expect(spans).toEqual(['fact 0-2', 'goal 2-4']);
   });
 
   test('carries a span across a doubtful word', () => {
@@ -50,9 +52,15 @@ describe('decodeSpans', () => {
     expect(spans).toEqual(['length:brief 0-2']);
   });
 
-  test('keeps a weak span for the caller to judge, but no stray word from the middle of a clause', () => {
+  test('keeps a weak span for the caller to judge, but no stray words from the middle of a clause', () => {
     expect(outline(fact(0.35, 0.99), fact(0.35), fact(0.35))).toEqual(['fact 0-3']);
-    expect(outline(fact(0.001, 0.9), fact(0.001), fact(0.6), fact(0.001))).toEqual([]);
+    expect(outline(fact(0.001, 0.9), fact(0.001), fact(0.6), fact(0.6), fact(0.001))).toEqual([]);
+  });
+
+  test('leaves out closing punctuation, and a lone word', () => {
+    const comma: Scores = [{ fact: 0.9 }, 0.01, { isClausePunctuation: true }];
+    expect(outline(fact(0.9, 0.9), comma, fact(0.9), comma)).toEqual(['fact 0-3']);
+    expect(outline(fact(0.9, 0.9), comma)).toEqual([]);
   });
 
   test('averages each figure over the span', () => {

@@ -41,7 +41,7 @@ describe('readWords', () => {
   test('gives every word a token, and an endless word only a few', () => {
     expect(readWords('\u200b', () => [])[0]!.tokens).toEqual([100]);
     const [word] = readWords('a-'.repeat(128_000) + 'a', (spelling) => [...spelling].map(() => 1));
-    expect(word).toEqual({ start: 0, end: 256_001, tokens: Array(12).fill(1) });
+    expect(word).toMatchObject({ start: 0, end: 256_001, tokens: Array(12).fill(1) });
   });
 
   test('stops at the last word that fits, without tokenizing the rest', () => {

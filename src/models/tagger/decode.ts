@@ -1,12 +1,11 @@
 import type { ClassOf, Distribution } from './classes';
 import type { Guess, TaggedSpan } from './port';
+import { trimClause, type Word } from './words';
 
 type Label = ClassOf<'label'>;
 
 /** What the model makes of one word. All but `label` suppose that the word is in a span. */
-export interface ScoredWord {
-  start: number;
-  end: number;
+export interface ScoredWord extends Omit<Word, 'tokens'> {
   label: Distribution<Label>;
   position: Distribution<ClassOf<'position'>>;
   scope: Distribution<ClassOf<'scope'>>;
@@ -14,6 +13,8 @@ export interface ScoredWord {
   binding: Distribution<ClassOf<'binding'>>;
 }
 
+/** A lone word is no clause, but an "um" or a "so" that took the label of the span beside it. */
+const MIN_WORDS = 2;
 const MIN_PROBABILITY = 0.3;
 /** Handicaps `none`, so that a label wins from `MIN_PROBABILITY` up and callers can choose their own threshold. */
 const NONE_WEIGHT = MIN_PROBABILITY / (1 - MIN_PROBABILITY);
@@ -24,10 +25,10 @@ export function decodeSpans(words: readonly ScoredWord[]): TaggedSpan[] {
   let end = words.length;
   for (let run: Run | undefined = likeliestLabelling(words); run; run = run.previous) {
     const { label, start } = run;
-    const inside = words.slice(start, end);
+    const inside = trimClause(words.slice(start, end));
     end = start;
     const [first, last] = [inside.at(0), inside.at(-1)];
-    if (label === 'none' || !first || !last) continue;
+    if (label === 'none' || inside.length < MIN_WORDS || !first || !last) continue;
     spans.push({
       start: first.start,
       end: last.end,

@@ -1,7 +1,7 @@
 import { decodeMessageClass, decodeSpans, type ScoredWord } from './decode';
 import type { Network, Outputs } from './network';
 import type { Comparison, TaggedSpan, Tagging } from './port';
-import { cutIntoWindows, readWords, type Word } from './words';
+import { cutIntoWindows, readWords, trimClause, type Word } from './words';
 
 /** Few training messages are longer, and attention's cost grows with the square of the length. */
 const WINDOW_TOKENS = 64;
@@ -34,12 +34,11 @@ export async function compare(network: Network, earlier: readonly string[], late
 /** A word's first token stands for it. */
 function scoreWords(words: readonly Word[], outputs: Outputs): ScoredWord[] {
   let nextToken = 0;
-  return words.map(({ start, end, tokens }) => {
+  return words.map(({ tokens, ...word }) => {
     const token = nextToken;
     nextToken += tokens.length;
     return {
-      start,
-      end,
+      ...word,
       label: outputs('label', token),
       position: outputs('position', token),
       scope: outputs('scope', token),
@@ -49,9 +48,6 @@ function scoreWords(words: readonly Word[], outputs: Outputs): ScoredWord[] {
   });
 }
 
-/** Pairs are trained without their closing punctuation. */
 function statementTokens(network: Network, statement: string): number[] {
-  const words = readWords(statement, network.tokenize, STATEMENT_TOKENS);
-  const last = words.findLastIndex((word) => !'.,;:!?…\n'.includes(statement.charAt(word.start)));
-  return words.slice(0, last + 1).flatMap((word) => word.tokens);
+  return trimClause(readWords(statement, network.tokenize, STATEMENT_TOKENS)).flatMap((word) => word.tokens);
 }

@@ -3,6 +3,7 @@ export interface Word {
   start: number;
   end: number;
   tokens: number[];
+  isClausePunctuation: boolean;
 }
 
 export type Tokenize = (spelling: string) => number[];
@@ -10,6 +11,7 @@ export type Tokenize = (spelling: string) => number[];
 const UNKNOWN_TOKEN = 100;
 const MAX_WORD_CHARACTERS = 64;
 const MAX_WORD_TOKENS = 12;
+const CLAUSE_PUNCTUATION = /^[.,;:!?…\n]/;
 
 const WORD = new RegExp(
   [
@@ -34,7 +36,7 @@ export function readWords(text: string, tokenize: Tokenize, maxTokens = Infinity
     const tokens = tokensOf(word, tokenize);
     tokenCount += tokens.length;
     if (tokenCount > maxTokens) break;
-    words.push({ start: index, end: index + word.length, tokens });
+    words.push({ start: index, end: index + word.length, tokens, isClausePunctuation: CLAUSE_PUNCTUATION.test(word) });
   }
   return words;
 }
@@ -44,6 +46,11 @@ function tokensOf(word: string, tokenize: Tokenize): number[] {
   const spelling = word.startsWith('\n') ? '¶' : word.slice(0, MAX_WORD_CHARACTERS).replaceAll('’', "'");
   const tokens = tokenize(spelling).slice(0, MAX_WORD_TOKENS);
   return tokens.length > 0 ? tokens : [UNKNOWN_TOKEN];
+}
+
+/** Spans and pairs are trained without their closing punctuation. */
+export function trimClause<W extends Pick<Word, 'isClausePunctuation'>>(words: readonly W[]): W[] {
+  return words.slice(0, words.findLastIndex((word) => !word.isClausePunctuation) + 1);
 }
 
 /**
