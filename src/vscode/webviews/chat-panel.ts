@@ -21,7 +21,8 @@ export class ChatPanel {
   private readonly started: Promise<Conversation>;
   private markReady = (): void => undefined;
   private conversation?: Conversation;
-  private user?: string;
+  /** Whose chat was last on the screen. */
+  private owner?: { user: string; session: string };
 
   constructor(
     private readonly host: Host,
@@ -167,6 +168,9 @@ export class ChatPanel {
         hasWorkspace,
       },
     });
-    this.user = users.active;
+    // The user was switched somewhere else, and must not be shown the last one's chat.
+    const { session } = conversation.chat;
+    if (this.owner?.session === session && this.owner.user !== users.active) await conversation.open();
+    this.owner = { user: users.active, session: conversation.chat.session };
   });
 }

@@ -15,8 +15,8 @@ import {
   withReceipts,
 } from './entries';
 
-/** After these, what is on the screen may no longer be in the log. */
-const REWRITES_THE_LOG = /^\s*\/(?:forget|user|erase|identity\s+clear)\s+\S/i;
+/** After these commands, and one in plain words ("forget that"), the screen may show what is no longer kept. */
+const ERASES = /^\s*(?:[^/\s]|\/(?:forget|erase|identity\s+clear)\s+\S)/i;
 
 /** The chat that the panel shows. It lives on the host's side, so a page that reloads loses nothing. */
 export class Conversation {
@@ -39,9 +39,7 @@ export class Conversation {
     return this.inTurn(async () => {
       const entry = await this.answer(newEntry(text));
       if (entry.error && !entry.turn) this.post({ type: 'unsent', text });
-      if (!entry.result || !REWRITES_THE_LOG.test(text)) return entry;
-      // The words after /forget are the very ones to be rid of.
-      await this.load(this.chat, [{ ...entry, text: text.replace(/(\/forget)\s.*/is, '$1') }]);
+      if (entry.result && ERASES.test(text)) await this.load(this.chat, [entry]);
       return entry;
     });
   }

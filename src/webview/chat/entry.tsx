@@ -26,7 +26,9 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
       </p>
       <h2 class="screen-reader-only">Sunwell</h2>
       {entry.newMode && <Note icon="arrow-swap" text={`Switched to ${modeTitle(entry.newMode).toLowerCase()}`} />}
-      {entry.evidence?.routingReason && <Note icon="git-branch" text={entry.evidence.routingReason} />}
+      {entry.evidence?.routingReason && (
+        <Note icon="git-branch" text={`Chose ${entry.model}: ${entry.evidence.routingReason}`} />
+      )}
       {entry.warnings.map(({ message, fix }, index) => (
         <Notice key={message} severity="warning" message={message}>
           {fix && <Button label={fix.label} onClick={() => ask({ type: 'fix-warning', key, index })} />}

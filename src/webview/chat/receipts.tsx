@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Problem } from '../../base/problem';
 import type { Action } from '../../protocol/actions';
 import type { ShownReceipt } from '../../protocol/webview-chat';
-import { Icon, IconButton, Toolbar } from '../shared/buttons';
+import { Button, Icon, IconButton, Toolbar } from '../shared/buttons';
 import type { Outcome } from '../shared/channel';
 import { MoveButton } from '../shared/evidence';
 import { TextForm } from '../shared/form';
@@ -58,8 +58,8 @@ function ReceiptRow({ receipt, hasWorkspace, act }: RowProps): VNode {
           <Toolbar label={receipt.text}>
             {outcome === 'suggested' ? (
               <>
-                <IconButton icon="check" label="Accept" onClick={() => press({ type: 'accept', id })} />
-                <IconButton icon="close" label="Dismiss" onClick={() => press({ type: 'dismiss', id })} />
+                <Button look="link" label="Accept" onClick={() => press({ type: 'accept', id })} />
+                <Button look="link" label="Dismiss" onClick={() => press({ type: 'dismiss', id })} />
               </>
             ) : (
               <IconButton icon="discard" label="Undo" onClick={() => press({ type: 'undo', id, turn })} />

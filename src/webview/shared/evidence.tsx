@@ -15,7 +15,7 @@ export function Quote({ quote, of }: { quote: string; of: string }): VNode | nul
 
 export function MoveButton({ from, onMove }: { from: Scope; onMove: (to: Scope) => unknown }): VNode {
   return from === 'global' ? (
-    <IconButton icon="root-folder" label="Move to this project" onClick={() => onMove('workspace')} />
+    <IconButton icon="folder" label="Move to this project" onClick={() => onMove('workspace')} />
   ) : (
     <IconButton icon="globe" label="Move to everywhere" onClick={() => onMove('global')} />
   );

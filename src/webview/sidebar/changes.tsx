@@ -48,7 +48,7 @@ export function Changes({ versions }: { versions: VersionRow[] }): VNode {
         </div>
       )}
       <div class="row-footer rating">
-        <p class="spacer small muted">How well does it fit?</p>
+        <p class="spacer small muted">Does it fit?</p>
         <Toolbar label="Rate">
           {RATINGS.map((rating) => (
             <IconButton

@@ -31,8 +31,8 @@ export function Header({ health, users }: Pick<SidebarView, 'health' | 'users'>)
           label="User"
           icon="account"
           value={users.active}
-          options={[...users.all.map((name) => ({ value: name, label: name })), { value: '', label: 'Another user…' }]}
-          onPick={(name) => (name ? void switchTo(`/user ${name}`) : runCommand('/user'))}
+          options={[...users.all.map((name) => ({ value: name, label: name })), { value: '', label: 'Add a user…' }]}
+          onPick={(name) => (name ? void switchTo(`/user ${name}`) : runCommand('/user --new'))}
         />
       </div>
     </header>

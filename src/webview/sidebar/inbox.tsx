@@ -18,7 +18,7 @@ export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode 
             key={id}
             text={text}
             quote={quote}
-            reason={`a ${kind} · ${SCOPE_NAMES[scope]}`}
+            reason={`${kind} · ${SCOPE_NAMES[scope]}`}
             tools={
               <>
                 <Button look="link" label="Accept" onClick={() => act({ type: 'accept', id })} />

@@ -81,6 +81,7 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
             key={row.id}
             text={row.text}
             quote={row.quote}
+            isPinned={row.isPinned}
             reason={`${row.reason} · ${SCOPE_NAMES[row.scope]}`}
             tools={
               <>
@@ -113,7 +114,7 @@ function NewMemory({ hasWorkspace, onClose }: { hasWorkspace: boolean; onClose: 
         <div>
           <Picker
             label="Where it holds"
-            icon={scope === 'global' ? 'globe' : 'root-folder'}
+            icon={scope === 'global' ? 'globe' : 'folder'}
             value={scope}
             options={SCOPE_OPTIONS}
             onPick={(picked) => setScope(picked as Scope)}

@@ -113,6 +113,7 @@ function Trait({ trait, canMove }: { trait: TraitRow; canMove: boolean }): VNode
         </span>
       }
       quote={trait.quote}
+      isPinned={trait.isPinned}
       reason={trait.reason}
       tools={
         <>

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Scope } from '../../base/vocabulary';
-import { IconButton, Toolbar } from '../shared/buttons';
+import { Icon, IconButton, Toolbar } from '../shared/buttons';
 import { MoveButton, Quote } from '../shared/evidence';
 import { act } from './host';
 
@@ -8,6 +8,7 @@ interface RowProps {
   text: string;
   /** Beside the text. */
   aside?: ComponentChildren;
+  isPinned?: boolean;
   quote?: string;
   reason: string;
   tools: ComponentChildren;
@@ -15,13 +16,14 @@ interface RowProps {
 }
 
 /** One thing that Sunwell believes: what, in whose words, since when, and what can be done about it. */
-export function Row({ text, aside, quote = '', reason, tools, children }: RowProps): VNode {
+export function Row({ text, aside, isPinned, quote = '', reason, tools, children }: RowProps): VNode {
   return (
     <li class="row" tabIndex={-1}>
       <div class="row-title">
         <p class="row-text" dir="auto">
           {text}
         </p>
+        {isPinned && <Icon name="pinned" />}
         {aside}
       </div>
       <Quote quote={quote} of={text} />
