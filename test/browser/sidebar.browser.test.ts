@@ -1,0 +1,300 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { testHost } from '../support/ollama-server';
+import { runCommand, screenshot, startWorkbench } from '../support/workbench';
+import {
+  auditInEveryTheme,
+  button,
+  confirm,
+  countOf,
+  eventually,
+  isFocused,
+  openSidebar,
+  reloadWindow,
+  overflowing,
+  resizeSidebar,
+  seriousViolations,
+  textOf,
+} from '../webview/driving';
+import { startScriptedModels } from '../webview/scripted-models';
+import { fact, seed, userFolder, wish } from '../webview/seed';
+
+const MODEL = 'smollm2:135m';
+const MARKUP = '<b>bold</b> <img src="cat.png"> [run](command:workbench.action.terminal.new)';
+
+let models, workbench, page, sidebar;
+const section = (name) => sidebar.getByRole('region', { name, exact: true });
+const row = (name, text) => section(name).locator('.row:visible', { hasText: text });
+const trait = (text) => row('How I answer you', text);
+const memory = (text) => row('Memories', text);
+const tab = (name) => sidebar.getByRole('tab', { name });
+const guide = () => sidebar.getByRole('tabpanel').locator('.guide');
+const field = (name) => sidebar.getByRole('textbox', { name, exact: true });
+
+async function answerQuickInput(title, text) {
+  const widget = page.locator('.quick-input-widget', { hasText: title });
+  await widget.waitFor();
+  // A file dialog overwrites its input once it has listed a folder.
+  await vi.waitFor(
+    async () => {
+      if (!(await widget.isVisible())) return;
+      await widget.locator('input[type=text]').fill(text);
+      await widget.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
+      expect(await widget.locator('input[type=text]').inputValue()).toBe(text);
+      await page.keyboard.press('Enter');
+      await widget.waitFor({ state: 'hidden', timeout: 5000 });
+    },
+    { timeout: 120_000 },
+  );
+}
+
+async function reloadWith(settings) {
+  await workbench.setSettings(settings);
+  await reloadWindow(page);
+  sidebar = await openSidebar(page);
+}
+
+beforeAll(async () => {
+  models = await startScriptedModels();
+  workbench = await startWorkbench({
+    settings: {
+      'sunwell.host': testHost(),
+      'sunwell.model': MODEL,
+      'sunwell.extractionModel': MODEL,
+      'workbench.secondarySideBar.defaultVisibility': 'hidden',
+    },
+  });
+  page = await workbench.open('project');
+  sidebar = await openSidebar(page);
+});
+afterAll(async () => {
+  await workbench?.stop();
+  models?.stop();
+});
+
+it('says what will appear while it is empty', async () => {
+  await textOf(guide()).toContain('Nothing yet');
+  await textOf(section('Memories')).toContain('Nothing yet');
+  await textOf(section('Data')).toContain('stays on this machine');
+  await screenshot(page, 'sidebar-empty');
+  expect(await seriousViolations(sidebar)).toEqual([]);
+});
+
+it('shows what another window learns, with its quotes', async () => {
+  await seed(workbench, 'facts', [
+    fact('name', "User's name is Dana", "I'm Dana", { days: 3 }),
+    fact('cat', "User's cat is Milo", 'my cat is Milo', { days: 3 }),
+    fact('shell', 'User uses the fish shell', 'I use fish, not bash', { days: 1 }),
+    fact('rust', 'User is learning Rust', 'might pick up Rust', { isSuggested: true }),
+    fact('tea', 'User likes tea', 'tea time', { isSuggested: true }),
+  ]);
+  await seed(workbench, 'observations', [
+    wish('brief', 'length:brief', 'Your answers are too long, keep them short', { days: 3 }),
+    wish('emoji', 'emoji:unwanted', 'no emoji please', { days: 1 }),
+    wish('blunt', 'directness:blunt', 'in reviews, be blunt', { mode: 'code-review' }),
+  ]);
+  await textOf(memory('Milo').locator('.quote')).toBe('my cat is Milo');
+  await textOf(trait('Brief')).toMatch(/\d+%.*keep them short.*you said so on \w+day · everywhere/s);
+  await textOf(sidebar.locator('.profile')).toContain('Pace quick');
+});
+
+it('is accessible in every theme, and fits in 250 pixels', async () => {
+  await button(sidebar, 'Refresh').click();
+  await row('Changes', 'Brief').waitFor();
+  await runCommand(page, 'Notifications: Clear All Notifications');
+  await page.setViewportSize({ width: 1000, height: 1150 });
+  await resizeSidebar(page, 250);
+  await memory('Milo').hover();
+  await auditInEveryTheme(workbench, sidebar, 'sidebar');
+  expect(await overflowing(sidebar)).toEqual([]);
+});
+
+it('pauses and resumes', async () => {
+  await button(sidebar, 'Pause').click();
+  await textOf(sidebar.locator('.header')).toMatch(/paused/i);
+  await button(sidebar, 'Resume').click();
+  await textOf(sidebar.locator('.header')).toContain('Learning locally');
+});
+
+it('accepts and dismisses suggestions', async () => {
+  await button(row('Inbox', 'Rust'), 'Accept').click();
+  await memory('Rust').waitFor();
+  await button(row('Inbox', 'tea'), 'Dismiss').click();
+  await countOf(section('Inbox')).toBe(0);
+  expect(await memory('tea').count()).toBe(0);
+});
+
+describe('how I answer you', () => {
+  it('moves among its tabs and tools with the arrow keys', async () => {
+    await tab('General').focus();
+    await page.keyboard.press('ArrowRight');
+    await textOf(sidebar.getByRole('tab', { selected: true })).toBe('Code review');
+    await trait('in reviews, be blunt').waitFor();
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('ArrowRight');
+    await page.keyboard.press('Enter');
+    await textOf(tab('Code review')).toContain('locked');
+    await page.keyboard.press('Enter');
+    await textOf(tab('Code review')).not.toContain('locked');
+    await tab('Code review').press('Home');
+    expect(await isFocused(tab('General'))).toBe(true);
+  });
+
+  it('pins, moves and removes a trait', async () => {
+    await button(trait('emoji'), 'Pin').click();
+    await trait('emoji').getByRole('button', { name: 'Pin', pressed: true }).waitFor();
+    await button(trait('emoji'), 'Move to this project').click();
+    await textOf(trait('emoji')).toContain('this project');
+    await button(trait('emoji'), 'Remove').click();
+    await confirm(page, 'Forget');
+    await countOf(trait('emoji')).toBe(0);
+  });
+
+  it("takes the user's own guide", async () => {
+    await button(sidebar, 'Edit the guide').click();
+    await field('Guide').fill('Talk to me as a colleague would.');
+    await page.keyboard.press('Enter');
+    await textOf(guide()).toMatch(/as a colleague would.*in your words/s);
+    await eventually(() => isFocused(button(sidebar, 'Edit the guide'))).toBe(true);
+  });
+
+  it('adds, edits and removes a mode, and shows a refusal in the form', async () => {
+    await button(sidebar, 'Add a mode').click();
+    await field('Name').fill('Incident');
+    await field('Prompt').fill('Give the next command to run.');
+    await field('Trigger').fill('(outage');
+    await button(sidebar, 'Save').click();
+    await textOf(sidebar.getByRole('form').getByRole('alert')).toMatch(/regular expression/i);
+    await screenshot(page, 'sidebar-form');
+    expect(await seriousViolations(sidebar)).toEqual([]);
+    await field('Trigger').fill('outage');
+    await button(sidebar, 'Save').click();
+    await textOf(guide()).toMatch(/next command.*Starts on outage/s);
+
+    await button(sidebar, 'Edit this mode').click();
+    await field('Prompt').fill('Say what to roll back.');
+    await button(sidebar, 'Save').click();
+    await textOf(guide()).toContain('roll back');
+    await button(sidebar, 'Remove this mode').click();
+    await confirm(page, 'Remove');
+    await countOf(tab('Incident')).toBe(0);
+  });
+});
+
+describe('memories', () => {
+  it('are added as text, filtered by scope and searched', async () => {
+    await button(sidebar, 'Add a memory').click();
+    await field('New memory').fill(MARKUP);
+    await page.keyboard.press('Enter');
+    await memory(MARKUP).waitFor();
+    expect(await sidebar.locator('main :is(b, img, a)').count()).toBe(0);
+
+    const texts = section('Memories').locator('.row-text');
+    await sidebar.getByLabel('Scope').selectOption('workspace');
+    await textOf(texts).toBe(MARKUP);
+    await sidebar.getByLabel('Scope').selectOption('');
+    await sidebar.getByLabel('Search memories').fill('shell');
+    await textOf(texts).toMatch(/^User uses the fish shell/);
+    await sidebar.getByLabel('Search memories').fill('');
+    await countOf(texts).toBe(5);
+  });
+
+  it('keep a draft and its focus while others change', async () => {
+    await button(memory('fish'), 'Edit').click();
+    await field('What to remember').fill('User uses the');
+    const file = join(userFolder(workbench), 'facts.json');
+    const { items } = JSON.parse(await readFile(file, 'utf8'));
+    await seed(workbench, 'facts', [...items, fact('city', 'User lives in Leeds', 'here in Leeds')]);
+    await memory('Leeds').waitFor();
+    await page.keyboard.type(' nushell shell');
+    await page.keyboard.press('Enter');
+    await textOf(section('Memories').locator('.row-text')).toContain('User uses the nushell shell');
+  });
+
+  it('are pinned, moved and forgotten', async () => {
+    await button(memory('Milo'), 'Pin').click();
+    await textOf(section('Memories').locator('.row').first()).toContain('Milo');
+    expect(await isFocused(button(memory('Milo'), 'Pin'))).toBe(true);
+    await button(memory('Milo'), 'Move to this project').click();
+    await textOf(memory('Milo')).toContain('in this project');
+    await button(memory('Milo'), 'Forget').click();
+    await confirm(page, 'Forget');
+    await countOf(memory('Milo')).toBe(0);
+  });
+});
+
+it('shows the diff of a version, restores it and takes a rating', async () => {
+  const oldest = section('Changes').locator('.row', { hasText: 'Version 1' });
+  await button(oldest, 'Diff').click();
+  await page.locator('.monaco-diff-editor').waitFor();
+  await button(oldest, 'Restore').click();
+  await textOf(guide()).not.toContain('colleague');
+  await button(sidebar, 'Rate 5 of 5').click();
+  await eventually(() => readFile(join(userFolder(workbench), 'history.json'), 'utf8')).toMatch(/"rating": ?5/);
+});
+
+it('switches to another user, who sees nothing of the first', async () => {
+  await sidebar.getByLabel('User', { exact: true }).selectOption({ label: 'Add a user…' });
+  await answerQuickInput(/name/i, 'sam');
+  await textOf(section('Memories')).toContain('Nothing yet');
+  await sidebar.getByLabel('User', { exact: true }).selectOption('default');
+  await memory('Dana').waitFor();
+});
+
+it("fixes a problem with its button, and revokes a destination's consent", async () => {
+  await reloadWith({ 'sunwell.host': models.host, 'sunwell.model': 'small', 'sunwell.extractionModel': 'big:cloud' });
+  await sidebar.locator('.header .notice button').click();
+  await confirm(page, 'Allow');
+  await countOf(sidebar.locator('.header .notice')).toBe(0);
+  await button(section('Data'), 'Revoke').click();
+  await textOf(section('Data')).toContain('stays on this machine');
+  await sidebar.locator('.header .notice').scrollIntoViewIfNeeded();
+  await screenshot(page, 'sidebar-problem');
+});
+
+it('opens the identity file and the soul', async () => {
+  await button(sidebar, 'Edit the identity file').click();
+  await textOf(page.locator('.tab.active')).toContain('sunwell-identity.yaml');
+  await button(sidebar, 'Edit SOUL.md').click();
+  await textOf(page.locator('.tab.active')).toContain('SOUL.md');
+});
+
+it('exports, erases and imports 10,000 facts, of which it draws one page', async () => {
+  const exported = join(workbench.globalStorage, '..', 'export.json');
+  await button(sidebar, 'Export').click();
+  await answerQuickInput('Save', exported);
+  await eventually(() => readFile(exported, 'utf8')).toContain('Dana');
+
+  await button(sidebar, 'Erase…').click();
+  await confirm(page, /erase everything/);
+  await textOf(section('Memories')).toContain('Nothing yet');
+
+  // Embedding 10,000 facts would hold up the Ollama that all tests share.
+  await reloadWith({ 'sunwell.host': models.host, 'sunwell.model': 'small', 'sunwell.extractionModel': 'small' });
+  const list = join(workbench.globalStorage, '..', 'facts.txt');
+  await writeFile(
+    list,
+    Array.from({ length: 10_000 }, (_, index) => `Service s${index} listens on port ${20_000 + index}`).join('\n'),
+  );
+  await button(sidebar, 'Import').click();
+  await answerQuickInput('Import', list);
+  const pager = sidebar.getByRole('navigation');
+  await textOf(pager).toBe('1–20 of 10,000');
+  await button(pager, 'Next page').click();
+  await textOf(pager).toBe('21–40 of 10,000');
+  expect(await section('Memories').locator('.row').count()).toBe(20);
+  await screenshot(page, 'sidebar-many');
+  await button(pager, 'Previous page').click();
+  await textOf(pager).toBe('1–20 of 10,000');
+  await sidebar.getByLabel('Search memories').pressSequentially('s7351');
+  await textOf(section('Memories').locator('.row-text').first()).toBe('Service s7351 listens on port 27351');
+});
+
+it('keeps a section folded across a reload', async () => {
+  await section('Memories').getByRole('button', { expanded: true }).click();
+  await countOf(memory('Service')).toBe(0);
+  await reloadWith({});
+  await textOf(section('Memories').getByRole('button', { expanded: false })).toContain('10,000');
+});
