@@ -1,12 +1,13 @@
 import { refusal } from '../base/problem';
 import { type Observation, slotOf } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
+import { acceptFact } from '../jobs/commit-facts';
 import type { Fact } from '../memory/fact';
 import type { Action } from '../protocol/actions';
 import { forget } from './forgetting';
 import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
 import type { Person } from './person';
-import { remember, storable } from './telling';
+import { quickComparer, remember, storable } from './telling';
 
 type ItemAction = Extract<Action, { id: string }>;
 
@@ -37,20 +38,22 @@ async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promis
   const { facts, recall } = person.knowledge;
   switch (action.type) {
     case 'undo':
-      return facts.undo(fact.id, action.turn);
+      await facts.undo(fact.id, action.turn);
+      return recall.vectors.keepOnly(await facts.inForce());
     case 'forget':
-      return forget(person, { facts: [fact] });
+      return void (await forget(person, { facts: [fact] }));
     case 'edit': {
       const text = await storable(action.text);
-      return facts.items.changeOne(fact.id, (stored) => ({ ...stored, text, gist: undefined }));
+      await facts.items.changeOne(fact.id, (stored) => ({ ...stored, text, gist: undefined }));
+      return recall.vectors.keepOnly(await facts.inForce());
     }
     case 'move':
-      await facts.move(fact.id, action.scope);
-      return recall.vectors.keepOnly(await facts.inForce());
+      // Under the lock, or the copy could bring back a fact that is being forgotten.
+      return person.knowledge.exclusively(() => facts.move(fact.id, action.scope));
     case 'pin':
       return facts.items.changeOne(fact.id, (stored) => ({ ...stored, isPinned: action.pinned || undefined }));
     case 'accept':
-      return facts.accept(fact.id);
+      return acceptFact(await quickComparer(person), fact);
     case 'dismiss':
       return facts.items.changeOne(fact.id, (stored) => (stored.isSuggested ? undefined : stored));
   }
@@ -81,8 +84,9 @@ async function actOnObservation(person: Person, observation: Observation, action
       const group = (await identity.observations.all()).filter(
         (other) => other.scope === observation.scope && slotOf(other) === slotOf(observation),
       );
-      for (const other of group) await identity.move(other.id, action.scope);
-      return;
+      return person.knowledge.exclusively(async () => {
+        for (const other of group) await identity.move(other.id, action.scope);
+      });
     }
     case 'pin':
       return identity.observations.changeOne(id, (stored) => ({ ...stored, isPinned: action.pinned || undefined }));

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { derivedId } from '../base/ids';
+import { problemOf, SunwellError } from '../base/problem';
 import { namesIn } from '../base/terms';
-import type { Observation } from '../identity/observation';
+import { type Observation, styleKey } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
 import type { Fact } from '../memory/fact';
 import { PhraseFinder, type Tombstone } from '../memory/tombstones';
@@ -16,35 +18,45 @@ export interface Forgettable {
   turns?: readonly string[];
 }
 
-/** Writes a tombstone that holds no text, then purges the items and all that derives from them, in every workspace. */
-export async function forget(
-  person: Person,
-  { facts = [], observations = [], subject, turns = [] }: Forgettable,
-): Promise<void> {
-  const salt = person.clock.newId();
-  const finder = new PhraseFinder(salt);
-  const wishes = observations.filter(({ source }) => source === 'stated');
-  // A reply repeats a fact in words of its own, and its names are how it is found there.
-  const traces = [
-    ...facts.flatMap(({ text, mentions }) => [text, ...mentions.map(({ quote }) => quote), ...namesIn(text)]),
-    ...wishes.flatMap((wish) => [wish.quote, ...(isFreeText(wish) ? [wish.value] : [])]),
-  ];
-  const tombstone: Tombstone = {
-    salt,
-    items: [...facts, ...observations].map(({ id }) => id),
-    turns: [...turns],
-    subjects: finder.phrases(subject ? [subject] : []),
-    traces: finder.phrases(traces),
-    sessions: [...new Set([...facts.flatMap(({ mentions }) => mentions), ...wishes].map(({ session }) => session))],
-  };
-  await person.knowledge.exclusively(async () => {
+/**
+ * Writes a tombstone that holds no text, then purges the items and all that derives from them, in every workspace.
+ * Given as a function, they are looked up when no commit can add to them any more. Gives what it forgot.
+ */
+export function forget(person: Person, what: Forgettable | (() => Promise<Forgettable>)): Promise<Forgettable> {
+  return person.knowledge.exclusively(async () => {
+    const forgotten = typeof what === 'function' ? await what() : what;
+    const tombstone = tombstoneOf(forgotten, person.clock.newId());
     await person.knowledge.tombstones.update((file) => ({
       ...file,
       count: file.count + 1,
       unfinished: [...file.unfinished, tombstone],
     }));
     await purgeUnfinished(person);
+    return forgotten;
   });
+}
+
+function tombstoneOf({ facts = [], observations = [], subject, turns = [] }: Forgettable, salt: string): Tombstone {
+  const finder = new PhraseFinder(salt);
+  const wishes = observations.filter(({ source }) => source === 'stated');
+  const freeWishes = wishes.filter(isFreeText);
+  // A reply repeats a fact in words of its own, and its names are how it is found there. A rule opens with a verb.
+  const names = facts.flatMap(({ text, topic }) => namesIn(text, { includeFirst: topic !== 'rule' }));
+  const traces = [
+    ...facts.flatMap(({ text, mentions }) => [text, ...mentions.map(({ quote }) => quote)]),
+    ...names.filter((name) => name.length > 1),
+    ...wishes.map(({ quote }) => quote),
+    ...freeWishes.map(({ value }) => value),
+  ];
+  return {
+    salt,
+    items: [...facts, ...observations].map(({ id }) => id),
+    wishes: freeWishes.map((wish) => derivedId(salt, styleKey(wish))),
+    turns: [...turns],
+    subjects: finder.phrases(subject ? [subject] : []),
+    traces: finder.phrases([...new Set(traces)]),
+    sessions: [...new Set([...facts.flatMap(({ mentions }) => mentions), ...wishes].map(({ session }) => session))],
+  };
 }
 
 /** Finishes what a crash interrupted. It runs before anything is read for a prompt or a view. */
@@ -53,25 +65,35 @@ export async function finishForgetting(person: Person): Promise<void> {
     await person.knowledge.exclusively(() => purgeUnfinished(person));
 }
 
+/** A file that cannot be read keeps its tombstone for later, and spares no other file and no other tombstone. */
 async function purgeUnfinished(person: Person): Promise<void> {
   const { tombstones } = person.knowledge;
+  const failures: unknown[] = [];
   for (const tombstone of (await tombstones.read()).unfinished) {
-    // A file that cannot be read keeps the tombstone for later, and spares no other file.
-    const failures: unknown[] = [];
+    const earlierFailures = failures.length;
     for (const knowledge of await person.everywhere()) failures.push(...(await purge(knowledge, tombstone)));
-    if (failures.length > 0) throw failures[0];
+    if (failures.length > earlierFailures) continue;
     await tombstones.update((file) => ({
       ...file,
+      count: file.count + 1,
       unfinished: file.unfinished.filter(({ salt }) => salt !== tombstone.salt),
     }));
   }
+  if (failures.length === 0) return;
+  const problem = problemOf(failures[0]);
+  throw new SunwellError({
+    ...problem,
+    message: `Forgetting is done except in a file that must be repaired or deleted first. ${problem.message}`,
+  });
 }
 
 /** Removes all of a user's files, in every workspace. A pause stays, and so does the count that stops work under way. */
 export async function eraseEverything(person: Person): Promise<void> {
   const { knowledge, privacyStore } = person;
   await knowledge.exclusively(async () => {
-    await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
+    const countOne = (): Promise<unknown> =>
+      knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
+    await countOne();
     await privacyStore.file.update((privacy) => ({ ...privacy, consents: [] }));
     const kept = [knowledge.tombstones.path, privacyStore.file.path];
     for (const folder of [
@@ -82,10 +104,11 @@ export async function eraseEverything(person: Person): Promise<void> {
       for (const path of paths.filter((candidate) => !kept.includes(candidate) && !candidate.endsWith('.lock')))
         await remove(path);
     }
+    await countOne();
   });
 }
 
-/** All that mentions a subject in any workspace, history and suggestions included. */
+/** All that mentions a subject in any workspace, history and suggestions included. The purge reports what cannot be read. */
 export async function mentioning(
   person: Person,
   subject: string,
@@ -95,10 +118,10 @@ export async function mentioning(
   const facts = new Map<string, Fact>();
   const observations = new Map<string, Observation>();
   for (const knowledge of await person.everywhere()) {
-    for (const fact of await knowledge.facts.items.all()) {
+    for (const fact of await knowledge.facts.items.all().catch(() => [])) {
       if (finder.has(`${fact.text} ${fact.gist ?? ''} ${fact.mentions[0].quote}`, phrases)) facts.set(fact.id, fact);
     }
-    for (const observation of await knowledge.identity.observations.all()) {
+    for (const observation of await knowledge.identity.observations.all().catch(() => [])) {
       if (finder.has(`${observation.value} ${observation.quote}`, phrases))
         observations.set(observation.id, observation);
     }

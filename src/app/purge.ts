@@ -1,3 +1,4 @@
+import { derivedId } from '../base/ids';
 import { SCOPES } from '../base/vocabulary';
 import { wordGuide } from '../identity/guide';
 import type { IdentityFile } from '../identity/identity-file';
@@ -5,55 +6,71 @@ import { type Preference, styleKey } from '../identity/observation';
 import type { Version } from '../identity/versions';
 import { isFreeText } from '../identity/wording';
 import type { Knowledge } from '../learning/knowledge';
-import type { StoredFact } from '../memory/fact';
+import type { Mention } from '../memory/fact';
 import type { SessionRecord } from '../memory/session';
 import { PhraseFinder, type Tombstone } from '../memory/tombstones';
+import { removeAbandonedCopies } from '../storage/locks';
 
-/** Removes what a tombstone names from one workspace and the global scope. Doing it twice changes nothing. Gives what failed. */
+/** Removes what a tombstone names from one workspace and the global scope. Doing it twice writes nothing. Gives what failed. */
 export async function purge(knowledge: Knowledge, tombstone: Tombstone): Promise<unknown[]> {
-  const { facts, identity, recall, sessions } = knowledge;
+  const { facts, identity, recall, sessions, folders } = knowledge;
   const finder = new PhraseFinder(tombstone.salt);
   const items = new Set(tombstone.items);
   const mentions = (text: string): boolean => finder.has(text, tombstone.subjects);
   const scrub = (text: string): string => finder.scrub(text, tombstone.subjects);
+  const isErased = (trait: Preference): boolean =>
+    isFreeText(trait) &&
+    (tombstone.wishes.includes(derivedId(tombstone.salt, styleKey(trait))) || mentions(trait.value));
+
+  /** An item that stays may quote the sentence of one that goes. `text` is what the item says by itself. */
+  function withoutQuote<Evidence extends { quote: string; session: string }>(
+    evidence: Evidence,
+    text: string,
+  ): Evidence {
+    const traces = tombstone.sessions.includes(evidence.session) ? tombstone.traces : [];
+    const isTainted =
+      mentions(evidence.quote) ||
+      (finder.has(evidence.quote, traces) &&
+        traces.some((trace) => finder.has(evidence.quote, [trace]) && !finder.has(text, [trace])));
+    return isTainted ? { ...evidence, quote: '' } : evidence;
+  }
 
   const steps = [
     () =>
-      facts.items.change((fact) =>
-        items.has(fact.id) || mentions(`${fact.text} ${fact.gist ?? ''}`) ? undefined : withoutQuotes(fact, mentions),
-      ),
+      facts.items.change((fact) => {
+        if (items.has(fact.id) || mentions(`${fact.text} ${fact.gist ?? ''}`)) return undefined;
+        const [first, ...later] = fact.mentions;
+        const clean = (mention: Mention): Mention => withoutQuote(mention, fact.text);
+        return unlessSame(fact, { ...fact, mentions: [clean(first), ...later.map(clean)] });
+      }),
     async () => recall.vectors.keepOnly(await facts.inForce()),
-    // Versions go before observations, which are how a version's free wishes are recognised.
-    async () => {
-      const erased = new Set((await identity.observations.all()).filter(({ id }) => items.has(id)).map(styleKey));
-      const isErased = (trait: Preference): boolean =>
-        isFreeText(trait) && (erased.has(styleKey(trait)) || mentions(trait.value));
-      for (const scope of SCOPES) {
-        if ((await identity.histories[scope].read()).versions.length === 0) continue;
-        await identity.histories[scope].update((history) => ({
-          ...history,
-          versions: history.versions.map((version) => cleanVersion(version, isErased, scrub)),
-        }));
-      }
-    },
+    ...SCOPES.map(
+      (scope) => () =>
+        identity.histories[scope].update((history) =>
+          unlessSame(history, {
+            ...history,
+            versions: history.versions.map((version) => cleanVersion(version, isErased, scrub)),
+          }),
+        ),
+    ),
     () =>
       identity.observations.change((observation) =>
-        items.has(observation.id) || mentions(`${observation.value} ${observation.quote}`) ? undefined : observation,
+        items.has(observation.id) || mentions(`${observation.value} ${observation.quote}`)
+          ? undefined
+          : withoutQuote(observation, observation.value),
       ),
-    () => identity.own.update((own) => (mentions(JSON.stringify(own)) ? cleanOwnWords(own, scrub) : own)),
+    () => identity.own.update((own) => unlessSame(own, cleanOwnWords(own, scrub))),
     () => sessions.rewrite((records, session) => cleanLog(records, session, tombstone, finder)),
+    ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),
   ];
   const failures: unknown[] = [];
   for (const step of steps) await step().catch((error: unknown) => failures.push(error));
   return failures;
 }
 
-function withoutQuotes(fact: StoredFact, mentions: (text: string) => boolean): StoredFact {
-  if (!fact.mentions.some(({ quote }) => mentions(quote))) return fact;
-  const [first, ...later] = fact.mentions;
-  const clean = (mention: typeof first): typeof first =>
-    mentions(mention.quote) ? { ...mention, quote: '' } : mention;
-  return { ...fact, mentions: [clean(first), ...later.map(clean)] };
+/** The stores write nothing when they are given back the same object. */
+function unlessSame<T>(before: T, after: T): T {
+  return JSON.stringify(before) === JSON.stringify(after) ? before : after;
 }
 
 function cleanVersion(
@@ -75,18 +92,27 @@ function cleanVersion(
     traits,
     guide,
     note,
+    tone: scrub(version.tone),
+    pace: scrub(version.pace),
     values: version.values.filter(scrub),
     author: isIntact ? version.author : 'traits',
   };
 }
 
 function cleanOwnWords(own: IdentityFile, scrub: (text: string) => string): IdentityFile {
+  const clean = (text: string | null | undefined): typeof text => text && (scrub(text) || undefined);
   const overrides = Object.entries(own.context_overrides ?? {}).map(
-    ([name, mode]) => [name, { ...mode, prompt: scrub(mode.prompt) }] as const,
+    ([name, mode]) => [name, { ...mode, prompt: scrub(mode.prompt), trigger: clean(mode.trigger) }] as const,
   );
   return {
     ...own,
-    identity: own.identity && { ...own.identity, prompt: own.identity.prompt && scrub(own.identity.prompt) },
+    identity: own.identity && {
+      ...own.identity,
+      prompt: clean(own.identity.prompt),
+      tone: clean(own.identity.tone),
+      pace: clean(own.identity.pace),
+      values: own.identity.values && own.identity.values.filter(scrub),
+    },
     context_overrides: own.context_overrides && Object.fromEntries(overrides),
   };
 }

@@ -1,7 +1,7 @@
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import type { Scope } from '../base/vocabulary';
-import { commitFact, type Origin, placeFact } from '../jobs/commit-facts';
+import { commitFact, type Comparer, type Origin, placeFact } from '../jobs/commit-facts';
 import { commitObservations } from '../jobs/commit-observations';
 import { comparerFor } from '../jobs/learn-turn';
 import { type Candidate, findCandidates } from '../learning/candidates';
@@ -51,10 +51,17 @@ export async function remember(person: Person, text: string, scope?: Scope): Pro
     scope: scope ?? (span ? scopeOf(span) : isPersonal ? 'global' : 'workspace'),
     isSure: true,
   };
-  const comparer = comparerFor(person, isEnglish ? await loadedTagger(person) : undefined, AbortSignal.timeout(5000));
-  const placed = await placeFact(comparer, found, origin);
-  const outcomes = await person.knowledge.exclusively(() => commitFact(person.knowledge, placed, origin));
+  const placed = await placeFact(await quickComparer(person, isEnglish), found, origin);
+  const outcomes = await person.knowledge.exclusively(async () => {
+    if (scope === 'global' && placed.repeats) await person.knowledge.facts.move(placed.repeats.id, scope);
+    return commitFact(person.knowledge, placed, origin);
+  });
   return receiptsOf(person, origin.id, outcomes);
+}
+
+/** For when the user is waiting: an embedding that is slow to come is done without. */
+export async function quickComparer(person: Person, isEnglish = true): Promise<Comparer> {
+  return comparerFor(person, isEnglish ? await loadedTagger(person) : undefined, AbortSignal.timeout(5000));
 }
 
 /** Takes a text as a wish: the traits that the tagger finds in it, or else the text itself. */

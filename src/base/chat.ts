@@ -21,8 +21,9 @@ export interface ChatModel {
 
 /** Breaks up the markers with which chat templates and Sunwell's own prompts are built, so that text stays text. */
 export function asData(text: string): string {
+  // C++ has a header called <memory>, and a model would copy the break into the code that it writes.
   return text.replace(
-    /<(?=[|｜][\w▁]{1,40}[|｜]>|\/?(?:memory|start_of_turn|end_of_turn)>)|\[(?=\/?INST\])/gi,
+    /<(?=[|｜][\w▁]{1,40}[|｜]>|\/?(?:start_of_turn|end_of_turn)>|\/memory>)|(?<!(?:include|import) ?)<(?=memory>)|\[(?=\/?INST\])/gi,
     '$&\u200b',
   );
 }

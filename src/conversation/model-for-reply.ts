@@ -1,4 +1,5 @@
 import type { ChatModel } from '../base/chat';
+import { SunwellError } from '../base/problem';
 import type { ResolvedStyle } from '../identity/style';
 import type { Services } from '../learning/services';
 import type { Catalogue } from '../models/catalogue';
@@ -31,4 +32,12 @@ export async function chooseModel(
   }
   if (routed) warn(missingModel(routed.model));
   return { model: catalogue.chatModel(picked, { mayBeMissing: skipReply }), catalogue };
+}
+
+export function emptyReply({ name }: ChatModel): SunwellError {
+  return new SunwellError({
+    kind: 'model-failed',
+    message: `${name} answered with nothing.`,
+    fix: { kind: 'retry', label: 'Try Again' },
+  });
 }

@@ -16,7 +16,7 @@ import { DEFAULT_SOUL } from '../persona/soul';
 import { composePrompt } from '../prompt/compose';
 import type { Evidence, TurnEvent, TurnInput } from '../protocol/events';
 import { isControlChat, isInExperiment } from '../telemetry/telemetry';
-import { chooseModel } from './model-for-reply';
+import { chooseModel, emptyReply } from './model-for-reply';
 import { factsIn, historyParts, memoryParts, NO_MEMORIES, styleParts, summarise } from './prompt-parts';
 import { type Reading, readMessage } from './reading';
 
@@ -43,8 +43,8 @@ interface AcceptedTurn extends Reading {
   usesIdentity: boolean;
   isKept: boolean;
   secrets: string[];
-  /** How many times the user had had something forgotten. */
-  forgettings: number;
+  /** Where the count of forgettings stood, if it could be read. */
+  forgettings: number | void;
 }
 
 /** A file that cannot be read or written is reported, and the chat goes on without it. */
@@ -58,7 +58,12 @@ export async function* reply(
 ): AsyncGenerator<TurnEvent> {
   if (!request.text.trim()) throw refusal('The message is empty.');
   const warnings: TurnEvent[] = [];
-  const warn: Warn = (error) => warnings.push({ type: 'warning', problem: problemOf(error) });
+  const reported = new Set<string>();
+  const warn: Warn = (error) => {
+    const problem = problemOf(error);
+    if (!reported.has(problem.message)) warnings.push({ type: 'warning', problem });
+    reported.add(problem.message);
+  };
   const endReply = conversation.scheduler.beginReply();
   try {
     const turn = await accept(conversation, request, warn);
@@ -80,6 +85,7 @@ export async function* reply(
     } catch (error) {
       if (!signal.aborted) throw error;
     }
+    if (!text.trim() && !signal.aborted) throw emptyReply(model);
     if (text) await record(text, signal.aborted).catch(warn);
     yield* warnings.splice(0);
   } finally {
@@ -90,16 +96,18 @@ export async function* reply(
 async function accept(conversation: Conversation, request: ReplyRequest, warn: Warn): Promise<AcceptedTurn> {
   const { knowledge, clock, telemetry, triggers } = conversation;
   const settings = conversation.settings();
-  const forgettings = await knowledge.forgettings();
+  const forgettings = await knowledge.forgettings().catch(warn);
   const [logged, identity, { isPaused }, { text, secrets }] = await Promise.all([
     knowledge.sessions.read(request.session).catch((error: unknown) => (warn(error), replay(request.session, []))),
     currentIdentity(conversation, warn),
     conversation.privacy(),
     redact(request.text),
   ]);
-  const retried = logged.turns.find(({ id }) => id === request.retryOf);
-  const session = { ...logged, turns: logged.turns.filter((turn) => turn !== retried) };
   const prose = ownProse(text);
+  const isKept = !isOffTheRecord(prose);
+  // A message that was changed before it was sent again is a new one.
+  const retried = logged.turns.find((turn) => turn.id === request.retryOf && turn.text === (isKept ? text : ''));
+  const session = { ...logged, turns: logged.turns.filter((turn) => turn !== retried) };
   const chosen = request.mode ?? session.lockedMode ?? request.windowMode;
   const reading = await readMessage(conversation, prose, session, {
     modes: defineModes([identity.own]),
@@ -107,7 +115,6 @@ async function accept(conversation: Conversation, request: ReplyRequest, warn: W
     chosen,
   });
   const usesIdentity = settings['identity.enabled'] && !isControlChat(session.id, settings);
-  const isKept = !isOffTheRecord(prose);
   const turn = {
     ...reading,
     id: retried?.id ?? clock.newId(),
@@ -146,7 +153,7 @@ async function accept(conversation: Conversation, request: ReplyRequest, warn: W
 interface PreparedReply {
   model: ChatModel;
   evidence: Evidence;
-  record(text: string, isCancelled: boolean): Promise<void>;
+  record: (text: string, isCancelled: boolean) => Promise<void>;
 }
 
 async function prepare(

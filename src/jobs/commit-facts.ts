@@ -1,9 +1,8 @@
 import { derivedId } from '../base/ids';
-import { daysSince } from '../base/time';
 import type { FoundFact, Retraction } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
 import { type Bearing, reconcile, retracted, statementOf } from '../learning/reconciliation';
-import { byImportance, type Fact, lastSaid, type Mention } from '../memory/fact';
+import { byImportance, type Fact, lastSaid, type Mention, quoteOf } from '../memory/fact';
 import type { Query } from '../memory/query';
 import type { Outcome, Turn } from '../memory/session';
 import type { Tagger } from '../models/tagger/port';
@@ -17,7 +16,10 @@ export interface Comparer {
   query(text: string): Promise<Query>;
 }
 
-export interface PlacedFact extends FoundFact, Bearing {}
+export interface PlacedFact extends FoundFact, Bearing {
+  /** The facts that were said later, though learned first, and that contradict it. */
+  overtakenBy: Fact[];
+}
 
 const NEAREST = 6;
 const OF_THE_SAME_TOPIC = 4;
@@ -25,7 +27,15 @@ const OF_THE_SAME_TOPIC = 4;
 /** Works out how a fact bears on what is known. It takes time and changes nothing, so it runs with no lock held. */
 export async function placeFact(comparer: Comparer, found: FoundFact, origin: Origin): Promise<PlacedFact> {
   const neighbours = await neighboursOf(comparer, found.gist ?? found.text, origin, found);
-  return { ...found, ...(await reconcile(found, neighbours, comparer.tagger)) };
+  const { repeats, replaces } = await reconcile(found, neighbours, comparer.tagger);
+  // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
+  const overtakenBy: Fact[] = [];
+  for (const later of neighbours.filter((fact) => fact !== repeats && lastSaid(fact) > origin.at)) {
+    const asFound = { ...later, quote: quoteOf(later) || later.text, isSure: true };
+    const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
+    if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
+  }
+  return { ...found, repeats, replaces: replaces.filter((fact) => lastSaid(fact) <= origin.at), overtakenBy };
 }
 
 export async function retractedFacts(comparer: Comparer, retraction: Retraction, origin: Origin): Promise<Fact[]> {
@@ -52,57 +62,71 @@ async function neighboursOf(comparer: Comparer, text: string, origin: Origin, fo
 
 /** Saves, strengthens or suggests a fact. The new one is written before any old one is retired. */
 export async function commitFact({ facts }: Knowledge, placed: PlacedFact, origin: Origin): Promise<Outcome[]> {
-  const mention: Mention = { turn: origin.id, session: origin.session, at: origin.at, quote: placed.quote };
+  const mention = mentionOf(placed, origin);
   const all = await facts.items.all();
-  const stands = (fact: Fact): boolean =>
-    all.some(({ id, retired }) => id === fact.id && (!retired || retired.turn === origin.id));
-  const rivals = placed.replaces.filter(stands);
-  // Evidence counts in the order in which it was said, not learned.
-  const isOutdated = rivals.some((rival) => lastSaid(rival) > origin.at);
-  const replaces = isOutdated ? [] : rivals.map(({ id }) => id);
-
-  if (placed.repeats && stands(placed.repeats)) {
-    await facts.strengthen(placed.repeats.id, mention);
-    return [{ id: placed.repeats.id, outcome: 'strengthened' }];
+  const { repeated, rivals, retired } = standing(placed, origin, all);
+  // Only the user unseats what they pinned.
+  const isSure = placed.isSure && !rivals.some(({ isPinned }) => isPinned);
+  const replaces = isSure ? rivals.map(({ id }) => id) : [];
+  const retirements = replaces.map((id): Outcome => ({ id, outcome: 'retired' }));
+  if (repeated) {
+    await facts.strengthen(repeated.id, mention);
+    await facts.retire(replaces, mention);
+    return [{ id: repeated.id, outcome: 'strengthened' }, ...retirements];
   }
+
   const id = derivedId(origin.id, placed.quote, placed.gist ?? '');
   const suggested = all.find(
     (fact) => fact.isSuggested && fact.id !== id && fact.text.toLowerCase() === placed.text.toLowerCase(),
   );
-  if (suggested && !placed.isSure) return [];
-  if (suggested) await facts.items.changeOne(suggested.id, () => undefined);
-
-  // Only the user unseats what they pinned.
-  const isSuggested = !placed.isSure || rivals.some(({ isPinned }) => isPinned);
+  if (!isSure && (suggested ?? retired)) return [];
   const { text, topic, gist } = placed;
-  const retired = isOutdated ? { turn: origin.id, at: origin.at } : undefined;
   await facts.add(placed.scope, [
-    { id, text, topic, gist, mentions: [mention], isSuggested: isSuggested || undefined, replaces, retired },
+    { id, text, topic, gist, mentions: [mention], isSuggested: !isSure || undefined, replaces, retired },
   ]);
+  if (suggested) await facts.items.changeOne(suggested.id, () => undefined);
   // The user may have undone it between a first attempt at this turn and this one.
-  if (isOutdated || !(await facts.items.find(id))) return [];
-  if (isSuggested) return [{ id, outcome: 'suggested' }];
+  if (retired || !(await facts.items.find(id))) return [];
   await facts.retire(replaces, mention);
-  return [{ id, outcome: 'saved' }, ...replaces.map((replaced): Outcome => ({ id: replaced, outcome: 'retired' }))];
+  return [{ id, outcome: isSure ? 'saved' : 'suggested' }, ...retirements];
 }
 
-const SUGGESTION_DAYS = 14;
-const MOST_SUGGESTIONS = 20;
+/** Compares a suggestion with what is in force by now, which may include other suggestions that were accepted first. */
+export async function acceptFact(comparer: Comparer, fact: Fact): Promise<void> {
+  const { knowledge } = comparer;
+  const [mention] = fact.mentions;
+  const origin = { ...mention, id: mention.turn };
+  const placed = await placeFact(comparer, { ...fact, quote: mention.quote || fact.text, isSure: true }, origin);
+  await knowledge.exclusively(async () => {
+    const { facts } = knowledge;
+    const all = await facts.items.all();
+    if (!all.some(({ id, isSuggested }) => id === fact.id && isSuggested)) return;
+    const { repeated, rivals, retired } = standing(placed, origin, all);
+    const replaces = rivals.map(({ id }) => id);
+    if (repeated) await facts.strengthen(repeated.id, mention);
+    await facts.items.changeOne(fact.id, (stored) =>
+      repeated ? undefined : { ...stored, isSuggested: undefined, replaces, retired },
+    );
+    await facts.retire(replaces, mention);
+  });
+}
 
-/** Suggestions are few, and expire. Not so for a user who has asked to approve everything: they have nothing else. */
-export async function expireSuggestions({ facts, identity }: Knowledge, now: Date): Promise<void> {
-  const suggestions = [
-    ...(await facts.items.all())
-      .filter(({ isSuggested }) => isSuggested)
-      .map((fact) => ({ id: fact.id, at: lastSaid(fact) })),
-    ...(await identity.observations.all()).filter(({ isSuggested }) => isSuggested),
-  ].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
-  const expired = new Set(
-    suggestions
-      .filter(({ at }, index) => index >= MOST_SUGGESTIONS || daysSince(at, now) > SUGGESTION_DAYS)
-      .map(({ id }) => id),
-  );
-  if (expired.size === 0) return;
-  await facts.items.change((fact) => (expired.has(fact.id) ? undefined : fact));
-  await identity.observations.change((observation) => (expired.has(observation.id) ? undefined : observation));
+/** What is left of a placing, now that the lock is held. `retired` is set if the fact was out of date on arrival. */
+function standing(
+  placed: PlacedFact,
+  origin: Origin,
+  all: readonly Fact[],
+): { repeated?: Fact; rivals: Fact[]; retired?: Fact['retired'] } {
+  const current = (facts: readonly (Fact | undefined)[]): Fact[] =>
+    all.filter(({ id, retired }) => facts.some((fact) => fact?.id === id) && (!retired || retired.turn === origin.id));
+  const successor = current(placed.overtakenBy)[0]?.mentions[0];
+  return {
+    repeated: current([placed.repeats])[0],
+    rivals: successor ? [] : current(placed.replaces),
+    retired: successor && { turn: successor.turn, at: successor.at },
+  };
+}
+
+function mentionOf({ quote }: FoundFact, { id, session, at }: Origin): Mention {
+  return { turn: id, session, at, quote };
 }

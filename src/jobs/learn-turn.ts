@@ -1,20 +1,25 @@
 import { defineModes } from '../identity/modes';
 import { isFreeText } from '../identity/wording';
-import { extract, type Message } from '../learning/extraction';
+import { extract, type Extraction, type Message } from '../learning/extraction';
 import { type Findings, InvalidAnswer } from '../learning/findings';
 import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse } from '../learning/own-prose';
 import { approvedEmbedder, learningModel, loadedTagger, type Services } from '../learning/services';
 import { embedQuery } from '../memory/query';
 import type { Outcome, Turn } from '../memory/session';
+import { PromptTooLong } from '../models/ports';
 import { commitFact, type Comparer, type PlacedFact, placeFact, retractedFacts } from './commit-facts';
 import { commitObservations, endedWishes } from './commit-observations';
 
 export type LearnedListener = (turn: Turn, outcomes: readonly Outcome[], isFinal: boolean) => Promise<void>;
 
+/** Stands in for the model during the part of a turn that must not wait for one. */
+class ModelNeeded extends Error {}
+
 /**
- * Learns one logged turn: first what needs no model, then the rest. Each part ends with a mark in the log. It throws
- * when the model cannot be had, and the turn stays pending. Doing it twice changes nothing.
+ * Takes a logged turn one step on, and marks the step in the log. The first step learns what needs no model, and for
+ * most turns that is all. The second learns the rest; it throws when the model cannot be had, and the turn stays
+ * pending. Doing a step twice changes nothing.
  */
 export async function learnTurn(
   services: Services,
@@ -22,7 +27,7 @@ export async function learnTurn(
   onLearned: LearnedListener,
   signal: AbortSignal,
 ): Promise<void> {
-  const { knowledge, telemetry, clock, log } = services;
+  const { knowledge, telemetry, clock } = services;
   const started = performance.now();
   const forgettings = await knowledge.forgettings();
   const message = await messageOf(services, turn);
@@ -35,6 +40,8 @@ export async function learnTurn(
   /** False when what it rests on no longer stands. The turn is then still pending, and is read afresh. */
   async function commit(findings: Findings, isFinal: boolean): Promise<boolean> {
     const write = await plan(comparer, turn, admitted(findings, turn, settings['learning.approveFirst']));
+    // An interruption leaves the search for neighbours without its embedding.
+    if (findings.facts.length + findings.retractions.length > 0) signal.throwIfAborted();
     const outcomes = await knowledge.exclusively(async () => {
       if ((await knowledge.forgettings()) !== forgettings || (await services.privacy()).isPaused) return undefined;
       const written = await write();
@@ -47,28 +54,42 @@ export async function learnTurn(
       });
       return written;
     });
-    for (const note of findings.notes) log(`Turn ${turn.id}: ${note}`);
+    for (const note of findings.notes) services.log(`Turn ${turn.id}: ${note}`);
     if (outcomes) await onLearned(turn, outcomes, isFinal);
     return outcomes !== undefined;
   }
 
   const { immediate } = extraction;
-  if (turn.learned === 'nothing' && immediate.observations.length > 0 && !(await commit(immediate, false))) return;
+  let rest: Findings | undefined;
+  if (turn.learned === 'nothing') {
+    rest = await withoutModel(extraction, signal);
+    const isMarked = !rest || immediate.observations.length > 0;
+    if ((isMarked && !(await commit(immediate, false))) || !rest) return;
+  }
   try {
-    const findings = await extraction.withModel({ model: () => learningModel(services, signal), signal });
-    if (!(await commit(findings, true))) return;
-    const observations = immediate.observations.length + findings.observations.length;
-    const milliseconds = Math.round(performance.now() - started);
-    await telemetry.record(turn.session, clock.now(), {
-      event: 'extraction',
-      milliseconds,
-      facts: findings.facts.length,
-      observations,
-    });
+    rest ??= await extraction.withModel({ model: () => learningModel(services, signal), signal });
   } catch (error) {
-    if (!(error instanceof InvalidAnswer)) throw error;
-    log(`Turn ${turn.id}: ${error.message}`);
-    await knowledge.sessions.append(turn.session, { type: 'invalid-answer', turn: turn.id, reason: error.message });
+    if (!(error instanceof InvalidAnswer || error instanceof PromptTooLong)) throw error;
+    services.log(`Turn ${turn.id}: ${error.message}`);
+    return knowledge.sessions.append(turn.session, { type: 'invalid-answer', turn: turn.id, reason: error.message });
+  }
+  if (!(await commit(rest, true))) return;
+  await telemetry.record(turn.session, clock.now(), {
+    event: 'extraction',
+    milliseconds: Math.round(performance.now() - started),
+    facts: rest.facts.length,
+    observations: immediate.observations.length + rest.observations.length,
+  });
+}
+
+/** The rest of a turn, unless it needs the model or bears on facts, which earlier turns may have yet to teach. */
+async function withoutModel(extraction: Extraction, signal: AbortSignal): Promise<Findings | undefined> {
+  try {
+    const rest = await extraction.withModel({ model: () => Promise.reject(new ModelNeeded()), signal });
+    return rest.facts.length + rest.retractions.length === 0 ? rest : undefined;
+  } catch (error) {
+    if (error instanceof ModelNeeded) return undefined;
+    throw error;
   }
 }
 

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { type Problem, problemOf } from '../base/problem';
 import type { Activity } from '../identity/digest-triggers';
-import { approvedEmbedder, type Services } from '../learning/services';
+import { approvedEmbedder, needsConsent, type Services } from '../learning/services';
 import { isPending, type Turn } from '../memory/session';
+import type { Embedder } from '../models/ports';
 import { tryLease } from '../storage/locks';
-import { expireSuggestions } from './commit-facts';
 import { digestWhereDue } from './digest';
+import { expireSuggestions } from './expire-suggestions';
 import { type LearnedListener, learnTurn } from './learn-turn';
 
 export interface WorkerHooks {
@@ -17,8 +18,6 @@ export interface WorkerHooks {
 
 /** How soon to look again after an outage, or while another window holds the lease. */
 const RETRY_MS = 5000;
-/** Three invalid answers park a turn, and a forgetting can make it start over. */
-const MOST_ATTEMPTS_IN_A_PASS = 5;
 
 /** Does the work after replies: learns pending turns, embeds new facts, digests when due. */
 export class Worker {
@@ -64,14 +63,15 @@ export class Worker {
 
   private async pass(): Promise<boolean> {
     const { knowledge, clock } = this.services;
+    await knowledge.sessions.tidy(clock.now());
     if ((await this.services.privacy()).isPaused) return true;
     const steps = [
       await this.learnPending(),
       await this.inBackground((signal) => this.embedNewFacts(signal)),
       await this.inBackground((signal) => this.digest(signal)),
     ];
+    // A user who approves everything first has nothing but suggestions.
     if (!this.services.settings()['learning.approveFirst']) await expireSuggestions(knowledge, clock.now());
-    await knowledge.sessions.tidy(clock.now());
     return steps.every(Boolean);
   }
 
@@ -81,27 +81,27 @@ export class Worker {
     const release = await tryLease(join(folders.workspace, 'learning'));
     if (!release) return false;
     try {
-      let isFinished = true;
-      for (const turn of (await sessions.pending()).turns) {
-        // In an outage, the wishes of later turns are still learned, since they need no model.
-        if (isFinished || turn.learned === 'nothing') isFinished = (await this.learn(turn)) && isFinished;
-      }
-      return isFinished;
+      return await this.inBackground(async (signal) => {
+        // Wishes need no model, so neither an outage nor a slow answer on an earlier turn holds them up.
+        for (const turn of (await sessions.pending()).turns) await this.learn(turn, 'nothing', signal);
+        for (const turn of (await sessions.pending()).turns) await this.learn(turn, 'styles', signal);
+      });
     } finally {
       await release();
     }
   }
 
-  private learn({ id, session }: Turn): Promise<boolean> {
+  /** Takes a turn on from one stage, again after an invalid answer or a forgetting. */
+  private async learn({ id, session }: Turn, stage: Turn['learned'], signal: AbortSignal): Promise<void> {
     const { services, hooks } = this;
-    return this.inBackground(async (signal) => {
-      for (let attempt = 0; attempt < MOST_ATTEMPTS_IN_A_PASS && !(await services.privacy()).isPaused; attempt++) {
-        const turn = (await services.knowledge.sessions.read(session)).turns.find((candidate) => candidate.id === id);
-        if (turn && turn.learned !== 'all' && !isPending(turn)) await hooks.onLearned(turn, [], true);
-        if (!turn || !isPending(turn)) return;
-        await learnTurn(services, turn, hooks.onLearned, signal);
-      }
-    });
+    while (!(await services.privacy()).isPaused) {
+      signal.throwIfAborted();
+      const turn = (await services.knowledge.sessions.read(session)).turns.find((candidate) => candidate.id === id);
+      if (turn?.learned !== stage) return;
+      // It has just been parked, and no more receipts will come.
+      if (!isPending(turn)) return hooks.onLearned(turn, [], true);
+      await learnTurn(services, turn, hooks.onLearned, signal);
+    }
   }
 
   private async embedNewFacts(signal: AbortSignal): Promise<void> {
@@ -109,11 +109,17 @@ export class Worker {
     const facts = await knowledge.facts.inForce();
     if (facts.length === 0) return;
     // Without Ollama, recall goes by keywords, and the next pass tries again.
-    const embedder = await approvedEmbedder(this.services, await ollamas.catalogue(signal).catch(() => undefined));
+    const catalogue = await ollamas.catalogue(signal).catch(() => undefined);
+    const embedder = await approvedEmbedder(this.services, catalogue);
     if (!embedder) return;
+    // A large import takes many requests, and consent is checked at each.
+    const embed: Embedder['embed'] = async (texts) => {
+      if (await approvedEmbedder(this.services, catalogue)) return embedder.embed(texts, signal);
+      throw needsConsent(embedder.destination, 'index your memories there');
+    };
     const forgettings = await knowledge.forgettings();
     try {
-      await knowledge.recall.vectors.fill(facts, embedder, signal);
+      await knowledge.recall.vectors.fill(facts, { ...embedder, embed }, signal);
     } finally {
       if ((await knowledge.forgettings()) !== forgettings)
         await knowledge.recall.vectors.keepOnly(await knowledge.facts.inForce());

@@ -45,7 +45,11 @@ function ends(text: string): string {
   return `${text.slice(0, half).replace(/[^.!?\n]{1,300}$/, '')}\n${text.slice(-half).replace(/^[^.!?\n]{0,300}[.!?\n]/, '')}`;
 }
 
-const FENCE = /^\s{0,8}(?:`{3,}|~{3,}|"{3})|^<(?:[a-z][\w-]{0,30})(?: [^>]{0,200})?>\s*$/;
+const FENCE = /^\s{0,8}(?:`{3,}|~{3,}|"{3})|^<(?:[a-z][\w-]{0,30})(?: [^>]{0,200})?>\s*$|^\s{0,8}(?:\/\*|<!--)/;
+const COMMENT_ENDS = new Map([
+  ['/*', '*/'],
+  ['<!--', '-->'],
+]);
 
 function withoutFences(lines: readonly string[]): string[] {
   let closer: string | undefined;
@@ -56,6 +60,11 @@ function withoutFences(lines: readonly string[]): string[] {
     }
     const opener = FENCE.exec(line)?.[0].trim() ?? /`{3,}/.exec(line)?.[0];
     if (!opener) return [line];
+    const commentEnd = COMMENT_ENDS.get(opener);
+    if (commentEnd) {
+      if (!line.includes(commentEnd)) closer = commentEnd;
+      return [FENCE_MARK];
+    }
     const [before = '', ...rest] = line.split(opener);
     const isClosed = rest.length % 2 === 0;
     if (!isClosed) closer = opener.startsWith('<') ? `</${/[\w-]+/.exec(opener)?.[0]}>` : opener;
@@ -73,31 +82,60 @@ const INTRODUCES_PASTE = new RegExp(
   'i',
 );
 const ABOUT_ONESELF =
-  /\b(?:about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup))\b/i;
-const OPENS_PASTE = /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:)/i;
-const GREETS_SOMEONE = /^(?:hi|hello|hey|dear) (?!sunwell|assistant|there)[\p{L} .]{2,30}[,!]\s*$/iu;
+  /\b(?:about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup)|(?:as|like) I said|(?:quick|side|personal) note)\b/i;
+const OPENS_PASTE =
+  /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:|@@ -\d|[\p{L} .]{2,30} \[?\d\d?:\d\d ?[AP]M\]?$)/iu;
+const GREETS_SOMEONE = /^(?:hi|hello|hey|dear) (?!sunwell|assistant|there|again|sir|madam)[\p{L} .]{2,30}[,!]\s*$/iu;
+const ORDERS_WORK_ON_TEXT = new RegExp(
+  String.raw`\b(?:${PASTE_VERB}) (?:this|these|the following)(?: \w+){0,2}[.?]?$`,
+  'i',
+);
+const SPEAKER = /^(\p{Lu}[\p{L} ]{1,20}): \S/u;
 const SIGNS_OFF =
   /^(?:(?:best|kind|warm)(?: regards| wishes)?|regards|cheers|sincerely|thanks|thank you|yours\b.{0,12}|-{2,}|—)[,.]?(?: ?\p{L}+)?\s*$/iu;
 
 /** Drops the lines that the user introduces as someone else's, or that look like a letter or a document. */
 function withoutPaste(lines: readonly string[]): string[] {
   const own: string[] = [];
+  // A greeting at the very top is the user's own, unless a signature follows it.
+  let canStartLetter = lines.some(signsOff);
+  const dialogueStart = startOfDialogue(lines);
   for (const [index, line] of lines.entries()) {
-    const isUnderProse = own.some((earlier) => earlier.trim());
     const isHeading = /^#{1,3} \S/.test(line) && index + 1 < lines.length;
-    if (OPENS_PASTE.test(line) || isHeading || (isUnderProse && GREETS_SOMEONE.test(line))) {
+    if (isHeading && ABOUT_ONESELF.test(line)) continue;
+    if (
+      OPENS_PASTE.test(line) ||
+      isHeading ||
+      index === dialogueStart ||
+      (canStartLetter && GREETS_SOMEONE.test(line))
+    ) {
       return [...own, ...afterPaste(lines.slice(index))];
     }
     own.push(line === FENCE_MARK ? '' : line);
+    canStartLetter ||= line.trim() !== '';
     const next = lines.slice(index + 1, index + 4).find((later) => later.trim());
     const isSetOff =
       /[:：]\s*$/.test(line.slice(-20)) ||
+      ORDERS_WORK_ON_TEXT.test(line.slice(-80).trim()) ||
       (index === 0 && !lines[1]?.trim() && /\b(?:this|these|following|below)\b/i.test(line));
     if (next !== undefined && next !== FENCE_MARK && isSetOff && introducesPaste(line)) {
       return [...own, ...afterPaste(lines.slice(index + 1))];
     }
   }
   return own;
+}
+
+/** In a copied chat a speaker comes back, which the labels of a list ("Name: …", "Editor: …") do not. */
+function startOfDialogue(lines: readonly string[]): number {
+  const speakers = lines.map((line) => SPEAKER.exec(line)?.[1]);
+  return speakers.findIndex((speaker, index) => {
+    const other = speakers[index + 1];
+    return speaker && other && other !== speaker && speakers[index + 2] === speaker;
+  });
+}
+
+function signsOff(line: string): boolean {
+  return SIGNS_OFF.test(line.slice(0, 80));
 }
 
 function introducesPaste(lead: string): boolean {
@@ -111,6 +149,11 @@ function introducesPaste(lead: string): boolean {
 
 /** Where a paste ends is a guess, so only a last paragraph that is clearly the user's again is kept. */
 function afterPaste(lines: readonly string[]): string[] {
+  const filled = lines.filter((line) => line.trim() && line !== FENCE_MARK);
+  const output = filled.slice(0, filled.findLastIndex(isMachineLine) + 1);
+  const isAfterOutput = output.length > 0 && output.every(isMachineLine) && !/^(?:#|@@)/.test(output[0] ?? '');
+  if (isAfterOutput && filled.length - output.length <= 2) return filled.slice(output.length);
+
   const paragraphs = lines
     .filter((line) => line !== FENCE_MARK)
     .join('\n')
@@ -118,17 +161,17 @@ function afterPaste(lines: readonly string[]): string[] {
     .split(/\n[ \t]*\n/)
     .map((paragraph) => paragraph.trim().split('\n'));
   const [before, last] = paragraphs.slice(-2);
-  if (!before || !last || last.length > 2 || last.some((line) => SIGNS_OFF.test(line))) return [];
-  const isAfterLetter = before.some((line) => SIGNS_OFF.test(line)) && !/^p\.?s\b/i.test(last[0] ?? '');
-  const isAfterOutput = paragraphs.slice(0, -1).flat().filter(isMachineLine).length * 2 > lines.length;
-  return isAfterLetter || isAfterOutput ? last : [];
+  if (!before || !last || last.length > 2 || last.some(signsOff)) return [];
+  const isAfterLetter = before.some(signsOff) && !/^p\.?s\b/i.test(last[0] ?? '');
+  const isAfterMostlyOutput = paragraphs.slice(0, -1).flat().filter(isMachineLine).length * 2 > filled.length;
+  return isAfterLetter || isAfterMostlyOutput ? last : [];
 }
 
 const MACHINE_LINES = [
   /^\s*>/,
   /^(?: {4}|\t)(?!\s*(?:[-*•]|\d+[.)]) )/,
   /^\s*(?:\/\/|\/\*|\*\/|#|<!--|-- |\$ |@@|\+\+\+|diff --git|\+\S|\+ {2}|<\/?[a-z][\w-]*[ >])/,
-  /^\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?:\d\d(?::\d\d|\]| [AP]M))/,
+  /^\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2} {1,2}\d\d? \d\d:\d\d:|\d\d?:\d\d(?::\d\d|\]| [AP]M))/,
   /^\s*\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PASS|FAIL|npm (?:ERR|WARN))\b/,
   /^\s*(?:at \S+ ?\(|File ".*", line|Traceback \(|[\w.]*(?:Error|Exception|error|warning)(?:\[\w+\])?: )/,
   /[{}]\s*[,;)]*\s*$|[)\]'"\d];\s*$/,
@@ -142,7 +185,7 @@ function isMachineLine(line: string): boolean {
 }
 
 const QUOTATION =
-  /"[^"]{1,1200}"|“[^”]{1,1200}”|„[^“”]{1,1200}[“”]|«[^»]{1,1200}»|「[^」]{1,1200}」|`[^`\n]{1,400}`|(?<![\p{L}\p{N}])['‘](?:[^'’\n]|(?<=\p{L})['’](?=\p{L})){1,400}['’](?![\p{L}\p{N}])| (?:\/\/|# )[^\n]*/gu;
+  /(?<!\d)"[^"]{1,1200}"|“[^”]{1,1200}”|„[^“”]{1,1200}[“”]|«[^»]{1,1200}»|「[^」]{1,1200}」|`[^`\n]{1,400}`|(?<![\p{L}\p{N}])['‘](?:[^'’\n]|(?<=\p{L})['’](?=\p{L})){1,400}['’](?![\p{L}\p{N}])| (?:\/\/|# )[^\n]*/gu;
 
 function findQuotations(text: string): Range[] {
   const marked = [...text.matchAll(QUOTATION)].map(({ index, 0: quotation }) => ({

@@ -1,17 +1,24 @@
-import type { Prose } from './own-prose';
+import { type Prose, unquoted } from './own-prose';
 
-const KEEP = String.raw`(?:remember|store|save|record|memori[sz]e|keep|note|log|retain)`;
-const DO_NOT = String.raw`(?:don['’]?t|do not|never|no need to|not to|shouldn['’]?t)`;
-const POLITELY = String.raw`(?:(?:oh|ok(?:ay)?|actually|wait|no|sorry|please|pls|and|can you|could you)[ ,]+){0,4}`;
+/** Not "log" or "keep": said to a coding assistant, those are about the code. */
+const KEEP = String.raw`(?:remember|store|save|record|memori[sz]e|retain)`;
+const DO_NOT = String.raw`(?:don['’]?t|do not|never|no need to)`;
+const POLITELY = String.raw`(?:(?:oh|ok(?:ay)?|actually|wait|no|sorry|please|pls|just|and|can you|could you)[ ,]+){0,4}`;
+const END = String.raw`(?:,? please)?[.!?]*$`;
 
 const ABOUT_THE_LAST = new RegExp(
-  String.raw`^${POLITELY}(?:forget|${DO_NOT} ${KEEP}) (?:that|this|what I just (?:said|told you)|I (?:said|told you|mentioned) (?:that|this)|(?:my|the) (?:last|previous) message)(?:,? please)?[.!?]*$`,
+  String.raw`^${POLITELY}(?:forget|${DO_NOT} ${KEEP}) (?:that|this|what I just (?:said|told you)|I (?:ever )?(?:said|told you|mentioned) (?:that|this|it)|(?:my|the) (?:last|previous) message)${END}`,
   'i',
 );
+
+/** Erasing is for good, and "forget my tests" or "forget I asked" only changes the subject. */
+const PERSONAL = String.raw`my (?:name|age|birthday|address|location|city|employer|salary|cat|dog|pet|wife|husband|partner|kids?|son|daughter)\b`;
+const STATEMENT = String.raw`(?:I|we)\b(?! (?:ever |even )?(?:asked|said|spoke|mentioned|told|wrote|brought)\b)`;
 const ABOUT_SOMETHING = new RegExp(
-  String.raw`^${POLITELY}forget (?:(?:everything|all|what) (?:(?:that )?I(?:['’]ve)? (?:said|told you) |you know )?about |(?:that |about )?(?=(?:I|I['’]m|my|we|our)\b))([^,.;!?\n]{2,120}?)(?:,? please)?[.!?]*$`,
+  String.raw`^${POLITELY}forget (?:(?:everything|all|what) (?:(?:that )?I(?:['’]ve)? (?:said|told you) |you know )?about |that (?=(?:my|our)\b)|(?:that )?(?=${STATEMENT})|(?:about )?(?=${PERSONAL}))([^,.;!?\n]{2,120}?)${END}`,
   'i',
 );
+const THE_TASK_AT_HAND = /^(?:the|this|that|these|those|it)\b/i;
 
 /** "Forget that" means the last message; "forget that I live in Oslo" names what. Only a whole message counts. */
 export function forgetRequest(message: string): { subject?: string } | undefined {
@@ -19,21 +26,27 @@ export function forgetRequest(message: string): { subject?: string } | undefined
   if (text.length > 200) return undefined;
   if (ABOUT_THE_LAST.test(text)) return {};
   const subject = ABOUT_SOMETHING.exec(text)?.[1];
-  return subject ? { subject } : undefined;
+  return subject && !THE_TASK_AT_HAND.test(subject) ? { subject } : undefined;
 }
+
+/** Where an order can start. "I can never remember this" and "browsers don't save it" are not orders. */
+const AS_AN_ORDER = String.raw`(?<=^|[,.;:!?(—–-] ?|\b(?:please|pls|but|and|so|just|btw|you) )`;
+const CLAUSE_END = String.raw`(?=\s{0,3}(?:[,.;:!)—–-]|but\b|$))`;
+const THIS_MESSAGE = String.raw`(?:(?:any of )?(?:this|that|it)|the following|what I['’a-z ]{0,20} (?:say|tell you))(?: (?:one|bit|part|message|anywhere|please|though|about me|for later|in (?:your )?memory)){0,3}`;
 
 const OFF_THE_RECORD = new RegExp(
   [
-    // "I don't remember this API" is about the user's memory, and "don't store this in the cache" about code.
-    String.raw`(?<!\b(?:I|we|they)(?: \w+ly| just| still)? )\b${DO_NOT} (?:remember|memori[sz]e)\b`,
-    String.raw`(?<!\b(?:I|we|they) )\b${DO_NOT} ${KEEP} (?:any of )?(?:this|that|it)(?: (?:one|bit|part|down|anywhere|please|though|about me|in (?:your )?memory))*(?=\s*(?:[,.;:!)—–-]|but\b|$))`,
-    String.raw`\boff the record\b|\b(?:just )?between (?:us|you and me)\s*[,:]|\bnot for (?:your )?(?:memory|notes)\b|\bout of your (?:memory|notes)\b`,
-    String.raw`\bforget (?:I (?:said|told you|mentioned)|(?:this|that|it) (?:after|once|when))`,
+    // "Don't store this in the cache" is about code, and "don't remember this API" about the user's own memory.
+    String.raw`${AS_AN_ORDER}(?:${DO_NOT}|shouldn['’]?t|(?:need|should|must) not|don['’]?t (?:need|have) to) (?:${KEEP} ${THIS_MESSAGE}${CLAUSE_END}|(?:remember|memori[sz]e) that (?:I|my|we)\b)`,
+    String.raw`\b(?:rather you didn['’]?t|want you to not|don['’]?t want you to) ${KEEP} ${THIS_MESSAGE}${CLAUSE_END}`,
+    String.raw`\boff the record${CLAUSE_END}|${AS_AN_ORDER}off the record\b|${AS_AN_ORDER}between (?:us|you and me) ?[,:]`,
+    String.raw`\bnot for your (?:memory|notes)\b|\b(?:this|that|it) out of your (?:memory|notes)\b`,
+    String.raw`${AS_AN_ORDER}forget (?:I (?:said|told you|mentioned)|(?:this|that|it) (?:after(?:wards)?|once you|when you))\b`,
   ].join('|'),
   'im',
 );
 
 /** Whether the user asks that this very message not be kept. */
-export function isOffTheRecord({ text }: Prose): boolean {
-  return OFF_THE_RECORD.test(text);
+export function isOffTheRecord(prose: Prose): boolean {
+  return OFF_THE_RECORD.test(unquoted(prose));
 }

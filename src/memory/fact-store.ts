@@ -48,17 +48,11 @@ export class FactStore {
     );
   }
 
-  async accept(id: string): Promise<void> {
-    const fact = await this.items.find(id);
-    if (!fact?.isSuggested) return;
-    await this.items.changeOne(id, (stored) => ({ ...stored, isSuggested: undefined }));
-    await this.retire(fact.replaces ?? [], fact.mentions[0]);
-  }
-
   /** Takes back what `turn` did to a fact: saving it, strengthening it or retiring it. */
   async undo(id: string, turn: string): Promise<void> {
     const fact = await this.items.find(id);
-    const revived = [id, ...(fact?.mentions[0].turn === turn ? (fact.replaces ?? []) : [])];
+    // What it replaced stays retired if it has itself been replaced since.
+    const revived = [id, ...(fact?.mentions[0].turn === turn && !fact.retired ? (fact.replaces ?? []) : [])];
     await this.items.change((stored) => {
       if (stored.retired?.turn === turn && revived.includes(stored.id)) return { ...stored, retired: undefined };
       if (stored.id !== id) return stored;

@@ -15,11 +15,11 @@ export const factSchema = z.object({
   topic: topicSchema,
   /** The model's English for a fact in another language. It serves search and comparison, and is never shown. */
   gist: z.string().optional(),
-  /** Oldest first. */
+  /** The one that the fact was made from, then the repeats, oldest first. */
   mentions: z.tuple([mentionSchema], mentionSchema),
   /** A suggestion is in no prompt until the user accepts it. */
   isSuggested: z.boolean().optional(),
-  /** The facts that this one retired, or will retire once it is accepted. */
+  /** The facts that this one retired. */
   replaces: z.array(z.string()).optional(),
   isPinned: z.boolean().optional(),
   /** Superseded or retracted: it stays as history and leaves recall. */
@@ -37,7 +37,7 @@ export function quoteOf(fact: StoredFact): string {
 }
 
 export function lastSaid(fact: StoredFact): string {
-  return (fact.mentions.at(-1) ?? fact.mentions[0]).at;
+  return fact.mentions.reduce((latest, { at }) => (at > latest ? at : latest), '');
 }
 
 /** Pinned first, then the most recently said. */

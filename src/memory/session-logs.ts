@@ -22,11 +22,11 @@ const MOST_OPEN_JOURNALS = 16;
 
 /** The logs of one user's chats in one workspace. They are also the queue of what is still to be learned. */
 export class SessionLogs {
+  readonly folder: string;
   private readonly journals = new Map<string, Journal<SessionRecord>>();
   private readonly incognito = new Map<string, SessionRecord[]>();
   /** Logs last written before this time hold nothing pending, so that the search need not read them. */
   private readonly checkpoint: StoredFile<z.infer<typeof checkpointSchema>>;
-  private readonly folder: string;
 
   constructor(userFolder: string) {
     this.folder = join(userFolder, 'sessions');
@@ -73,17 +73,25 @@ export class SessionLogs {
   /** Moves the checkpoint on, and removes the logs that are past their time. */
   async tidy(now: Date): Promise<void> {
     const { settledBeforeMs } = await this.pending();
-    if (settledBeforeMs === undefined) return;
-    await this.checkpoint.update((checkpoint) => ({ ...checkpoint, settledBeforeMs }));
-    for (const { id, modifiedMs } of await this.files()) {
-      if (modifiedMs < now.getTime() - LIMITS.logDays * DAY) await remove(this.journal(id).path);
+    if (settledBeforeMs) await this.checkpoint.update((checkpoint) => ({ ...checkpoint, settledBeforeMs }));
+    const oldestKept = now.getTime() - LIMITS.logDays * DAY;
+    for (const { id } of (await this.files()).filter(({ modifiedMs }) => modifiedMs < oldestKept)) {
+      // A log that cannot be read is left untouched.
+      const session = await this.read(id).catch(() => undefined);
+      if (session?.turns.every(({ at }) => Date.parse(at) < oldestKept)) await remove(this.journal(id).path);
     }
   }
 
-  /** Rewrites every chat's records, those of incognito chats in this window included. */
+  /** Rewrites every chat's records, those of incognito chats in this window included. A log that fails spares no other. */
   async rewrite(change: (records: readonly SessionRecord[], id: string) => readonly SessionRecord[]): Promise<void> {
     for (const [id, records] of this.incognito) this.incognito.set(id, [...change(records, id)]);
-    for (const { id } of await this.files()) await this.journal(id).rewrite((records) => change(records, id));
+    const failures: unknown[] = [];
+    for (const { id } of await this.files()) {
+      await this.journal(id)
+        .rewrite((records) => change(records, id))
+        .catch((error: unknown) => failures.push(error));
+    }
+    if (failures.length > 0) throw failures[0];
   }
 
   private async files(): Promise<{ id: string; modifiedMs: number }[]> {

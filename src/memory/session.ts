@@ -47,6 +47,8 @@ export const recordSchema = z.discriminatedUnion('type', [
   replySchema,
   learnedSchema,
   z.object({ type: z.literal('invalid-answer'), turn: z.string(), reason: z.string() }),
+  /** A `/remember` in this chat. The id is that of its mentions. */
+  z.object({ type: z.literal('told'), id: z.string() }),
   /** The user locked this chat's mode, or with `null` unlocked it. */
   z.object({ type: z.literal('mode'), mode: z.string().nullable() }),
 ]);
@@ -64,6 +66,8 @@ export interface Turn extends Omit<z.infer<typeof turnSchema>, 'type'> {
 export interface Session {
   id: string;
   turns: Turn[];
+  /** The id of the last turn or `/remember`: what "forget that" means. */
+  lastSaid?: string;
   lockedMode?: Mode;
   /** Whether the last word on the mode was to let go of it. */
   isModeReleased: boolean;
@@ -83,7 +87,10 @@ export function replay(id: string, records: readonly SessionRecord[]): Session {
     if (record.type === 'mode') {
       session.lockedMode = record.mode ?? undefined;
       session.isModeReleased = record.mode === null;
+    } else if (record.type === 'told') {
+      session.lastSaid = record.id;
     } else if (record.type === 'turn') {
+      session.lastSaid = record.id;
       turns.set(record.id, { ...record, session: id, outcomes: [], learned: 'nothing', invalidAnswers: 0 });
       session.isModeReleased = false;
     } else {

@@ -14,6 +14,8 @@ const tombstoneSchema = z.object({
   salt: z.string(),
   /** Facts and observations. */
   items: z.array(z.string()),
+  /** The salted hashes of the free wishes, by which versions are rid of them. */
+  wishes: z.array(z.string()),
   /** Turns to be emptied, with their replies. */
   turns: z.array(z.string()),
   /** Removed wherever they stand. */
@@ -24,6 +26,7 @@ const tombstoneSchema = z.object({
 });
 export type Tombstone = z.infer<typeof tombstoneSchema>;
 
+/** `count` goes up when a purge starts and again when it ends, since text read in between may be about to go. */
 const tombstonesSchema = z.object({ version: z.literal(1), count: z.int(), unfinished: z.array(tombstoneSchema) });
 export type Tombstones = z.infer<typeof tombstonesSchema>;
 

@@ -3,6 +3,7 @@ import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { SCOPES, type Scope } from '../base/vocabulary';
 import type { Approved, Embedder } from '../models/ports';
+import { remove } from '../storage/files';
 import { Journal } from '../storage/journal';
 import type { ScopeFolders } from '../storage/scoped-items';
 import type { Fact } from './fact';
@@ -37,7 +38,7 @@ export class VectorCache {
 
   /** The vector of each fact, in their order. */
   async vectorsOf(facts: readonly Fact[], model: string): Promise<readonly (Vector | undefined)[]> {
-    const files = await Promise.all(SCOPES.map((scope) => this.journals[scope].read()));
+    const files = await Promise.all(SCOPES.map((scope) => this.read(scope)));
     const inputs = [facts, model, ...files.map((records) => (records.length > 0 ? records : undefined))];
     if (this.aligned?.inputs.every((input, index) => input === inputs[index])) return this.aligned.vectors;
     const records = new Map(
@@ -76,8 +77,15 @@ export class VectorCache {
   async keepOnly(facts: readonly Fact[]): Promise<void> {
     const kept = new Map(facts.map(({ id, text }) => [id, crc32(text)]));
     for (const scope of SCOPES) {
+      if ((await this.read(scope)).length === 0) continue;
       await this.journals[scope].rewrite((records) => records.filter(({ id, crc }) => kept.get(id) === crc));
     }
+  }
+
+  /** Unlike the user's data, a cache that cannot be read is thrown away. */
+  private read(scope: Scope): Promise<readonly VectorRecord[]> {
+    const journal = this.journals[scope];
+    return journal.read().catch(() => remove(journal.path).then(() => []));
   }
 }
 

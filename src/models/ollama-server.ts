@@ -1,9 +1,11 @@
+import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
 import { messageOf, SunwellError } from '../base/problem';
 import { destinationOf } from './host';
 import { type InstalledModel, missingModel } from './model-choice';
 import { launchOllama, unreachable } from './ollama-process';
+import { PromptTooLong } from './ports';
 
 const LISTING_TIMEOUT_MS = 5000;
 const START_ATTEMPTS = 120;
@@ -21,9 +23,16 @@ export class OllamaServer {
     try {
       const { models } = await client.list();
       return await Promise.all(models.map((model) => this.describe(client, model)));
-    } catch {
+    } catch (error) {
       signal.throwIfAborted();
-      throw await unreachable(this.host);
+      const status = statusOf(error);
+      if (!status && !(error instanceof SyntaxError)) throw await unreachable(this.host);
+      // Starting Ollama would not help: the address is taken.
+      throw new SunwellError({
+        kind: 'ollama-stopped',
+        message: `What answers at ${this.host.host} is not Ollama, or does not let Sunwell in (${status ? `HTTP ${status}` : 'no JSON'}). Check the address.`,
+        fix: { kind: 'open-settings', label: 'Open Settings' },
+      });
     }
   }
 
@@ -106,16 +115,26 @@ export class OllamaServer {
 
   /** The client's own `abort` ends every stream at once, so each request gets a client that carries its signal. */
   private client(signal: AbortSignal): Ollama {
-    // Following a redirect could take a prompt to a host that the user never approved.
+    const { origin, pathname, username, password } = this.host;
+    // A proxy in front of Ollama may want a login, which `fetch` refuses to take in an address.
+    const login = Buffer.from(unescape(`${username}:${password}`)).toString('base64');
     return new Ollama({
-      host: this.host.href,
+      host: origin + pathname,
+      headers: username ? { Authorization: `Basic ${login}` } : undefined,
+      // Following a redirect could take a prompt to a host that the user never approved.
       fetch: (url, init) => fetch(url, { ...init, signal, redirect: 'error' }),
     });
   }
 
   private async explain(error: unknown, model: string, signal: AbortSignal): Promise<SunwellError> {
     signal.throwIfAborted();
-    if ((error as { status_code?: number }).status_code === 404) return missingModel(model);
+    if (statusOf(error) === 404) return missingModel(model);
+    if (statusOf(error) === 400 && /context (?:length|size|window)/i.test(messageOf(error))) {
+      return new PromptTooLong({
+        kind: 'input',
+        message: `The message does not fit the window of ${model}. Shorten it, or raise the setting contextTokens.`,
+      });
+    }
     await this.installed(signal);
     return new SunwellError({
       kind: 'model-failed',
@@ -123,4 +142,8 @@ export class OllamaServer {
       fix: { kind: 'retry', label: 'Try Again' },
     });
   }
+}
+
+function statusOf(error: unknown): number | undefined {
+  return (error as { status_code?: number }).status_code;
 }

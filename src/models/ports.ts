@@ -1,4 +1,5 @@
 import type { ChatMessage, Destination } from '../base/chat';
+import { SunwellError } from '../base/problem';
 
 declare const approved: unique symbol;
 
@@ -11,6 +12,9 @@ export function approve<Model extends { destination: Destination }>(
 ): Approved<Model> | undefined {
   return model.destination.isLocal || consents.includes(model.destination.id) ? (model as Approved<Model>) : undefined;
 }
+
+/** The model's window cannot hold this prompt. Unlike an outage, waiting does not help. */
+export class PromptTooLong extends SunwellError {}
 
 export interface Question {
   messages: readonly ChatMessage[];

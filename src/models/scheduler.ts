@@ -1,8 +1,10 @@
+import { EventEmitter, once } from 'node:events';
+
 /** Gives replies the right of way: Ollama serves one request at a time, so background work must step aside. */
 export class Scheduler {
   private replies = 0;
   private interruption = new AbortController();
-  private waiting: (() => void)[] = [];
+  private readonly events = new EventEmitter();
 
   /** Interrupts background work, and holds it back until the returned function is called. */
   beginReply(): () => void {
@@ -11,14 +13,14 @@ export class Scheduler {
     return () => {
       if (--this.replies > 0) return;
       this.interruption = new AbortController();
-      for (const resume of this.waiting.splice(0)) resume();
+      this.events.emit('idle');
     };
   }
 
   /** Runs `work` when no reply is under way, and from its start again if one interrupts it. */
   async inBackground<T>(work: (signal: AbortSignal) => Promise<T>, stop: AbortSignal): Promise<T> {
     for (;;) {
-      while (this.replies > 0) await new Promise<void>((resume) => this.waiting.push(resume));
+      while (this.replies > 0) await once(this.events, 'idle', { signal: stop });
       stop.throwIfAborted();
       const { signal } = this.interruption;
       try {

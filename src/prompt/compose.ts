@@ -3,7 +3,7 @@ import { refusal } from '../base/problem';
 import { oneLine } from '../base/text';
 import type { Fact } from '../memory/fact';
 import type { Relation } from '../memory/graph';
-import { messageTokens } from './tokens';
+import { estimateTokens, messageTokens } from './tokens';
 
 export interface PromptParts {
   soul: string;
@@ -32,6 +32,9 @@ export interface Prompt {
 
 const CEILING = 9500;
 const ROOM_FOR_REPLY = 0.25;
+const SHARE_OF_PREFERENCES = 0.5;
+/** Of what the system message and the question leave. */
+const SHARE_OF_HISTORY = 0.7;
 
 /**
  * What rarely changes is the system message, byte for byte the same from turn to turn, so that Ollama reuses its cache.
@@ -55,9 +58,11 @@ export function composePrompt(parts: PromptParts, contextTokens: number): Prompt
       `This message needs about ${least} tokens, and the model has room for ${budget}. Shorten it, or use a model with a larger window.`,
     );
   }
-  // A long chat must not crowd out every memory, so history is first held to a share of the budget.
-  const room = Math.max(0, budget - least) * 0.7;
-  let kept = { ...parts, history: recentHistory(parts.history, room) };
+  // Hundreds of rules must not crowd out the chat, nor a long chat every memory, so each is first held to a share.
+  const { userContext, furtherWishes } = parts;
+  const preferences = firstThatFit(parts.preferences, budget * SHARE_OF_PREFERENCES);
+  const room = Math.max(0, budget - size({ ...bare, userContext, preferences, furtherWishes })) * SHARE_OF_HISTORY;
+  let kept = { ...parts, preferences, history: recentHistory(parts.history, room) };
   for (const layer of ['memories', 'relations', 'history', 'preferences', 'furtherWishes', 'userContext'] as const) {
     while (kept[layer].length > 0 && size(kept) > budget) {
       const remaining = Math.floor(kept[layer].length * 0.75);
@@ -69,6 +74,11 @@ export function composePrompt(parts: PromptParts, contextTokens: number): Prompt
     }
   }
   return { messages: render(kept), kept };
+}
+
+function firstThatFit(facts: readonly Fact[], room: number): readonly Fact[] {
+  const overflow = facts.findIndex(({ text }) => (room -= estimateTokens(`${list([text])}\n`)) < 0);
+  return overflow < 0 ? facts : facts.slice(0, overflow);
 }
 
 /** Drops old turns in steps of half the room, so that most turns start as the one before did and hit the cache. */

@@ -33,7 +33,9 @@ export function parseFile(path: string, text: string, format: Format): unknown {
   try {
     return format.parse(text);
   } catch (error) {
-    throw fileProblem(path, `it is damaged (${messageOf(error).split('\n')[0]}). Sunwell has left it untouched.`);
+    // Both parsers go on to quote the file, and this message reaches the diagnostics, which hold no user's text.
+    const [cause] = messageOf(error).split(/:?\n|, (?:\.{3})?"/);
+    throw fileProblem(path, `it is damaged (${cause}). Sunwell has left it untouched.`);
   }
 }
 
@@ -44,7 +46,8 @@ function patch(document: Document, path: string[], before: unknown, after: unkno
   } else if (after === undefined) {
     document.deleteIn(path);
   } else {
-    document.setIn(path, document.createNode(after));
+    // A plain value goes into the node that is there, which keeps the comment beside it.
+    document.setIn(path, typeof after === 'object' ? document.createNode(after) : after);
   }
 }
 

@@ -1,11 +1,12 @@
 import { open } from 'node:fs/promises';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { messageOf } from '../base/problem';
 import { fileProblem, PRIVATE_FILE, readText, stampOf, writeText } from './files';
 import { withLock } from './locks';
 import { refuseNewerVersion, validate } from './validation';
 
 const VERSION = 1;
+const headerSchema = z.object({ version: z.literal(VERSION) });
 const HEADER = `${JSON.stringify({ version: VERSION })}\n`;
 
 /** A JSON Lines file that grows at its end. Its first line holds the format's version. */
@@ -22,26 +23,24 @@ export class Journal<T> {
     const stamp = await stampOf(this.path);
     if (!stamp) return [];
     if (stamp.signature === this.cached?.signature) return this.cached.records;
-    const [header, ...lines] = ((await readText(this.path)) ?? '').split('\n');
-    refuseNewerVersion(this.path, parseLine(header ?? '')[0], VERSION);
-    const records = lines.flatMap(parseLine).map((data) => validate(this.path, this.schema, data));
+    const records = this.parse((await readText(this.path)) ?? '');
     this.cached = { signature: stamp.signature, records };
     return records;
   }
 
   append(...records: T[]): Promise<void> {
     return withLock(this.path, async () => {
-      const before = await stampOf(this.path);
-      if (!before?.bytes) return writeText(this.path, HEADER + print(records));
+      // Reading first leaves a damaged or newer file untouched.
+      const earlier = await this.read();
+      const size = (await stampOf(this.path))?.bytes;
+      if (!size) return writeText(this.path, HEADER + print(records));
       try {
-        await appendLines(this.path, before.bytes, print(records));
+        await appendLines(this.path, size, print(records));
       } catch (error) {
         throw fileProblem(this.path, `it could not be written (${messageOf(error)}).`);
       }
-      const after = await stampOf(this.path);
-      if (after && this.cached?.signature === before.signature) {
-        this.cached = { signature: after.signature, records: [...this.cached.records, ...records] };
-      }
+      const stamp = await stampOf(this.path);
+      this.cached = stamp && { signature: stamp.signature, records: [...earlier, ...records] };
     });
   }
 
@@ -53,6 +52,14 @@ export class Journal<T> {
       const after = HEADER + print(change(await this.read()));
       if (after !== before) await writeText(this.path, after);
     });
+  }
+
+  private parse(text: string): T[] {
+    if (!text) return [];
+    const [header, ...rest] = text.split('\n').flatMap((line, index) => parseLine(this.path, line, index + 1));
+    refuseNewerVersion(this.path, header, VERSION);
+    validate(this.path, headerSchema, header);
+    return rest.map((data) => validate(this.path, this.schema, data));
   }
 }
 
@@ -70,11 +77,14 @@ function print(records: readonly unknown[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join('');
 }
 
-/** A line that is not JSON is blank, or was torn by a crash before anyone was told that it was saved. */
-function parseLine(line: string): unknown[] {
+/** A crash, before anyone was told that it was saved, leaves the start of a record, or zeros in its place. */
+const TORN_OR_BLANK = /^(?:[{\0]|\s*$)/;
+
+function parseLine(path: string, line: string, number: number): unknown[] {
   try {
     return [JSON.parse(line)];
   } catch {
-    return [];
+    if (TORN_OR_BLANK.test(line)) return [];
+    throw fileProblem(path, `it is damaged (line ${number} is not JSON). Sunwell has left it untouched.`);
   }
 }

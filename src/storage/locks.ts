@@ -1,8 +1,8 @@
 import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { lock, type LockOptions } from 'proper-lockfile';
 import { messageOf } from '../base/problem';
-import { fileProblem, PRIVATE_FOLDER } from './files';
+import { fileProblem, listFolder, PRIVATE_FOLDER, remove } from './files';
 
 /** A killed process's lock is taken over after this long; a live one keeps refreshing it. */
 export const STALE_LOCK_MS = 5000;
@@ -37,6 +37,14 @@ export async function tryLease(path: string): Promise<(() => Promise<void>) | un
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
     throw fileProblem(path, `it could not be locked (${messageOf(error)}).`);
+  }
+}
+
+/** A crash in the middle of an atomic write leaves a copy of the file beside it, which no later write replaces. */
+export async function removeAbandonedCopies(folder: string): Promise<void> {
+  for (const name of await listFolder(folder)) {
+    const original = /^(.+)\.tmp-[\da-f]{16}$/.exec(name)?.[1];
+    if (original) await withLock(join(folder, original), () => remove(join(folder, name)));
   }
 }
 

@@ -18,7 +18,11 @@ export class ScopedItems<Item extends { id: string }> {
   private readonly files: Record<Scope, StoredFile<ItemFile<Item>>>;
   private merged?: { sources: ItemFile<Item>[]; items: Scoped<Item>[] };
 
-  constructor(folders: ScopeFolders, fileName: string, itemSchema: z.ZodType<Item>) {
+  constructor(
+    folders: ScopeFolders,
+    fileName: string,
+    private readonly itemSchema: z.ZodType<Item>,
+  ) {
     const schema = z.object({ version: z.literal(1), items: z.array(itemSchema), erased: z.array(z.string()) });
     const empty: ItemFile<Item> = { version: 1, items: [], erased: [] };
     const open = (scope: Scope): StoredFile<ItemFile<Item>> =>
@@ -48,6 +52,8 @@ export class ScopedItems<Item extends { id: string }> {
   /** Adds the items that are in neither scope and were never erased, and gives those. `limit` may trim or refuse. */
   async add(scope: Scope, items: readonly Item[], limit: (items: Item[]) => Item[]): Promise<Item[]> {
     if (items.length === 0) return [];
+    // One item that is not valid would make the whole file unreadable.
+    for (const item of items) this.itemSchema.parse(item);
     const other = await this.files[scope === 'global' ? 'workspace' : 'global'].read();
     let added: Item[] = [];
     await this.files[scope].update((file) => {

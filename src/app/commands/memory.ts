@@ -18,7 +18,9 @@ export async function rememberText({ person, argument, session }: Invocation): P
   if (session && isIncognito(session))
     throw refusal('An incognito chat writes nothing. Leave it with /incognito first.');
   if (!argument) return { lines: [], ask: { prompt: 'What should Sunwell remember?', command: '/remember' } };
-  return { lines: [], receipts: await remember(person, argument.replace(/^that\s+/i, '')) };
+  const receipts = await remember(person, argument.replace(/^that\s+/i, ''));
+  if (session && receipts[0]) await person.knowledge.sessions.append(session, { type: 'told', id: receipts[0].turn });
+  return { lines: [], receipts };
 }
 
 export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
@@ -59,16 +61,13 @@ export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
 /** Erases the chat's last message, its reply and what it taught, learned yet or not. Gives nothing if there is none. */
 export async function forgetLastMessage({ person, session }: Invocation): Promise<Outcome | undefined> {
   const { sessions, facts, identity } = person.knowledge;
-  const last = session ? (await sessions.read(session)).turns.at(-1) : undefined;
+  const last = session && (await sessions.read(session)).lastSaid;
   if (!last) return undefined;
-  // Emptying the turn first stops learning that is under way, so that nothing lands after the search below.
-  await forget(person, { turns: [last.id] });
-  const mentioned = (await facts.items.all()).filter(({ mentions }) => mentions.some(({ turn }) => turn === last.id));
-  const taught = {
-    facts: mentioned,
-    observations: (await identity.observations.all()).filter(({ turn }) => turn === last.id),
-  };
-  await forget(person, taught);
+  const taught = await forget(person, async () => ({
+    turns: [last],
+    facts: (await facts.items.all()).filter(({ mentions }) => mentions.some(({ turn }) => turn === last)),
+    observations: (await identity.observations.all()).filter(({ turn }) => turn === last),
+  }));
   return { lines: [line('Your last message is forgotten, with its reply.'), ...reportForgotten(taught).lines] };
 }
 
@@ -76,7 +75,7 @@ function reportForgotten({ facts = [], observations = [] }: Forgettable): Outcom
   const wishes = observations.filter(({ source }) => source === 'stated');
   const parts = [
     facts.length > 0 ? count(facts.length, 'fact') : '',
-    wishes.length > 0 ? `${count(wishes.length, 'wish', 'wishes')}` : '',
+    wishes.length > 0 ? count(wishes.length, 'wish', 'wishes') : '',
   ];
   const what = parts.filter(Boolean).join(' and ');
   if (!what) return { lines: observations.length > 0 ? [line('Forgotten.')] : [] };

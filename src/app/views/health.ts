@@ -18,7 +18,10 @@ export async function healthOf(person: Person, damage: readonly Problem[]): Prom
     person.knowledge.facts.items.all().catch(note),
   ]);
   const pending = queue?.turns.length ?? 0;
-  if (blocking.length === 0 && pending > 0 && person.worker.problem) blocking.push(person.worker.problem);
+  // The worker keeps its last problem until a whole pass succeeds, and Ollama has just been seen to answer.
+  const { problem: last } = person.worker;
+  const isOver = last?.kind === 'ollama-missing' || last?.kind === 'ollama-stopped';
+  if (blocking.length === 0 && pending > 0 && last && !isOver) blocking.push(last);
 
   const state = isPaused ? 'paused' : blocking.length > 0 ? 'blocked' : 'learning';
   const learning = model?.destination.isLocal ? 'Learning locally' : `Learning on ${model?.destination.id ?? 'Ollama'}`;

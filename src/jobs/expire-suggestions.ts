@@ -1,0 +1,25 @@
+import { daysSince, oldestFirst } from '../base/time';
+import type { Knowledge } from '../learning/knowledge';
+import { lastSaid } from '../memory/fact';
+
+const SUGGESTION_DAYS = 14;
+const MOST_SUGGESTIONS = 20;
+
+/** Suggestions are few, and expire. */
+export async function expireSuggestions({ facts, identity }: Knowledge, now: Date): Promise<void> {
+  const newestFirst = [
+    ...(await facts.items.all())
+      .filter(({ isSuggested }) => isSuggested)
+      .map((fact) => ({ id: fact.id, at: lastSaid(fact) })),
+    ...(await identity.observations.all()).filter(({ isSuggested }) => isSuggested),
+  ].sort((a, b) => oldestFirst(b, a));
+  const expired = new Set(
+    newestFirst
+      .filter(({ at }, index) => index >= MOST_SUGGESTIONS || daysSince(at, now) > SUGGESTION_DAYS)
+      .map(({ id }) => id),
+  );
+  if (expired.size === 0) return;
+  // The user may accept one in the meantime.
+  await facts.items.change((fact) => (fact.isSuggested && expired.has(fact.id) ? undefined : fact));
+  await identity.observations.change((wish) => (wish.isSuggested && expired.has(wish.id) ? undefined : wish));
+}
