@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, utimesSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { DAY } from '../../src/base/time';
+import { machine } from '../support/core';
+import { CAT, FISH, tagger } from '../support/dana';
+
+const failing = (status, error) => () => ({
+  raw: (response) => response.writeHead(status).end(JSON.stringify({ error })),
+});
+const pending = async (window) => (await window.sidebar()).health.pending;
+
+test('an outage never parks a turn, and holds up no later wish', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const usual = ollama.answer;
+  ollama.answer = failing(500, 'out of memory');
+  const window = open();
+  await window.say('I use fish');
+  for (let attempt = 0; attempt < 4; attempt++) await window.settle();
+  expect((await window.say('keep it short')).receipts).toMatchObject([{ text: 'Brief' }]);
+  const { health } = await window.sidebar();
+  expect(health).toMatchObject({ state: 'blocked', summary: 'Learning is waiting · 1 pending' });
+  expect(health.problems[0].message).toContain('out of memory');
+  ollama.answer = usual;
+  await window.settle();
+  expect(await window.facts()).toEqual([FISH]);
+});
+
+test('a turn that can never fit the window is parked, and later ones are learned', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const usual = ollama.answer;
+  const overflow = failing(400, 'the input length exceeds the context length');
+  ollama.answer = (body) => (body.messages.at(-1).content.includes('fish') ? overflow() : usual(body));
+  const window = open();
+  await window.say('I use fish');
+  await window.say('my cat is Milo');
+  expect([await window.facts(), await pending(window)]).toEqual([[CAT], 0]);
+});
+
+test('a reply interrupts background work, which then finishes', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const window = open();
+  const learning = ollama.hold('answer');
+  await window.say('I use fish', { settle: false });
+  await learning.reached;
+  const reply = ollama.hold('reply');
+  const asking = window.say('What is a monad?');
+  await reply.reached;
+  expect(ollama.questions()).toHaveLength(1);
+  reply.release();
+  await asking;
+  expect(ollama.questions()).toHaveLength(2);
+  expect(await window.facts()).toEqual([FISH]);
+});
+
+test('a wish does not wait for the model to finish an earlier turn', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const window = open();
+  const first = ollama.hold('answer');
+  await window.say('I use fish', { settle: false });
+  await first.reached;
+  const second = ollama.hold('answer');
+  await window.say('keep it short', { settle: false });
+  await second.reached;
+  expect((await window.say('What is a monad?')).system).toMatch(/brief/);
+});
+
+test('of two windows on a project, only the one with the lease learns', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const [one, two] = [open(), open()];
+  const learning = ollama.hold('answer');
+  await one.say('I use fish', { settle: false });
+  await learning.reached;
+  await two.settle();
+  expect(ollama.questions()).toHaveLength(1);
+
+  await one.dispose();
+  await two.settle();
+  expect(JSON.parse(await two.exportAll()).facts).toMatchObject([{ text: FISH, mentions: [{ quote: 'I use fish' }] }]);
+});
+
+test("a killed window's lease is taken over once it is stale", async () => {
+  const { open, file } = await machine({ tagger });
+  const window = open();
+  await window.settle();
+  const lease = file('learning.lock', '/projects/app');
+  mkdirSync(lease, { recursive: true });
+  const setAge = (days) => utimesSync(lease, new Date(), new Date(Date.now() - days * DAY));
+  setAge(-1);
+  await window.say('I use fish');
+  expect(await pending(window)).toBe(1);
+  setAge(1);
+  await window.settle();
+  expect(await window.facts()).toEqual([FISH]);
+});
+
+test('a pause holds in every window, and what is said during it is never learned', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const [one, two] = [open('/one'), open('/two')];
+  const learning = ollama.hold('answer');
+  await two.say('I use fish', { settle: false });
+  await learning.reached;
+  await one.say('/identity pause');
+  learning.release();
+  await two.say('my cat is Milo, keep it short');
+  expect([await two.facts(), (await two.sidebar()).health.state]).toEqual([[], 'paused']);
+
+  await one.say('/identity resume');
+  await two.settle();
+  expect(JSON.parse(await two.exportAll())).toMatchObject({ facts: [{ text: FISH }], observations: [] });
+});
+
+test('a change in one window reaches the feed of another', async () => {
+  const { open } = await machine({ tagger });
+  const [one, two] = [open('/one'), open('/two')];
+  await two.settle();
+  const listener = vi.fn();
+  two.onChange(listener);
+  await one.say('I use fish');
+  await vi.waitFor(() => expect(listener).toHaveBeenCalledWith({ type: 'state' }), 30_000);
+});
+
+test('a log goes after 90 days, and its facts stay', async () => {
+  const { open, clock, file } = await machine({ tagger });
+  const window = open();
+  await window.say('I use fish');
+  const log = file(`sessions/${window.session}.jsonl`, '/projects/app');
+  clock.advance(89 * DAY);
+  await window.settle();
+  expect(existsSync(log)).toBe(true);
+  clock.advance(2 * DAY);
+  await window.settle();
+  expect([existsSync(log), await window.facts()]).toEqual([false, [FISH]]);
+});

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { machine } from '../support/core';
+import { CAT, HALDEN, NORVIK, summaries, tagger } from '../support/dana';
+
+test('what was said last wins, though it was learned first', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const closed = open('/one');
+  await ollama.stop();
+  await closed.say('I work at Norvik');
+  await closed.dispose();
+  await ollama.start();
+  await open('/two').say('I started at Halden Labs on Monday');
+  const reopened = open('/one');
+  await reopened.settle();
+  expect((await reopened.sidebar()).health.pending).toBe(0);
+  expect(await reopened.facts()).toEqual([HALDEN]);
+});
+
+test('a retraction retires the fact and leaves the look-alike', async () => {
+  const window = (await machine({ tagger })).open();
+  await window.say('my cat is Milo');
+  await window.say('my other cat is Luna');
+  expect(summaries(await window.say('I gave the cat away'))).toEqual([`No longer true: ${CAT}`]);
+  expect(await window.facts()).toEqual(["User's other cat is Luna"]);
+});
+
+test('a retraction during an outage waits for the fact that it takes back', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const window = open();
+  await ollama.stop();
+  await window.say('my cat is Milo');
+  await window.say('I gave the cat away');
+  await ollama.start();
+  await window.settle();
+  expect(JSON.parse(await window.exportAll()).facts).toMatchObject([{ text: CAT, retired: expect.anything() }]);
+});
+
+test("a colleague's editor stands beside the user's own", async () => {
+  const window = (await machine({ tagger })).open();
+  await window.say('I use Helix');
+  await window.say('my colleague Sam uses Emacs');
+  expect(await window.facts()).toEqual(['User uses Helix', "User's colleague Sam uses Emacs"]);
+});
+
+test('a retired fact that is said again is in force again', async () => {
+  const window = (await machine({ tagger })).open();
+  for (const message of ['my cat is Milo', 'I gave the cat away', 'my cat is Milo']) await window.say(message);
+  expect(await window.facts()).toEqual([CAT]);
+});
+
+test('a pinned fact is replaced only when the user accepts the change', async () => {
+  const window = (await machine({ tagger })).open();
+  const [{ id }] = (await window.say('I work at Norvik')).receipts;
+  await window.act({ type: 'pin', id, pinned: true });
+  const [change] = (await window.say('I started at Halden Labs on Monday')).receipts;
+  expect([change.outcome, await window.facts()]).toEqual(['suggested', [NORVIK]]);
+  await window.act({ type: 'accept', id: change.id });
+  expect(await window.facts()).toEqual([HALDEN]);
+});
