@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { namesIn } from '../base/terms';
 import { shorten } from '../base/text';
+import type { Scope } from '../base/vocabulary';
 import type { Answer } from '../models/ports';
 import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, trimClause } from './candidates';
@@ -49,6 +50,7 @@ const OPENS_WITH_PRONOUN = /^(?:he|she|they|it|his|her|their|who)\b/i;
 export async function confirm(
   asker: Asker,
   { quote, context }: Pick<Candidate, 'quote' | 'context'>,
+  scope: Scope,
 ): Promise<Confirmation> {
   const nearby = shorten(
     context.slice(Math.max(0, context.indexOf(quote) - CONTEXT_CHARACTERS / 3)),
@@ -63,10 +65,20 @@ export async function confirm(
   const fault = faultOfWording(wording, quote, referents);
   if (fault) {
     const note = reply.lasting ? `The model's wording was set aside for the user's own: ${fault}.` : undefined;
-    return { probability, text: thirdPerson(quote), quote, note };
+    return { probability, text: aboutUser(quote, quote, scope), quote, note };
   }
   const borrowsName = referents.some((name) => wording.includes(name));
-  return { probability, text: thirdPerson(wording), quote: borrowsName ? trimClause(nearby.replace(/…$/, '')) : quote };
+  return {
+    probability,
+    text: aboutUser(wording, quote, scope),
+    quote: borrowsName ? trimClause(nearby.replace(/…$/, '')) : quote,
+  };
+}
+
+/** In "we adopted a dog", "we" is no team. */
+function aboutUser(wording: string, quote: string, scope: Scope): string {
+  const text = thirdPerson(wording);
+  return scope === 'global' && !/\bteam\b/i.test(quote) ? text.replace(/(?:User's|\b[Tt]he) team\b/g, 'User') : text;
 }
 
 function question(clause: string, context = clause): string {

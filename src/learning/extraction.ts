@@ -4,11 +4,12 @@ import type { Preference } from '../identity/observation';
 import type { Tagger } from '../models/tagger/port';
 import type { Asker } from './asking';
 import { type Candidate, findCandidates } from './candidates';
+import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
-import { type Findings, type FoundFact, merge, noFindings } from './findings';
+import { type Findings, type FoundFact, merge, noFindings, type Retraction } from './findings';
 import type { Prose } from './own-prose';
 import { inferObservations } from './signals';
-import { findThroughEnglish } from './translation';
+import { findThroughEnglish, type TranslatedCandidate } from './translation';
 import { readWholeMessage } from './whole-message';
 import { type ModeContext, wishOf } from './wishes';
 
@@ -26,12 +27,7 @@ export interface Extraction {
   withModel(asker: Asker): Promise<Findings>;
 }
 
-/** The tagger's probability, with the model's verdict weighed in, above which a fact is saved without asking. */
-const SURE_OF_FACT = 0.8;
-const WORTH_SUGGESTING = 0.55;
-/** The model is the weaker judge, so it can tip a close call and not overrule the tagger. */
-const MODEL_WEIGHT = 0.3;
-const SURE_OF_RETRACTION = 0.6;
+const SURE_OF_RETRACTION = 0.5;
 const PERSONAL = 0.6;
 const MOST_FACTS = 12;
 
@@ -53,71 +49,77 @@ export async function extract(
   const immediate = merge({ observations: [...wishes, ...inferred.filter((sign) => !isExplained(sign))] });
 
   async function withModel(asker: Asker): Promise<Findings> {
-    if (tagger && !isEnglish && !readsWholeMessage)
-      return fromTranslation(await findThroughEnglish(asker, tagger, prose), modes);
-    const read =
-      !tagger || readsWholeMessage
-        ? await readWholeMessage(asker, prose, readsWholeMessage)
-        : { candidates: [], notes: [] };
-    const added = read.candidates.filter((a) => !tagged.some((b) => a.start < b.end && b.start < a.end));
-    const findings = merge({
-      notes: read.notes,
-      observations: added.flatMap((candidate) => wishOf(candidate, modes) ?? []),
-    });
-    for (const candidate of [...tagged, ...added].filter(({ label }) => label === 'fact').slice(0, MOST_FACTS)) {
-      const { text, quote, probability, note } = await confirm(asker, candidate);
-      const certainty = sigmoid(logit(candidate.probability) + MODEL_WEIGHT * logit(probability));
-      if (note) findings.notes.push(note);
-      if (certainty < WORTH_SUGGESTING) findings.notes.push('The model found that a marked clause is no lasting fact.');
-      else
-        findings.facts.push(
-          factOf(
-            candidate,
-            isEnglish && text.length <= LIMITS.factCharacters ? text : candidate.quote,
-            quote,
-            certainty,
-          ),
-        );
+    if (tagger && !readsWholeMessage) {
+      return isEnglish
+        ? confirmAll(asker, tagged, isEnglish)
+        : fromTranslation(await findThroughEnglish(asker, tagger, prose), modes);
     }
-    return merge(findings, { retractions: tagged.filter(isRetraction).map(({ quote }) => ({ quote, gist: quote })) });
+    const { candidates, notes } = await readWholeMessage(asker, prose, readsWholeMessage);
+    const added = candidates.filter((a) => !tagged.some((b) => a.start < b.end && b.start < a.end));
+    const observations = added.flatMap((candidate) => wishOf(candidate, modes) ?? []);
+    return merge({ notes, observations }, await confirmAll(asker, [...tagged, ...added], isEnglish));
   }
   return { immediate, withModel };
 }
 
-function fromTranslation(candidates: readonly (Candidate & { original: string })[], modes: ModeContext): Findings {
+/** Has the model judge and word each fact. In another language the user's own words stay, since it would translate them. */
+async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEnglish: boolean): Promise<Findings> {
+  const findings = merge({ retractions: retractionsIn(candidates) });
+  for (const candidate of candidates.filter(({ label }) => label === 'fact').slice(0, MOST_FACTS)) {
+    const { text, quote, probability, note } = await confirm(asker, candidate, scopeOf(candidate));
+    const certainty = certaintyOf(candidate, candidates, probability);
+    const wording = isEnglish && text.length <= LIMITS.factCharacters ? text : candidate.quote;
+    if (note) findings.notes.push(note);
+    if (certainty >= WORTH_SUGGESTING) findings.facts.push(factOf(candidate, wording, quote, certainty));
+    else
+      findings.notes.push(
+        'A marked clause was dropped: the model and the tagger together doubt that it is a lasting fact.',
+      );
+  }
+  return findings;
+}
+
+function fromTranslation(candidates: readonly TranslatedCandidate[], modes: ModeContext): Findings {
   const facts = new Map<string, FoundFact>();
   for (const candidate of candidates.filter(({ label }) => label === 'fact')) {
-    const { original, quote, probability } = candidate;
+    const { original, quote } = candidate;
+    const certainty = certaintyOf(candidate, candidates);
+    if (certainty < WORTH_SUGGESTING) continue;
     // Two spans that could not be told apart in the user's sentence are one fact.
     const earlier = facts.get(original);
-    const fact = earlier?.isSure ? earlier : factOf(candidate, original, original, probability);
+    const fact = earlier?.isSure ? earlier : factOf(candidate, original, original, certainty);
     facts.set(original, { ...fact, gist: earlier ? `${earlier.gist}, ${quote}` : quote });
   }
   return merge({
     facts: [...facts.values()],
     observations: candidates.flatMap((candidate) => wishOf(candidate, modes, candidate.original) ?? []),
-    retractions: candidates.filter(isRetraction).map(({ original, quote }) => ({ quote: original, gist: quote })),
+    retractions: retractionsIn(candidates),
   });
 }
 
-function isRetraction({ label, probability }: Candidate): boolean {
-  return label === 'retract' && probability >= SURE_OF_RETRACTION;
+/** Where nothing is clear, any span at all lets the message be compared with what is known, to a stricter standard. */
+function retractionsIn(candidates: readonly Candidate[]): Retraction[] {
+  const clear = candidates.filter(({ label, probability }) => label === 'retract' && probability >= SURE_OF_RETRACTION);
+  if (clear.length > 0) return clear.map(({ quote, message }) => ({ gist: quote, message }));
+  const hasFact = candidates.some(({ label, probability }) => label === 'fact' && probability >= LIKELY);
+  const faint = candidates.find(({ label }) => ['fact', 'retract', 'goal'].includes(label));
+  return faint && !hasFact ? [{ gist: faint.quote, message: faint.message, isFaint: true }] : [];
 }
 
 function factOf(candidate: Candidate, text: string, quote: string, certainty: number): FoundFact {
-  return { text, quote, topic: candidate.topic.value, scope: scopeOf(candidate), isSure: certainty >= SURE_OF_FACT };
+  const { message, topic } = candidate;
+  return {
+    text,
+    quote,
+    message,
+    topic: topic.value,
+    scope: scopeOf(candidate),
+    isSure: certainty >= SURE_OF_FACT,
+    isLikely: certainty >= LIKELY,
+  };
 }
 
 /** Personal facts are global; in doubt, the workspace. */
 export function scopeOf({ personal }: Candidate): Scope {
   return personal >= PERSONAL ? 'global' : 'workspace';
-}
-
-function logit(probability: number): number {
-  const bounded = Math.min(0.995, Math.max(0.005, probability));
-  return Math.log(bounded / (1 - bounded));
-}
-
-function sigmoid(logOdds: number): number {
-  return 1 / (1 + Math.exp(-logOdds));
 }

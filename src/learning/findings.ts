@@ -15,9 +15,13 @@ export interface FoundFact {
   quote: string;
   /** In English, if the quote is not. */
   gist?: string;
+  /** The prose around it, in English. It helps to tell what the fact replaces, and is not stored. */
+  message?: string;
   topic: Topic;
   scope: Scope;
   isSure: boolean;
+  /** Not sure by itself, but sure enough if it turns out to correct a known fact. */
+  isLikely?: boolean;
 }
 
 export interface FoundObservation extends Preference {
@@ -29,10 +33,14 @@ export interface FoundObservation extends Preference {
   isSure: boolean;
 }
 
-/** Says that something no longer holds. `gist` is the quote, in English. */
+/** Says that something no longer holds. */
 export interface Retraction {
-  quote: string;
+  /** The clause, in English. */
   gist: string;
+  /** The prose around it, in English. */
+  message?: string;
+  /** The tagger saw something here, but not clearly a retraction. */
+  isFaint?: boolean;
 }
 
 export function noFindings(): Findings {

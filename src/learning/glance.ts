@@ -18,7 +18,7 @@ const MOST_TOKENS = 56;
 /** People ask at the start of a message or at its end. */
 const OPENING_WORDS = 20;
 const CLOSING_WORDS = 18;
-const SURE_OF_MODE = 0.6;
+const SURE_OF_MODE = 0.8;
 
 /** Reads a few dozen tokens of English prose, so that the reply does not wait. */
 export async function glance(prose: Prose, tagger: Tagger, modes: ModeContext): Promise<Glance> {

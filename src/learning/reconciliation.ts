@@ -12,12 +12,13 @@ export interface Bearing {
   replaces: Fact[];
 }
 
-const SURE_OF_SAME = 0.6;
-const SURE_OF_REPLACEMENT = 0.7;
+const SURE_OF_SAME = 0.75;
+const SURE = 0.9;
 
 /** A person has one of each of these, unless they say otherwise. */
 const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
-const ADDS = /\b(?:also|too|as well|second|another|additionally|on the side|at home|at work|sometimes|both)\b/i;
+const ADDS = /\b(?:also|too|as well|second|another|other|additionally|on the side|both)\b/i;
+const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;
 
 /** `neighbours` are the facts that could be affected. Without the tagger, only the plainest cases are recognised. */
 export async function reconcile(
@@ -30,17 +31,23 @@ export async function reconcile(
     (fact) => hasSameWords(fact.text, found.text) || hasSameWords(quoteOf(fact), found.quote),
   );
   if (identical) return { repeats: identical, replaces: [] };
-  const comparisons = neighbours.length > 0 ? await tagger?.compare(neighbours.map(statementOf), said) : undefined;
-  const judged = neighbours.map((fact, index) => ({ fact, ...(comparisons?.[index] ?? byTopic(fact, found)) }));
-  const repeats = judged.find(({ fact, same }) => same >= SURE_OF_SAME && addsNothing(said, statementOf(fact)))?.fact;
-  // What holds in one project says nothing against what holds everywhere.
-  const reachable = judged.filter(
-    ({ fact }) => fact !== repeats && (found.scope === 'global' || fact.scope === 'workspace'),
-  );
-  return {
-    repeats,
-    replaces: reachable.filter(({ replaces }) => replaces >= SURE_OF_REPLACEMENT).map(({ fact }) => fact),
-  };
+
+  const verdicts = tagger ? await judge(tagger, neighbours.map(statementOf), said, found.message) : [];
+  const judged = neighbours.map((fact, index) => ({ fact, ...(verdicts[index] ?? byTopic(fact, found)) }));
+  const replaces = judged
+    .filter(({ fact, ends, clause }) => {
+      // What holds in one project says nothing against what holds everywhere, but the scope is itself a guess.
+      const isInReach =
+        found.scope === 'global' ||
+        fact.scope === 'workspace' ||
+        (clause.replaces >= SURE && !ONLY_HERE.test(found.message ?? said));
+      return ends && isInReach && (!ADDS.test(said) || clause.replaces >= SURE);
+    })
+    .map(({ fact }) => fact);
+  const repeats = judged.find(
+    ({ fact, ends, clause }) => !ends && clause.same >= SURE_OF_SAME && addsNothing(said, statementOf(fact)),
+  )?.fact;
+  return { repeats, replaces };
 }
 
 /** The positions of the statements that a retraction takes back. */
@@ -49,9 +56,43 @@ export async function retracted(
   statements: readonly string[],
   tagger: Tagger | undefined,
 ): Promise<number[]> {
-  const comparisons = statements.length > 0 ? ((await tagger?.compare(statements, retraction.gist)) ?? []) : [];
-  return comparisons.flatMap(({ replaces }, index) => (replaces >= SURE_OF_REPLACEMENT ? [index] : []));
+  const { gist, message, isFaint } = retraction;
+  const verdicts = tagger ? await judge(tagger, statements, gist, message) : [];
+  return verdicts.flatMap(({ ends, isNamedInMessage }, index) => ((isFaint ? isNamedInMessage : ends) ? [index] : []));
 }
+
+interface Verdict {
+  clause: Comparison;
+  /** Whether the earlier statement no longer holds. */
+  ends: boolean;
+  /** Whether the message as a whole clearly ends it, and in its own words. */
+  isNamedInMessage: boolean;
+}
+
+/**
+ * Compares with the clause and with its whole message, where the sign of a change often stands ("I got that wrong.").
+ * The message alone is trusted only about a statement whose words it takes up, since it may be changing something else.
+ */
+async function judge(
+  tagger: Tagger,
+  statements: readonly string[],
+  clause: string,
+  message = clause,
+): Promise<Verdict[]> {
+  if (statements.length === 0) return [];
+  const byClause = await tagger.compare(statements, clause);
+  const byMessage = message === clause ? byClause : await tagger.compare(statements, message);
+  const taken = new Set(terms(message).filter((term) => !EVERYDAY_TERMS.has(term)));
+  return byClause.map((comparison, index) => {
+    const whole = byMessage[index]?.replaces ?? 0;
+    const isNamedInMessage = whole >= SURE && terms(statements[index] ?? '').some((term) => taken.has(term));
+    const isAboutIt = comparison.apart < SURE;
+    const areAgreed = comparison.replaces >= 0.3 && comparison.replaces + whole >= 1.1;
+    return { clause: comparison, isNamedInMessage, ends: areAgreed || (isNamedInMessage && isAboutIt) };
+  });
+}
+
+const EVERYDAY_TERMS = new Set(terms('use work like run go get one new project team code'));
 
 /** A fact in the first person and in English, as the tagger learned to compare them. */
 export function statementOf(fact: Fact): string {
@@ -70,8 +111,8 @@ function addsNothing(later: string, earlier: string): boolean {
     .every((term) => known.has(term));
 }
 
-function byTopic(fact: Fact, found: FoundFact): Comparison {
+function byTopic(fact: Fact, found: FoundFact): Verdict {
   const isRival = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && !ADDS.test(found.quote);
-  const replaces = Number(isRival && !addsNothing(found.quote, statementOf(fact)));
-  return { same: 0, replaces, apart: 1 - replaces };
+  const ends = isRival && !addsNothing(found.quote, statementOf(fact));
+  return { clause: { same: 0, replaces: Number(ends), apart: Number(!ends) }, ends, isNamedInMessage: false };
 }

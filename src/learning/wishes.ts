@@ -66,9 +66,11 @@ function wantedLanguage(clause: string): string | undefined {
     const isRejected =
       /\b(?:not|never|stop|than|of|from|my|don t|(?:if|when|though) i)\b(?: \w+){0,2}$/.test(before) &&
       !/\b(?:to|but)$/.test(before);
-    return code && !isRejected ? [{ code, isAsked: /\b(?:in|to|use|speak)$/.test(before) }] : [];
+    return code && !isRejected
+      ? [{ code, isAsked: /\b(?:repl|answer|respon|talk|speak|switch|use|back)\w*(?: \w+){0,3}$/.test(before) }]
+      : [];
   });
-  return (named.find(({ isAsked }) => isAsked) ?? named[0])?.code;
+  return (named.find(({ isAsked }) => isAsked) ?? named.at(-1))?.code;
 }
 
 function bindingOf({ boundTo, context }: Candidate, { chosen, own }: ModeContext): Mode {

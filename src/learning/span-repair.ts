@@ -1,0 +1,32 @@
+import { contentWords, namesIn } from '../base/terms';
+import type { TaggedSpan } from '../models/tagger/port';
+
+/** What is left of a clause: the words up to the next punctuation, or up to a word that opens another clause. */
+const REST_OF_CLAUSE =
+  /^(?: (?!(?:and|but|so|or|because|since|which|if|when|can|could|please|pls|btw|anyway|though|ok(?:ay)?|lol|how|what|why|where|i|we|you)\b)[\p{L}\p{N}](?:[\p{L}\p{N}'’+#-]|\.(?=\w))*)+/iu;
+const DANGLES = /\b(?:an?|the|my|our|is|are|of|to|for|with|on|in|at|from|called|named|gets?|uses?|has|have)$|['’]s$/i;
+/** A longer rest is likelier to be the next thought of someone who uses no punctuation. */
+const MOST_WORDS_ADDED = 2;
+const MOST_WORDS_ADDED_TO_A_STUMP = 6;
+
+/** The tagger is surer of where a fact is than of where it ends, so a fact that stops short runs on to its clause's end. */
+export function completeSpans(text: string, spans: readonly TaggedSpan[]): TaggedSpan[] {
+  return spans.map((span, index) => {
+    if (span.label !== 'fact') return span;
+    const clause = text.slice(span.start, span.end);
+    const after = text.slice(span.end, spans[index + 1]?.start);
+    if (/\([^)]*$/.test(clause)) return { ...span, end: span.end + (/^[^()\n]{0,60}\)/.exec(after)?.[0].length ?? 0) };
+    const rest = REST_OF_CLAUSE.exec(after)?.[0] ?? '';
+    const most = DANGLES.test(clause) ? MOST_WORDS_ADDED_TO_A_STUMP : MOST_WORDS_ADDED;
+    return rest.split(' ').length - 1 <= most && contentWords(rest).length > 0
+      ? { ...span, end: span.end + rest.length }
+      : span;
+  });
+}
+
+/** Whether a clause cannot stand alone: it ends in mid-air, or is the tail or the lead-in of the fact beside it. */
+export function isFragment(clause: string): boolean {
+  const hasOwner = /\b(?:i|i['’]?m|my|me|we|our|us)\b/i.test(clause) || namesIn(clause).length > 0;
+  const leansOnNeighbour = /^(?:(?:have|has|had|been|that|which|it)\b|(?:for|as|by|in|to) \S+(?: \S+)?$)/i.test(clause);
+  return /\b(?:an?|the|my|our|is|are|called|named|of)$/.test(clause) || (leansOnNeighbour && !hasOwner);
+}
