@@ -14,10 +14,7 @@ export class ActiveUser {
     const { users, chats } = this.shared;
     const { active } = await users.file.read();
     if (this.current?.name === active) return this.current.person;
-    if (this.current) {
-      chats.last = undefined;
-      chats.windowMode = undefined;
-    }
+    if (this.current) chats.resetModes();
     const closing = this.closePerson();
     const opening = { name: active, person: closing.then(() => openPerson(this.shared, active)) };
     this.current = opening;

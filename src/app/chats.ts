@@ -32,6 +32,18 @@ export class Chats {
     this.onEnd();
   }
 
+  /** For when the modes are no longer the same: another user's turn has come, or all was erased. */
+  resetModes(): void {
+    this.last = undefined;
+    this.windowMode = undefined;
+  }
+
+  /** Lets go of a mode that was removed, so that the status does not show it. */
+  leave(mode: Mode): void {
+    if (this.windowMode === mode) this.windowMode = undefined;
+    if (this.last?.mode === mode) this.last = { ...this.last, mode: 'general', isLocked: false };
+  }
+
   dispose(): void {
     for (const timer of this.idleTimers.values()) clearTimeout(timer);
   }

@@ -2,12 +2,13 @@ import { derivedId } from '../base/ids';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
-import type { Scope } from '../base/vocabulary';
+import { type Scope, SCOPES } from '../base/vocabulary';
+import { baseOf } from '../identity/guide';
 import { type IdentityFile, IDENTITY_TEMPLATE, MODE_NAME, overrideSchema } from '../identity/identity-file';
 import { EMPTY_HISTORY } from '../identity/identity-store';
-import { modeName } from '../identity/modes';
+import { isBuiltIn, modeName } from '../identity/modes';
 import { type Observation, slotOf, styleKey } from '../identity/observation';
-import { hasSameTraits, snapshot } from '../identity/snapshot';
+import { isSameIdentity, snapshot } from '../identity/snapshot';
 import { seenFrom } from '../identity/style';
 import { type Version, type VersionTrait, withVersion } from '../identity/versions';
 import { createIfMissing } from '../storage/files';
@@ -26,6 +27,7 @@ export async function editGuide(person: Person, typed: string): Promise<void> {
   const { text } = await redact(typed.trim());
   if (text.length > LIMITS.guideCharacters)
     throw refusal(`A guide can have ${LIMITS.guideCharacters} characters, and this one has ${text.length}.`);
+  if (!text && !(await person.knowledge.identity.own.read()).identity?.prompt) return;
   await recordVersion(person, 'global');
   await setOwnGuide(person, text);
   await recordVersion(person, 'global', { note: text ? 'Worded by you' : 'Wording handed back to Sunwell' });
@@ -48,6 +50,7 @@ export async function saveMode(
     throw refusal('A mode needs a name of up to 40 letters, digits or hyphens, other than "auto".');
   if (name === 'general') return editGuide(person, typed.prompt);
   if (!typed.prompt.trim()) throw refusal('A mode needs a prompt that says how to answer in it.');
+  if (isBuiltIn(name) && typed.trigger.trim()) throw refusal(`${name} is detected by meaning, and takes no trigger.`);
   const parsed = overrideSchema.safeParse({
     prompt: (await redact(typed.prompt)).text,
     trigger: typed.trigger.trim() || undefined,
@@ -68,10 +71,11 @@ export function withModes(own: IdentityFile, modes: NonNullable<IdentityFile['co
 }
 
 export async function removeMode(person: Person, name: string): Promise<void> {
+  if (!isBuiltIn(modeName(name))) person.chats.leave(modeName(name));
   await updateOwn(person, (own) => ({
     ...own,
     context_overrides: Object.fromEntries(
-      Object.entries(own.context_overrides ?? {}).filter(([key]) => modeName(key) !== name),
+      Object.entries(own.context_overrides ?? {}).filter(([key]) => modeName(key) !== modeName(name)),
     ),
   }));
 }
@@ -87,7 +91,9 @@ export async function removeTrait(person: Person, winner: Observation): Promise<
 /** Makes the traits and the guide those of an earlier version. What stood before becomes a version too, so it can be undone. */
 export async function restore(person: Person, { id, scope, version }: PlacedVersion): Promise<void> {
   const { identity } = person.knowledge;
-  await recordVersion(person, scope);
+  // A project's version holds global traits too, so restoring it can change both.
+  const scopes = SCOPES.filter((other) => other === 'global' || other === scope);
+  for (const changing of scopes) await recordVersion(person, changing);
   const data = seenFrom(scope, await identity.read());
   const isIn = (traits: readonly VersionTrait[]) => (trait: VersionTrait) =>
     traits.some((other) => other.mode === trait.mode && styleKey(other) === styleKey(trait));
@@ -100,7 +106,7 @@ export async function restore(person: Person, { id, scope, version }: PlacedVers
   for (const trait of missing) {
     // The wish's own words and place, where they are still known.
     const original = outdated.findLast((observation) => isIn([trait])(observation));
-    const quote = original?.quote ?? `Restored from version ${id}`;
+    const quote = original?.source === 'stated' ? original.quote : `Restored from version ${id}`;
     const wish = {
       ...trait,
       id: derivedId(turn, slotOf(trait)),
@@ -117,8 +123,11 @@ export async function restore(person: Person, { id, scope, version }: PlacedVers
     !stored.retiredBy && outdated.some((other) => other.id === stored.id) ? { ...stored, retiredBy: turn } : stored,
   );
   if (version.author === 'user' || data.own.identity?.prompt)
-    await setOwnGuide(person, version.author === 'user' ? version.guide : '');
-  await recordVersion(person, scope, { guide: version.guide, author: version.author, note: `Restored version ${id}` });
+    await setOwnGuide(person, version.author === 'user' ? baseOf(version.guide, version.traits) : '');
+  if (scope === 'workspace') await recordVersion(person, 'global');
+  // Only the model's wording cannot be derived again.
+  const wording = version.author === 'model' && { guide: version.guide, author: version.author };
+  await recordVersion(person, scope, { ...wording, note: `Restored version ${id}` });
 }
 
 /** Erases the observations and versions of these scopes, and for the global one the user's own guide. Modes and facts stay. */
@@ -127,17 +136,25 @@ export async function clearIdentity(person: Person, scopes: readonly Scope[]): P
   await person.knowledge.exclusively(async () => {
     await identity.observations.change((observation, scope) => (scopes.includes(scope) ? undefined : observation));
     for (const scope of scopes) await identity.histories[scope].update(() => EMPTY_HISTORY);
-    if (scopes.includes('global'))
-      await identity.own.update((own) => (own.identity ? { ...own, identity: undefined } : own));
+    if (!scopes.includes('global')) return;
+    await identity.own.update((own) => (own.identity ? { ...own, identity: undefined } : own));
+    // Every project's versions repeat the global traits. The next digest there records what is left.
+    for (const project of await person.everywhere()) {
+      const history = project.identity.histories.workspace;
+      if ((await history.read()).versions.length > 0) await history.update(() => EMPTY_HISTORY);
+    }
   });
 }
 
 /** Records the identity as it stands, unless that is what the last version says and there is nothing to note. */
-async function recordVersion({ knowledge, clock }: Person, scope: Scope, details?: Partial<Version>): Promise<void> {
+export async function recordVersion(
+  { knowledge, clock }: Person,
+  scope: Scope,
+  details?: Partial<Version>,
+): Promise<void> {
   const version = snapshot(seenFrom(scope, await knowledge.identity.read()), clock.now());
   await knowledge.identity.histories[scope].update((history) => {
-    const last = history.versions.at(-1);
-    const isKnown = hasSameTraits(last?.traits ?? [], version.traits) && (last?.guide ?? '') === version.guide;
+    const isKnown = isSameIdentity(history.versions.at(-1), version);
     return isKnown && !details ? history : withVersion(history, { ...version, ...details });
   });
 }

@@ -1,153 +1,148 @@
-import { z } from 'zod';
 import { derivedId } from '../base/ids';
-import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
-import { count, oneLine } from '../base/text';
-import { identityFileSchema } from '../identity/identity-file';
+import { count, shorten } from '../base/text';
 import { mentionedStyles } from '../identity/mentioned-styles';
-import type { StoredObservation } from '../identity/observation';
+import { isBuiltIn, modeName } from '../identity/modes';
+import type { Preference, StoredObservation } from '../identity/observation';
+import { snapshot } from '../identity/snapshot';
+import { seenFrom } from '../identity/style';
 import { MIN_CONFIDENCE } from '../identity/traits';
 import { type Version, withVersion } from '../identity/versions';
-import { parseFile, YAML_FORMAT } from '../storage/formats';
-import { refuseNewerVersion, validate } from '../storage/validation';
-import { updateOwn, withModes } from './identity-editing';
+import type { Habit } from '../identity/wording';
+import { recordVersion, updateOwn, withModes } from './identity-editing';
+import { type IdentityDocument, readIdentityYaml } from './identity-yaml';
 import { openPerson, type Person } from './person';
 import { IMPORTED } from './views/memories';
 
-const text = (limit: number): z.ZodType<string, string> => z.string().transform(oneLine).pipe(z.string().max(limit));
-const time = z.coerce.date().transform((date) => date.toISOString());
-const confidence = z.number().min(0).max(1);
-const observations = z
-  .array(
-    z.object({
-      timestamp: time.optional(),
-      observation: text(LIMITS.factCharacters),
-      confidence: confidence.default(0.8),
-    }),
-  )
-  .nullish();
-
-const identitySchema = z.object({
-  prompt: text(LIMITS.guideCharacters).nullish(),
-  confidence: confidence.optional(),
-  tone: z.string().nullish(),
-  pace: z.string().nullish(),
-  values: z.array(z.string()).nullish(),
-  observations,
-});
-
-/** An identity in YAML: a global or a session file, with the observations at the top or under `identity`. */
-const fileSchema = z.object({
-  last_updated: time.optional(),
-  observation_count: z.int().optional(),
-  turn_count: z.int().optional(),
-  observations,
-  identity: identitySchema.nullish(),
-  global_identity: identitySchema.nullish(),
-  context_overrides: identityFileSchema.shape.context_overrides,
-  identity_history: z
-    .array(
-      z.object({
-        date: time,
-        observation_count: z.int().default(0),
-        prompt: text(LIMITS.guideCharacters),
-        delta: z.string().optional(),
-      }),
-    )
-    .nullish(),
-  /** Several people, by name. */
-  identities: z.record(z.string().max(40), identitySchema).nullish(),
-});
-type ImportedFile = z.infer<typeof fileSchema>;
-
+/** Says what became of each part of the file. Of several identities in it, the last one's guide holds. */
 export async function importIdentity(person: Person, path: string, yaml: string): Promise<string[]> {
-  const parsed = parseFile(path, (await redact(yaml)).text, YAML_FORMAT);
-  refuseNewerVersion(path, parsed, 1);
-  const file = validate(path, fileSchema, parsed);
-  const hasOwnPart =
-    file.identity ?? file.global_identity ?? file.observations ?? file.context_overrides ?? file.identity_history;
-  if (!hasOwnPart && !file.identities)
+  const { documents, unused } = readIdentityYaml(path, (await redact(yaml)).text);
+  const own = documents.flatMap(ownParts);
+  const others = documents.flatMap(({ identities }) => Object.entries(identities ?? {}));
+  if (own.length + others.length === 0)
     throw refusal(`${path}: it has no identity, observations or context_overrides to import.`);
 
-  const reports = hasOwnPart ? [`Imported ${await importOne(person, file)}.`] : [];
-  for (const [typed, identity] of Object.entries(file.identities ?? {})) {
+  const reports = (await importParts(person, own)).map((report) => `Imported ${report}.`);
+  for (const [typed, identity] of others) {
     const name = await person.users.add(typed);
     const other = await openPerson(person, name);
-    reports.push(
-      `Imported for ${name}: ${await importOne(other, { identity }).finally(() => other.close())}. /user ${name} switches.`,
-    );
+    const imported = await importParts(other, [{ identity }]).finally(() => other.close());
+    reports.push(`Imported for ${name}: ${imported.join('')}. /user ${name} switches.`);
   }
+  const idleTriggers = own
+    .flatMap(({ context_overrides: modes }) => Object.entries(modes ?? {}))
+    .filter(([name, { trigger }]) => trigger && isBuiltIn(modeName(name)))
+    .map(([name]) => name);
+  if (idleTriggers.length > 0)
+    reports.push(`Detected by meaning, so their triggers are not used: ${idleTriggers.join(', ')}.`);
+  if (unused.length > 0) reports.push(`Not used: ${shorten(unused.join(', '), 300)}.`);
   return reports;
 }
 
-async function importOne(person: Person, file: ImportedFile): Promise<string> {
+/** What a document holds for the active user, with one identity at most in each part. */
+function ownParts({ global_identity: general, ...document }: IdentityDocument): IdentityDocument[] {
+  const { identity, observations, context_overrides: modes, identity_history: history } = document;
+  if (general && identity) return [{ identity: general, last_updated: document.last_updated }, document];
+  return (general ?? identity ?? observations ?? modes ?? history)
+    ? [{ ...document, identity: identity ?? general }]
+    : [];
+}
+
+async function importParts(person: Person, parts: readonly IdentityDocument[]): Promise<string[]> {
+  // A guide that the import replaces can then be restored.
+  if (parts.some(({ identity }) => identity?.prompt)) await recordVersion(person, 'global');
+  const reports: string[] = [];
+  for (const part of parts) reports.push(await importPart(person, part));
+  return reports;
+}
+
+async function importPart(person: Person, part: IdentityDocument): Promise<string> {
   const { identity } = person.knowledge;
-  const source = file.identity ?? file.global_identity ?? {};
-  const { prompt, tone, pace, values } = source;
-  const updated = file.last_updated ?? person.clock.now().toISOString();
-  const isUsable = (source.confidence ?? 1) >= MIN_CONFIDENCE;
+  const { prompt, tone, pace, values, confidence } = part.identity ?? {};
+  const updated = part.last_updated ?? person.clock.now().toISOString();
+  const isUsable = (confidence ?? 1) >= MIN_CONFIDENCE;
+  const facets = Object.entries({ prompt, tone, pace, values }).filter(([, value]) => value?.length);
+  const replaced = (await identity.own.read()).identity?.prompt;
 
-  const evidence = [...(file.observations ?? []), ...(source.observations ?? [])].map(
-    ({ timestamp, observation, confidence }): StoredObservation => {
-      const id = derivedId(IMPORTED, timestamp ?? '', observation);
-      const preference = mentionedStyles(observation)[0] ?? { trait: 'other', value: observation };
-      return {
-        ...preference,
-        id,
-        turn: id,
-        session: IMPORTED,
-        at: timestamp ?? updated,
-        mode: 'general',
-        source: 'inferred',
-        confidence,
-        quote: observation,
-      };
-    },
-  );
   await updateOwn(person, (own) => {
-    const described = Object.entries({ prompt: isUsable ? prompt : undefined, tone, pace, values }).filter(
-      ([, value]) => value,
-    );
-    const merged =
-      described.length > 0 ? { ...own, identity: { ...own.identity, ...Object.fromEntries(described) } } : own;
-    return file.context_overrides ? withModes(merged, file.context_overrides) : merged;
+    // An imported guide is no newer word than the wishes that the user has stated here.
+    const written = { ...own.identity, ...Object.fromEntries(facets), ...(prompt && { edited: undefined }) };
+    const merged = isUsable && facets.length > 0 ? { ...own, identity: written } : own;
+    return part.context_overrides ? withModes(merged, part.context_overrides) : merged;
   });
+  const evidence = observationsOf(part, updated);
   const added = await identity.add('global', evidence);
+  await addVersions(person, part, { updated, isUsable });
 
-  const version = (guide: string, details: Partial<Version>): Omit<Version, 'number'> => ({
-    ...{
-      at: updated,
-      guide,
-      author: 'user',
-      traits: [],
-      tone: '',
-      pace: '',
-      values: [],
-      confidence: 1,
-      observationCount: 0,
-    },
-    ...details,
+  const isReplacing = prompt && replaced && prompt !== replaced;
+  const named = facets.map(([facet]) => (facet === 'prompt' ? 'guide' : facet)).join(', ');
+  const fate = isUsable
+    ? isReplacing && ' (the guide before it stays as a version)'
+    : ` as a version only (the confidence is below ${MIN_CONFIDENCE})`;
+  const left = evidence.length - added.length;
+  const past = part.identity_history?.length ?? 0;
+  const modes = Object.keys(part.context_overrides ?? {}).length;
+  const imported = [
+    named && `the ${named}${fate || ''}`,
+    evidence.length > 0 &&
+      count(added.length, 'observation') + (left > 0 ? ` (${left} more were known, removed or past the cap)` : ''),
+    modes > 0 && count(modes, 'mode'),
+    past > 0 && count(past, 'earlier version'),
+  ];
+  return imported.filter(Boolean).join('; ') || 'nothing';
+}
+
+function observationsOf({ observations, identity }: IdentityDocument, updated: string): StoredObservation[] {
+  return [...(observations ?? []), ...(identity?.observations ?? [])].map(({ timestamp, observation, confidence }) => {
+    const id = derivedId(IMPORTED, timestamp ?? '', observation);
+    const origin = { id, turn: id, session: IMPORTED, at: timestamp ?? updated, mode: 'general' };
+    return { ...origin, ...preferenceIn(observation), source: 'inferred', confidence, quote: observation };
   });
-  const versions = (file.identity_history ?? []).map((past) =>
-    version(past.prompt, { at: past.date, observationCount: past.observation_count, note: past.delta ?? 'Imported' }),
-  );
-  if (prompt) {
-    const note = file.turn_count === undefined ? 'Imported' : `Imported, after ${count(file.turn_count, 'turn')}`;
-    const profile = { tone: tone ?? '', pace: pace ?? '', values: values ?? [], confidence: source.confidence ?? 1 };
-    versions.push(version(prompt, { ...profile, observationCount: file.observation_count ?? evidence.length, note }));
+}
+
+const HABIT_CUES: [Habit, RegExp][] = [
+  ['tests-memory', /\b(?:test|verif|check)\w*\b.*\b(?:memory|recall)\b/i],
+  ['appreciative', /\b(?:appreciation|appreciative|gratitude|grateful|thanks)\b/i],
+  ['frustrated', /\bfrustrat/i],
+  ['follows-up', /\bfollow[- ]ups?\b|\bback[- ]and[- ]forth\b/i],
+];
+
+/** As a trait or a habit where it names one, so that it counts together with what is noticed here. */
+function preferenceIn(observation: string): Preference {
+  const habit = HABIT_CUES.find(([, cue]) => cue.test(observation))?.[0];
+  return mentionedStyles(observation)[0] ?? { trait: 'other', value: habit ?? observation };
+}
+
+/** They get the traits that hold now, since the file has none: restoring one changes the guide alone. */
+async function addVersions(
+  { knowledge: { identity }, clock }: Person,
+  part: IdentityDocument,
+  { updated, isUsable }: { updated: string; isUsable: boolean },
+): Promise<void> {
+  const current = snapshot(seenFrom('global', await identity.read()), clock.now());
+  const blank = { ...current, author: 'user' as const, tone: '', pace: '', values: [], confidence: 1 };
+  const versions: Omit<Version, 'number'>[] = (part.identity_history ?? []).map((past) => ({
+    ...blank,
+    at: past.date,
+    guide: past.prompt,
+    observationCount: past.observation_count,
+    note: past.delta || 'Imported',
+  }));
+  const { prompt, tone, pace, values, confidence } = part.identity ?? {};
+  if (prompt || tone || pace || values?.length) {
+    const unused = { ...blank, guide: prompt ?? '', tone: tone ?? '', pace: pace ?? '', values: values ?? [] };
+    versions.push({
+      ...(isUsable ? current : unused),
+      at: updated,
+      confidence: confidence ?? 1,
+      observationCount: part.observation_count ?? current.observationCount,
+      note: part.turn_count ? `Imported, after ${count(part.turn_count, 'turn')}` : 'Imported',
+    });
   }
   await identity.histories.global.update((history) =>
     versions
-      .filter(({ guide }) => !history.versions.some((known) => known.guide === guide))
+      .filter(({ guide, note }) => !history.versions.some((known) => known.guide === guide && known.note === note))
       .reduce(withVersion, history),
   );
-
-  const guide = isUsable ? 'the guide' : `the guide as a version only (its confidence is below ${MIN_CONFIDENCE})`;
-  const modes = Object.keys(file.context_overrides ?? {}).length;
-  return [
-    ...(prompt ? [guide] : []),
-    count(added.length, 'observation'),
-    ...(modes > 0 ? [count(modes, 'mode')] : []),
-  ].join(', ');
 }

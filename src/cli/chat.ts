@@ -34,11 +34,10 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
       if (!json) show(event);
     }
     if (!json && exchange.evidence) console.log(`\n(${footer(exchange.evidence)})`);
-    const shown = exchange.receipts.length;
     await sunwell.settle();
     const pending = await reportPending(sunwell);
     if (json) printJson(asJson(exchange, sunwell.modeStatus().name, pending));
-    else for (const { summary } of exchange.receipts.slice(shown)) console.log(printable(summary));
+    else if (exchange.turn) for (const { summary } of exchange.receipts) console.log(printable(summary));
   });
   sunwell.endSession(session);
   await sunwell.settle();

@@ -4,6 +4,7 @@ import type { Sunwell } from '../app/api';
 import { problemOf } from '../base/problem';
 import { chat } from './chat';
 import { extract, importFile, recall, setUp } from './commands';
+import { reportFailure } from './lines';
 import { openSunwell, type Options, parseSetting } from './options';
 
 const program = new Command('sunwell')
@@ -36,8 +37,7 @@ function run<Own>(
       sunwell = await openSunwell(options);
       await work(sunwell, options, this.args);
     } catch (error) {
-      console.error(problemOf(error).message);
-      process.exitCode = 1;
+      reportFailure(problemOf(error));
     } finally {
       await sunwell?.dispose();
     }

@@ -8,6 +8,7 @@ import { createSunwell } from '../app';
 import type { Sunwell } from '../app/api';
 import { refusal } from '../base/problem';
 import { type Settings, settingsSchema } from '../base/settings';
+import { parseHost } from '../models/host';
 
 export interface Options {
   storage?: string;
@@ -25,6 +26,7 @@ export interface Options {
 
 export async function openSunwell(options: Options): Promise<Sunwell> {
   const { host, model, extractionModel, embeddingModel, workspace = '.' } = options;
+  if (host) parseHost(host);
   if (!existsSync(workspace)) throw refusal(`The workspace ${workspace} does not exist.`);
   const settings = settingsSchema.parse({
     host,
@@ -55,7 +57,8 @@ export function parseSetting(assignment: string, earlier: Partial<Settings> = {}
   const schema = Object.entries(settingsSchema.shape).find(([setting]) => setting === key)?.[1];
   if (!schema)
     throw new InvalidArgumentError(`Give NAME=VALUE, with one of: ${Object.keys(settingsSchema.shape).join(', ')}.`);
-  const parsed = schema.safeParse(/^(?:true|false|\d+)$/.test(text) ? JSON.parse(text) : text);
+  const isText = schema.safeParse(text).success || !/^(?:true|false|0|[1-9]\d*)$/.test(text);
+  const parsed = schema.safeParse(isText ? text : JSON.parse(text));
   if (!parsed.success) throw new InvalidArgumentError(`${parsed.error.issues[0]?.message}.`);
   return { ...earlier, [key]: parsed.data };
 }

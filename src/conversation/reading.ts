@@ -1,6 +1,7 @@
 import type { Mode } from '../base/vocabulary';
 import type { ModeDefinition, Triggers } from '../identity/modes';
-import { type Glance, glance, NOTHING_SEEN } from '../learning/glance';
+import { traitKey } from '../identity/observation';
+import { type Glance, glance } from '../learning/glance';
 import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse, type Prose, unquoted } from '../learning/own-prose';
 import type { Services } from '../learning/services';
@@ -9,6 +10,8 @@ import { chooseMode } from './mode-choice';
 
 export interface Reading {
   mode: Mode;
+  /** Whether the user chose `mode` by hand, which binds their wishes to it. */
+  isModeChosen: boolean;
   /** Wishes in this very message, which hold for its own reply. */
   wishes: Glance['wishes'];
 }
@@ -26,23 +29,31 @@ export async function readMessage(
   session: Session,
   options: ModeOptions,
 ): Promise<Reading> {
-  const { tagger, clock, log } = services;
-  const { modes, triggers, chosen } = options;
+  const { tagger, clock } = services;
+  const { modes, triggers } = options;
+  // A mode that the user has removed since it was locked or entered is no longer in force.
+  const existing = (mode: Mode | undefined): Mode | undefined => modes.find(({ name }) => name === mode)?.name;
+  const chosen = existing(options.chosen);
   const language =
     detectLanguage(prose.text) ?? languageOfChat(session.turns.slice(-3).map(({ text }) => ownProse(text).text));
   const own = modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
   const seen =
     tagger.isLoaded && language === 'en'
       ? await glance(prose, tagger, { chosen, own }).catch(
-          (error: unknown) => void log(`The tagger failed: ${String(error)}`),
+          (error: unknown) => void services.log(`The tagger failed: ${String(error)}`),
         )
       : undefined;
-  const detected = triggers.match(modes, unquoted(prose)) ?? seen?.mode;
-  const mode = chooseMode({ chosen, detected, wasRead: seen !== undefined }, prose, session, clock.now());
-  // A mode that the user has removed since the last turn is no longer in force.
-  const known = modes.some(({ name }) => name === mode) ? mode : 'general';
-  return {
-    mode: known,
-    wishes: (seen ?? NOTHING_SEEN).wishes.filter((wish) => [known, 'general'].includes(wish.mode)),
+  const clues = {
+    chosen,
+    detected: triggers.match(modes, unquoted(prose)) ?? seen?.mode,
+    isUnread: !seen && language === 'en',
   };
+  const mode = existing(chooseMode(clues, prose, session, clock.now())) ?? 'general';
+  return { mode, isModeChosen: chosen !== undefined, wishes: holdingIn(mode, seen?.wishes ?? []) };
+}
+
+/** One wish for each trait: the mode's before the general one, and then the last that was said. */
+function holdingIn(mode: Mode, wishes: Glance['wishes']): Glance['wishes'] {
+  const weakestFirst = ['general', mode].flatMap((name) => wishes.filter((wish) => wish.mode === name));
+  return [...new Map(weakestFirst.map((wish) => [traitKey(wish), wish])).values()];
 }

@@ -20,8 +20,8 @@ export function route(message: string, style: ResolvedStyle, settings: Settings)
   if (strong && isTechnical && style.profile.values.some((value) => /precis/i.test(value))) {
     return { model: strong, reason: 'you value precision, and this is a technical question' };
   }
-  const styles = style.traits.map(styleKey);
-  const isTerse =
-    styles.includes('length:brief') || (styles.includes('other:terse') && !styles.includes('length:detailed'));
-  return fast && (isTerse || style.profile.tone === 'terse') ? { model: fast, reason: 'you like it terse' } : undefined;
+  const styles = style.preferences.map(styleKey);
+  const seemsTerse = styles.includes('other:terse') || /\bterse\b/i.test(style.profile.tone);
+  const isTerse = styles.includes('length:brief') || (seemsTerse && !styles.includes('length:detailed'));
+  return fast && isTerse ? { model: fast, reason: 'you like it terse' } : undefined;
 }

@@ -43,6 +43,7 @@ export const identityFileSchema = z.strictObject({
     .nullish(),
   context_overrides: z
     .record(z.string().regex(MODE_NAME, 'a name has up to 40 letters, digits, spaces or hyphens'), overrideSchema)
+    .refine((modes) => !Object.keys(modes).some((name) => /^auto *$/i.test(name)), 'a mode cannot be named "auto"')
     .refine((modes) => Object.keys(modes).length <= LIMITS.modes, `there can be at most ${LIMITS.modes} modes`)
     .nullish()
     .describe('Your own modes by name, and your prompts for code-review and brainstorm.'),

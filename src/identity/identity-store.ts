@@ -57,9 +57,11 @@ export class IdentityStore {
     return { observations, own, histories: { global, workspace } };
   }
 
-  /** Gives the observations that were new. */
-  add(scope: Scope, observations: readonly StoredObservation[]): Promise<StoredObservation[]> {
-    return this.observations.add(scope, observations, withinCaps);
+  /** Gives the observations that were new and found room. */
+  async add(scope: Scope, observations: readonly StoredObservation[]): Promise<StoredObservation[]> {
+    let kept: StoredObservation[] = [];
+    const added = await this.observations.add(scope, observations, (all) => (kept = withinCaps(all)));
+    return added.filter((observation) => kept.includes(observation));
   }
 
   move(id: string, scope: Scope): Promise<void> {

@@ -2,12 +2,27 @@ import { type Style, TRAIT_VALUES } from '../base/vocabulary';
 import type { Preference } from './observation';
 import { languageName } from './wording';
 
+/** "Short functions" and "long names" are about code, not about answers. */
+const NOT_OF_CODE = String.raw`(?![- ](?:\w+ )?(?:names?|functions?|methods?|lines?|files?|variables?|commits?|flags?|options?|comments?|term|running|circuit\w*)\b)`;
+/** "Remember details" and "as long as" say nothing of length. */
+const DETAIL = String.raw`(?<=\b(?:in|into|more|less|much|great|full|every|no|without|skip the|all the|lots of|likes?|wants?|prefers?|gives?) )details?`;
+const LONG = String.raw`(?<!\b(?:as|how|no) )long(?:er)?`;
+
 /** How a guide or a mode's prompt, in plain English, speaks of each style. */
 const CUES: [Style, RegExp][] = [
-  ['length:brief', /\b(?:brief(?:ly)?|brevity|short(?:er)?|concise(?:ly)?|terse|succinct|to the point)\b/g],
+  [
+    'length:brief',
+    new RegExp(
+      String.raw`\b(?:brief(?:ly)?|brevity|short(?:er)?|concise(?:ly)?|terse|succinct|to the point)\b${NOT_OF_CODE}`,
+      'g',
+    ),
+  ],
   [
     'length:detailed',
-    /\b(?:detail(?:ed|s)?|thorough(?:ly)?|long(?:er)?|lengthy|expansive|in[- ]depth|elaborate|verbose|wordy|comprehensive)\b/g,
+    new RegExp(
+      String.raw`\b(?:detailed|${DETAIL}|thorough(?:ly)?|${LONG}|lengthy|expansive|in[- ]depth|elaborate|verbose|wordy|comprehensive)\b${NOT_OF_CODE}`,
+      'g',
+    ),
   ],
   ['tone:casual', /\b(?:casual(?:ly)?|informal(?:ly)?|relaxed|laid[- ]back|chatty)\b/g],
   ['tone:formal', /\b(?:formal(?:ly|ity)?|professional(?:ly)?)\b/g],
@@ -26,7 +41,10 @@ const CUES: [Style, RegExp][] = [
 ];
 
 const NEGATION =
-  /\b(?:no|not|never|without|avoid\w*|skip\w*|dislikes?|hates?|stop|than|instead of|over|less|fewer|\w+n['’]t)\b(?:(?!\b(?:but|and)\b)[^,.;:]){0,30}$/;
+  /\b(?:no|not|never|without|avoid\w*|skip\w*|dislikes?|hates?|stop|than|instead of|over|less|fewer|\w+n['’]t)\b(?:(?!\b(?:but|and)\b)[^,.;:!?。！？\n]){0,30}$/;
+
+const ASKS_FOR_LANGUAGE =
+  /\b(?:repl(?:y|ies)|answers?|respon(?:d|ses)|write|speak)\b[^,.;:!?。！？\n]{0,20}?\bin (\p{L}+)/gu;
 
 /** The styles that a text asks for. "Never wordy" asks for `length:brief`. */
 export function mentionedStyles(text: string): Preference[] {
@@ -34,16 +52,20 @@ export function mentionedStyles(text: string): Preference[] {
   const styles = CUES.flatMap(([style, cue]) =>
     [...lowerCase.matchAll(cue)].flatMap(({ index }) => {
       const [trait, value] = style.split(':') as [keyof typeof TRAIT_VALUES, string];
-      if (!NEGATION.test(lowerCase.slice(Math.max(0, index - 50), index))) return [{ trait, value }];
+      if (!isNegated(lowerCase, index)) return [{ trait, value }];
       const others = TRAIT_VALUES[trait].filter((other) => other !== value);
       return others.length === 1 ? others.map((other) => ({ trait, value: other })) : [];
     }),
   );
-  const language = /\b(?:repl(?:y|ies)|answers?|respon(?:d|ses)|write|speak)\b[^,.;]{0,20}\bin (\p{L}+)/u.exec(
-    lowerCase,
-  )?.[1];
-  const code = language && namedLanguage(language);
-  return code ? [...styles, { trait: 'language', value: code }] : styles;
+  const languages = [...lowerCase.matchAll(ASKS_FOR_LANGUAGE)].flatMap(({ index, 0: request, 1: name = '' }) => {
+    const code = namedLanguage(name);
+    return code && !isNegated(lowerCase, index + request.length) ? [{ trait: 'language' as const, value: code }] : [];
+  });
+  return [...styles, ...languages];
+}
+
+function isNegated(text: string, index: number): boolean {
+  return NEGATION.test(text.slice(Math.max(0, index - 50), index));
 }
 
 export function contradicts(text: string, preferences: readonly Preference[]): boolean {

@@ -1,4 +1,4 @@
-import { Script } from 'node:vm';
+import { type Context, createContext, Script } from 'node:vm';
 import { BUILT_IN_MODES, type Mode } from '../base/vocabulary';
 import type { IdentityFile } from './identity-file';
 
@@ -48,42 +48,48 @@ export function modeName(typed: string): Mode {
   return name === 'review' ? 'code-review' : name;
 }
 
-function isBuiltIn(name: string): boolean {
+export function isBuiltIn(name: string): boolean {
   return BUILT_IN_MODES.some((builtIn) => builtIn === name);
 }
 
-const TRIGGER_TIMEOUT_MS = 25;
-const TRIGGER_CHARACTERS = 2000;
+const ATTEMPT_MS = 20;
+/** Counted in processor time, so that a busy machine does not get a sound pattern dropped. */
+const TOO_SLOW_MS = 30;
 /** A script is the one thing that Node can interrupt in the middle of a regular expression. */
 const TEST = new Script('pattern.test(prose)');
 
-/** Finds the mode whose trigger matches. A pattern that runs out of time twice is reported and not tried again. */
+/** Finds the mode whose trigger matches. A pattern that runs out of time is reported and not tried again. */
 export class Triggers {
-  private readonly timeouts = new Map<string, number>();
+  private readonly tooSlow = new Set<string>();
+  private context?: Context;
 
   constructor(private readonly onTooSlow: (mode: Mode) => void) {}
 
   match(modes: readonly ModeDefinition[], prose: string): Mode | undefined {
-    return modes.find((mode) => mode.trigger && this.test(mode, prose.slice(0, TRIGGER_CHARACTERS)))?.name;
+    return modes.find((mode) => mode.trigger && !this.isTooSlow(mode) && this.test(mode, prose))?.name;
   }
 
   isTooSlow({ trigger }: ModeDefinition): boolean {
-    // Once can be a busy machine.
-    return (this.timeouts.get(trigger) ?? 0) >= 2;
+    return this.tooSlow.has(trigger);
   }
 
-  private test(mode: ModeDefinition, prose: string): boolean {
-    while (!this.isTooSlow(mode)) {
+  private test({ name, trigger }: ModeDefinition, prose: string): boolean {
+    const context = Object.assign((this.context ??= createContext()), { pattern: new RegExp(trigger, 'i'), prose });
+    const start = process.cpuUsage();
+    for (let attempt = 0; attempt < 2 || millisecondsSince(start) < TOO_SLOW_MS; attempt++) {
       try {
-        const sandbox = { pattern: new RegExp(mode.trigger, 'i'), prose };
-        const matches = TEST.runInNewContext(sandbox, { timeout: TRIGGER_TIMEOUT_MS }) === true;
-        this.timeouts.delete(mode.trigger);
-        return matches;
+        return TEST.runInContext(context, { timeout: ATTEMPT_MS }) === true;
       } catch {
-        this.timeouts.set(mode.trigger, (this.timeouts.get(mode.trigger) ?? 0) + 1);
-        if (this.isTooSlow(mode)) this.onTooSlow(mode.name);
+        // Out of time, or of stack.
       }
     }
+    this.tooSlow.add(trigger);
+    this.onTooSlow(name);
     return false;
   }
+}
+
+function millisecondsSince(start: NodeJS.CpuUsage): number {
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }

@@ -26,6 +26,14 @@ export function snapshot(data: IdentityData, now: Date): Omit<Version, 'number'>
   };
 }
 
+/** Whether two versions say the same. No version at all is the same as an empty one. */
+export function isSameIdentity(
+  a: Pick<Version, 'guide' | 'traits'> | undefined,
+  b: Pick<Version, 'guide' | 'traits'>,
+): boolean {
+  return (a?.guide ?? '') === b.guide && hasSameTraits(a?.traits ?? [], b.traits);
+}
+
 export function hasSameTraits(a: readonly VersionTrait[], b: readonly VersionTrait[]): boolean {
   const key = (traits: readonly VersionTrait[]): string =>
     derivedId(...traits.map((trait) => `${trait.mode} ${styleKey(trait)}`).sort());

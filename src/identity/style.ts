@@ -1,6 +1,7 @@
 import type { Mode, Scope } from '../base/vocabulary';
 import { fingerprint, type Guide, wordGuide } from './guide';
 import type { IdentityData } from './identity-store';
+import type { IdentityFile } from './identity-file';
 import { contradicts } from './mentioned-styles';
 import { defineModes, type ModeDefinition } from './modes';
 import { type Preference, traitKey } from './observation';
@@ -12,6 +13,8 @@ import type { Version } from './versions';
 export interface ResolvedStyle {
   mode: ModeDefinition;
   traits: ResolvedTrait[];
+  /** The wishes in the message being answered, then `traits`. */
+  preferences: Preference[];
   guide: Guide;
   author: Version['author'];
   profile: Profile;
@@ -40,20 +43,29 @@ export function resolveStyle(
   const prompt = ownGuide || mode.prompt;
   const overruled = new Set(wishes.map(traitKey));
   const traits = resolveTraits(data.observations, { name: mode.name, prompt }, now).filter(
-    (trait) => !overruled.has(traitKey(trait)) && !yieldsToOwnGuide(trait, ownGuide, own?.edited),
+    (trait) => !overruled.has(traitKey(trait)) && !yieldsToOwnGuide(trait, own),
   );
   const preferences = [...wishes, ...traits];
   const digest = prompt ? undefined : freshDigest(data, preferences);
   const derived = profileOf(traits);
+  const guide = wordGuide(digest?.guide ?? prompt, preferences);
+  const agreeing = (facet: string | null | undefined): string =>
+    facet && !contradicts(facet, preferences) ? facet : '';
+  const written = {
+    tone: agreeing(own?.tone),
+    pace: agreeing(own?.pace),
+    values: (own?.values ?? []).filter(agreeing),
+  };
   return {
     mode: { ...mode, prompt, isCustomised: mode.isCustomised || ownGuide !== '' },
     traits,
-    guide: wordGuide(digest?.guide ?? prompt, preferences),
+    preferences,
+    guide: { ...guide, overflow: [...guide.overflow, ...(mode.name === 'general' ? describeFacets(written) : [])] },
     author: ownGuide || mode.isCustomised ? 'user' : digest ? 'model' : 'traits',
     profile: {
-      tone: derived.tone || (own?.tone ?? ''),
-      pace: derived.pace || (own?.pace ?? ''),
-      values: [...new Set([...derived.values, ...(own?.values ?? [])])],
+      tone: written.tone || derived.tone,
+      pace: written.pace || derived.pace,
+      values: [...new Set([...written.values, ...derived.values])],
       confidence: ownGuide ? 1 : derived.confidence,
     },
   };
@@ -75,11 +87,19 @@ export function withoutGlobalFallback(data: IdentityData, sessions: ReadonlySet<
   };
 }
 
-/** The user's edit is their newer word on a trait, unless they pinned the trait or stated it again since. */
-function yieldsToOwnGuide(trait: ResolvedTrait, ownGuide: string, edited: string | null | undefined): boolean {
-  return (
-    Boolean(edited) && isWish(trait) && !trait.isPinned && trait.at <= (edited ?? '') && contradicts(ownGuide, [trait])
-  );
+/** The user's edit is their newer word on a trait, unless they pinned it, bound it to a mode or stated it again since. */
+function yieldsToOwnGuide(trait: ResolvedTrait, own: IdentityFile['identity']): boolean {
+  if (!own?.prompt || !own.edited || !isWish(trait) || trait.isPinned || trait.mode !== 'general') return false;
+  return Date.parse(trait.at) <= Date.parse(own.edited) && contradicts(own.prompt, [trait]);
+}
+
+/** Derived tone, pace and values only restate the traits. Those that the user wrote must reach the model too. */
+function describeFacets({ tone, pace, values }: Omit<Profile, 'confidence'>): string[] {
+  return [
+    tone && `Preferred tone: ${tone}`,
+    pace && `Preferred pace: ${pace}`,
+    values.length > 0 ? `The user values: ${values.join('; ')}` : '',
+  ].filter(Boolean);
 }
 
 function freshDigest({ histories }: IdentityData, traits: readonly Preference[]): Version | undefined {

@@ -37,11 +37,16 @@ export function resolveTraits(
     group.push(observation);
     groups.set(key, group);
   }
+  const freeWishes = [...groups.values()].flatMap(([first]) =>
+    first?.trait === 'other' && isWish(first) ? [first.value] : [],
+  );
+  const isOverruled = (trait: ResolvedTrait): boolean =>
+    [mode.prompt, ...freeWishes].some((words) => contradicts(words, [trait]));
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (first && isWish(first)) return [stated(first, group)];
     const trait = inferred(group, now);
-    return trait && trait.confidence >= MIN_CONFIDENCE && !contradicts(mode.prompt, [trait]) ? [trait] : [];
+    return trait && trait.confidence >= MIN_CONFIDENCE && !isOverruled(trait) ? [trait] : [];
   });
 }
 

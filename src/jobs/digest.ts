@@ -3,7 +3,7 @@ import { type Scope, SCOPES } from '../base/vocabulary';
 import { type Activity, digestTrigger } from '../identity/digest-triggers';
 import { wordGuide } from '../identity/guide';
 import type { IdentityData } from '../identity/identity-store';
-import { hasSameTraits, snapshot } from '../identity/snapshot';
+import { hasSameTraits, isSameIdentity, snapshot } from '../identity/snapshot';
 import { seenFrom } from '../identity/style';
 import { MIN_CONFIDENCE } from '../identity/traits';
 import { type Version, withVersion } from '../identity/versions';
@@ -51,9 +51,13 @@ export async function digest(
   const version = isConfident && (isNew || isForced) ? await reworded(services, before, signal) : before;
 
   return knowledge.exclusively(async () => {
-    // A wish that was forgotten while the model wrote must not come back in a version.
-    if (!hasSameTraits(snapshot(await read(), clock.now()).traits, before.traits)) return 'overtaken';
-    const isRecorded = isConfident && (isNew || last?.guide !== version.guide);
+    // What was forgotten or reworded while the model wrote, or recorded by another window, must not be undone.
+    const current = await read();
+    const isOvertaken =
+      !isSameIdentity(snapshot(current, clock.now()), before) ||
+      current.histories[scope].versions.at(-1)?.number !== last?.number;
+    if (isOvertaken || (!isForced && (await services.privacy()).isPaused)) return 'overtaken';
+    const isRecorded = isConfident && !isSameIdentity(last, version);
     const digested = {
       at: clock.now().toISOString(),
       observations: data.observations.filter(({ isSuggested }) => !isSuggested).map(({ id }) => id),

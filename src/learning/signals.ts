@@ -27,7 +27,7 @@ const matching =
     pattern.test(sentence);
 
 const THANKS =
-  /\b(?:thanks|thank you|thx|cheers|much appreciated|appreciate (?:it|that|this))\b(?! (?:to|in advance|for nothing))/i;
+  /(?<!\bno,? )\b(?:thanks|thank you|thx|cheers|much appreciated|appreciate (?:it|that|this))\b(?! (?:to|in advance|for nothing))/i;
 const FRUSTRATION =
   /\b(?:ugh+|argh+|wtf|ffs|damn(?:it)?|fuck\w*|i already (?:told|said)|how many times|still (?:not|doesn['’]?t) work\w*)\b/i;
 
@@ -57,7 +57,7 @@ const SIGNALS: Signal[] = [
     preference: habit('tests-memory'),
     confidence: 0.8,
     shows: matching(
-      /\b(?:do you (?:still )?(?:remember|recall)|what do you know about me|what did i (?:tell you|say)|what(?:['’]?s| is| was) my \w+(?:['’]s)? ?(?:name|called)?\s*\?)/i,
+      /\b(?:do you (?:still )?(?:remember|recall)\b(?! how to)|what do you know about me\b|what did i (?:tell you|say)\b|what(?:['’]?s| is| was| are) my (?:favou?rite \w+|(?:[\w'’]+ )?(?:names?|called))\s*(?:again\s*)?\??$)/i,
     ),
   },
   {
@@ -101,6 +101,7 @@ export function inferObservations(prose: Prose, surroundings: Surroundings): Fou
 }
 
 /** For telemetry: 1 for thanks, -1 for frustration, else 0. */
-export function sentimentOf({ text }: Prose): number {
+export function sentimentOf(prose: Prose): number {
+  const text = unquoted(prose);
   return Number(THANKS.test(text)) - Number(FRUSTRATION.test(text));
 }

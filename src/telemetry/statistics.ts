@@ -19,6 +19,9 @@ export interface Statistics {
   extraction: { messages: number; facts: number; observations: number; p95Milliseconds: number };
 }
 
+/** A chat that is resumed tomorrow did not last all night. */
+const LONGEST_PAUSE_MINUTES = 30;
+
 export function summarise(records: readonly TelemetryRecord[]): Statistics {
   const turns = records.filter((record) => record.event === 'turn');
   const arm = (hasIdentity: boolean): ChatStatistics => {
@@ -44,14 +47,18 @@ export function summarise(records: readonly TelemetryRecord[]): Statistics {
 
 function summariseChats(records: readonly TelemetryRecord[]): ChatStatistics {
   const turns = records.filter((record) => record.event === 'turn');
-  const spans = new Map<string, { first: number; last: number }>();
-  for (const { chat, at } of turns)
-    spans.set(chat, { first: spans.get(chat)?.first ?? Date.parse(at), last: Date.parse(at) });
+  const spans = new Map<string, { last: number; minutes: number }>();
+  for (const { chat, at } of turns) {
+    const time = Date.parse(at);
+    const { last, minutes } = spans.get(chat) ?? { last: time, minutes: 0 };
+    const pause = (time - last) / MINUTE;
+    spans.set(chat, { last: time, minutes: minutes + (pause > LONGEST_PAUSE_MINUTES ? 0 : pause) });
+  }
   const ratings = records.filter((record) => record.event === 'rating').map(({ rating }) => rating);
   return {
     chats: spans.size,
     turns: turns.length,
-    meanMinutes: mean([...spans.values()].map(({ first, last }) => (last - first) / MINUTE)),
+    meanMinutes: mean([...spans.values()].map(({ minutes }) => minutes)),
     thanks: mean(turns.map(({ sentiment }) => Number(sentiment > 0))),
     frustration: mean(turns.map(({ sentiment }) => Number(sentiment < 0))),
     meanRating: ratings.length > 0 ? mean(ratings) : undefined,

@@ -35,7 +35,8 @@ export class Telemetry {
 }
 
 export function isInExperiment(settings: Settings): boolean {
-  return settings['telemetry.enabled'] && settings['telemetry.experiment'];
+  // With the identity switched off, every chat would count as the arm without it.
+  return settings['telemetry.enabled'] && settings['telemetry.experiment'] && settings['identity.enabled'];
 }
 
 /** The A/B assignment: the same for a chat in every window and on every day, and only for those who opted in. */

@@ -1,4 +1,6 @@
+import { refusal } from '../../base/problem';
 import type { Mode } from '../../base/vocabulary';
+import { isIncognito } from '../../memory/session-logs';
 import type { CommandResult, ResultLine } from '../../protocol/events';
 import type { Person } from '../person';
 
@@ -26,6 +28,11 @@ export const item = (text: string, detail?: string): ResultLine => ({ style: 'it
 
 export function say(text: string): Outcome {
   return { lines: [line(text)] };
+}
+
+export function refuseIfIncognito(session: string | undefined): void {
+  if (session && isIncognito(session))
+    throw refusal('An incognito chat writes nothing. Leave it with /incognito first.');
 }
 
 /** The first word in lower case, and the rest as typed. */

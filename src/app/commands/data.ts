@@ -63,6 +63,7 @@ export async function erase({ person, argument, session }: Invocation): Promise<
     };
   }
   await eraseEverything(person);
+  person.chats.resetModes();
   return {
     ...say('Everything is erased.'),
     session: session && !isIncognito(session) ? person.clock.newId() : undefined,

@@ -4,7 +4,7 @@ import { describeTrait, type Version } from '../../identity/versions';
 import { restore } from '../identity-editing';
 import type { Person } from '../person';
 import { type PlacedVersion, placedVersions, versionRow } from '../views/identity';
-import { type Invocation, item, line, type Outcome, say } from './command';
+import { type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';
 
 const NO_VERSIONS = 'There are no versions yet. One is recorded whenever a digest finds that the identity has changed.';
 const MOST_CHOICES = 10;
@@ -20,8 +20,9 @@ export async function history({ person, argument }: Invocation): Promise<Outcome
   };
 }
 
-export async function restoreVersion({ person, argument }: Invocation): Promise<Outcome> {
+export async function restoreVersion({ person, argument, session }: Invocation): Promise<Outcome> {
   if (!argument) return offerVersions(person, 'Restore', '/identity restore');
+  refuseIfIncognito(session);
   const placed = await findVersion(person, argument);
   await restore(person, placed);
   return {
@@ -30,7 +31,8 @@ export async function restoreVersion({ person, argument }: Invocation): Promise<
 }
 
 async function offerVersions({ knowledge, clock }: Person, verb: string, command: string): Promise<Outcome> {
-  const rows = placedVersions(await knowledge.identity.read()).map((version) => versionRow(version, clock.now()));
+  const now = clock.now();
+  const rows = placedVersions(await knowledge.identity.read(), now).map((version) => versionRow(version, now));
   if (rows.length === 0) return say(NO_VERSIONS);
   return {
     lines: rows.map(({ title, delta }) => item(title, delta)),
@@ -40,9 +42,9 @@ async function offerVersions({ knowledge, clock }: Person, verb: string, command
   };
 }
 
-async function findVersion({ knowledge }: Person, typed: string): Promise<PlacedVersion> {
+async function findVersion({ knowledge, clock }: Person, typed: string): Promise<PlacedVersion> {
   const wanted = typed.toLowerCase().replace(/^v(?:ersion)?\s*/, '');
-  const placed = placedVersions(await knowledge.identity.read()).find(({ id }) => id === wanted);
+  const placed = placedVersions(await knowledge.identity.read(), clock.now()).find(({ id }) => id === wanted);
   if (!placed) throw refusal(`There is no version "${shorten(typed, 20)}". /identity history lists them.`);
   return placed;
 }

@@ -8,13 +8,12 @@ import { resolveStyle } from '../../identity/style';
 import { describeTrait } from '../../identity/versions';
 import { digest, digestibleScopes, type DigestResult } from '../../jobs/digest';
 import { currentIdentity } from '../../learning/current-identity';
-import { isIncognito } from '../../memory/session-logs';
 import type { ResultLine } from '../../protocol/events';
 import { clearIdentity, removeTrait } from '../identity-editing';
 import type { Person } from '../person';
 import { wish } from '../telling';
 import { modeView, placedVersions } from '../views/identity';
-import { heading, type Invocation, item, line, type Outcome, say, splitWord } from './command';
+import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 const RECENT_OBSERVATIONS = 5;
 
@@ -25,7 +24,7 @@ export async function showIdentity({ person, argument }: Invocation): Promise<Ou
   const now = person.clock.now();
   const data = await currentIdentity(person);
   const { profile } = resolveStyle(data, 'general', now);
-  const [latest] = placedVersions(data);
+  const [latest] = placedVersions(data, now);
   const status = !person.settings()['identity.enabled']
     ? 'switched off'
     : (await person.privacy()).isPaused
@@ -78,8 +77,7 @@ const RATINGS = ['Not at all', 'Somewhat off', 'Partly right', 'Mostly right', '
 const HIGHEST_LOW_RATING = 3;
 
 export async function rate({ person, argument, session }: Invocation): Promise<Outcome> {
-  if (session && isIncognito(session))
-    throw refusal('An incognito chat writes nothing. Leave it with /incognito first.');
+  refuseIfIncognito(session);
   const [word, rest] = splitWord(argument);
   if (word === 'off') return correct(person, rest);
   if (!word) {
@@ -99,8 +97,8 @@ export async function rate({ person, argument, session }: Invocation): Promise<O
     ratings: [...history.ratings, { at: now.toISOString(), rating }],
   }));
   await person.telemetry.record(session ?? person.chats.last?.session ?? '', now, { event: 'rating', rating });
-  if (rest) return correct(person, rest);
   if (rating > HIGHEST_LOW_RATING) return say('Thanks. The rating is saved on this machine.');
+  if (rest) return correct(person, rest);
 
   const data = await currentIdentity(person);
   const traits = defineModes([data.own]).flatMap(({ name }) =>
@@ -135,7 +133,8 @@ const DIGEST_RESULTS: Record<DigestResult, string> = {
   overtaken: 'The identity changed while its guide was being worded. Try again.',
 };
 
-export async function refresh({ person, signal }: Invocation): Promise<Outcome> {
+export async function refresh({ person, session, signal }: Invocation): Promise<Outcome> {
+  refuseIfIncognito(session);
   const results: DigestResult[] = [];
   for (const scope of digestibleScopes(await person.knowledge.identity.read())) {
     results.push(

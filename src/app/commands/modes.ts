@@ -2,6 +2,8 @@ import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import type { Mode } from '../../base/vocabulary';
 import { defineModes, modeName } from '../../identity/modes';
+import type { ModeStatus } from '../../protocol/views';
+import type { Person } from '../person';
 import { type Handler, type Invocation, line, type Outcome, say } from './command';
 
 /** With a message, answers it in the mode. Alone, locks the chat in it. */
@@ -16,7 +18,7 @@ export async function lockMode({ person, argument, session }: Invocation): Promi
   const { chats, knowledge } = person;
   const names = defineModes([await knowledge.identity.own.read()]).map(({ name }) => name);
   if (!argument) {
-    const { name, isLocked } = chats.status;
+    const { name, isLocked } = session ? await statusOfChat(person, session) : chats.status;
     return {
       lines: [line(`The mode is ${name}, ${isLocked ? 'locked' : 'and follows what you ask'}.`)],
       choices: [
@@ -43,4 +45,11 @@ export async function lockMode({ person, argument, session }: Invocation): Promi
       ? `Mode: ${mode}, locked ${session ? 'for this chat' : 'in this window'}. /mode auto unlocks it.`
       : 'The mode follows what you ask again.',
   );
+}
+
+/** The window's status is that of the chat that was used last, which may be another. */
+async function statusOfChat({ chats, knowledge }: Person, session: string): Promise<ModeStatus> {
+  const { lockedMode = chats.windowMode, isModeReleased, turns } = await knowledge.sessions.read(session);
+  const name = lockedMode ?? (isModeReleased ? undefined : turns.at(-1)?.mode) ?? 'general';
+  return { name, isLocked: lockedMode !== undefined };
 }

@@ -1,4 +1,5 @@
 import { count } from '../../base/text';
+import { isIncognito } from '../../memory/session-logs';
 import { type ChatStatistics, summarise } from '../../telemetry/statistics';
 import { isControlChat, isInExperiment } from '../../telemetry/telemetry';
 import { heading, type Invocation, item, line, type Outcome } from './command';
@@ -12,7 +13,7 @@ export async function stats({ person, session }: Invocation): Promise<Outcome> {
         'Telemetry is off. The setting sunwell.telemetry.enabled keeps counts and timings, never text, on this machine.',
       );
   const arm =
-    session && isInExperiment(settings)
+    session && !isIncognito(session) && isInExperiment(settings)
       ? [
           line(
             `A/B experiment: this chat is answered ${isControlChat(session, settings) ? 'without' : 'with'} the identity.`,

@@ -2,7 +2,8 @@ import { count } from '../../base/text';
 import { describeDay, oldestFirst } from '../../base/time';
 import { type Scope, SCOPE_NAMES, SCOPES } from '../../base/vocabulary';
 import type { IdentityData } from '../../identity/identity-store';
-import type { ResolvedStyle } from '../../identity/style';
+import { isSameIdentity, snapshot } from '../../identity/snapshot';
+import { type ResolvedStyle, seenFrom } from '../../identity/style';
 import type { ResolvedTrait } from '../../identity/traits';
 import { describeDelta, type Version } from '../../identity/versions';
 import { labelOf } from '../../identity/wording';
@@ -32,14 +33,15 @@ export interface PlacedVersion {
 }
 
 /** Newest first. */
-export function placedVersions({ histories }: IdentityData): PlacedVersion[] {
+export function placedVersions(data: IdentityData, now: Date): PlacedVersion[] {
   return SCOPES.flatMap((scope) =>
-    histories[scope].versions.map((version, index, versions) => ({
+    data.histories[scope].versions.map((version, index, versions) => ({
       id: `${scope === 'workspace' ? 'p' : ''}${version.number}`,
       scope,
       version,
       previous: versions[index - 1],
-      isCurrent: index === versions.length - 1,
+      // A wish holds before any digest, and the last version is then one to go back to.
+      isCurrent: index === versions.length - 1 && isSameIdentity(version, snapshot(seenFrom(scope, data), now)),
     })),
   )
     .sort((a, b) => oldestFirst(a.version, b.version))

@@ -29,7 +29,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
     profile: resolveStyle(identity, 'general', now).profile,
     // A file that cannot be read is already among the health's problems.
     inbox: await inbox(person).catch(() => []),
-    versions: placedVersions(identity).map((version) => versionRow(version, now)),
+    versions: placedVersions(identity, now).map((version) => versionRow(version, now)),
     consents: [...(await person.privacy()).consents],
   };
 }
