@@ -1,0 +1,188 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text as textOf } from 'node:stream/consumers';
+import { build } from 'esbuild';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { directive } from '../identity/support';
+import { filesWith, temporaryFolder } from '../support/core';
+import { scriptedOllama } from '../support/scripted-ollama';
+
+const INTRODUCTION = 'My cat is Milo. From now on keep answers short.';
+const BRIEF = directive('length:brief');
+let bundle;
+
+beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'sunwell-cli-'));
+  bundle = join(folder, 'dist', 'cli.js');
+  await build({
+    entryPoints: ['src/cli/main.ts'],
+    outfile: bundle,
+    bundle: true,
+    platform: 'node',
+    loader: { '.md': 'text' },
+  });
+  return () => rmSync(folder, { recursive: true, force: true });
+});
+
+/** A home of its own. It has no encoder, so the scripted model reads each message whole. */
+async function terminal() {
+  const home = temporaryFolder();
+  const ollama = await scriptedOllama();
+  onTestFinished(() => ollama.stop());
+  const { answer } = ollama;
+  const found = {
+    facts: [{ quote: 'My cat is Milo', topic: 'pet' }],
+    wishes: [{ quote: 'keep answers short', style: 'length:brief' }],
+  };
+  ollama.answer = (body) => (body.format.properties.wishes ? JSON.stringify(found) : answer(body));
+  const env = { HOME: home, USERPROFILE: home, APPDATA: home, SUNWELL_CACHE: home, OLLAMA_HOST: ollama.host };
+  const start = (words) => spawn(process.execPath, [bundle, ...words.split(' ')], { cwd: home, env });
+
+  async function run(words, ...lines) {
+    const child = start(words);
+    child.stdin.end(lines.map((line) => `${line}\r\n`).join(''));
+    const [stdout, stderr, [code]] = await Promise.all([
+      textOf(child.stdout),
+      textOf(child.stderr),
+      once(child, 'close'),
+    ]);
+    const objects =
+      words.includes('--json') && stdout
+        ? stdout
+            .trim()
+            .split('\n')
+            .map((line) => JSON.parse(line))
+        : [];
+    return { stdout, stderr, code, objects };
+  }
+  return { home, ollama, start, run };
+}
+
+const asLines = (...texts) => texts.map((text) => JSON.stringify({ text }));
+
+test('chat --json answers each line before it reads the next, and a later run knows what was learned', async () => {
+  const { start, run, ollama } = await terminal();
+  const child = start('chat --json');
+  const output = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const say = async (text) => (child.stdin.write(`${asLines(text)}\n`), JSON.parse((await output.next()).value));
+  expect(await say(INTRODUCTION)).toMatchObject({
+    reply: 'Fine.',
+    mode: 'general',
+    recalled: [],
+    learned: {
+      facts: [{ text: "User's cat is Milo" }],
+      observations: [{ trait: 'length', value: 'brief', source: 'stated' }],
+    },
+    pending: 0,
+  });
+  expect(await say('/mode review')).toMatchObject({
+    mode: 'code-review',
+    messages: [],
+    reply: expect.stringMatching(/^Mode/),
+  });
+  const asked = await say('Is my cat asleep?');
+  expect(asked.recalled).toEqual([{ id: expect.any(String), text: "User's cat is Milo" }]);
+  expect(ollama.chats()).toContainEqual(expect.objectContaining({ messages: asked.messages }));
+  child.stdin.end();
+  expect(await once(child, 'close')).toEqual([0, null]);
+
+  ollama.reply = () => 'This must not be asked for.';
+  const [later, history] = (await run('chat --json --no-reply', ...asLines('Why?', '/identity history'))).objects;
+  expect(later).toMatchObject({ reply: '', mode: 'general' });
+  expect(later.messages[0].content).toContain(BRIEF);
+  expect(history.reply).toContain('Version 1');
+  expect((await run('chat --json --no-reply --no-identity', ...asLines('Why?'))).stdout).not.toContain(BRIEF);
+});
+
+test('chat in plain text shows the reply without control characters, the model and the receipts', async () => {
+  const { run, ollama } = await terminal();
+  ollama.reply = () => 'Fine.\x1b[2J';
+  const { stdout } = await run('chat --model small', INTRODUCTION);
+  expect(stdout).toMatch(/^Fine\.\[2J\n\(small:latest\)\n/);
+  expect(stdout).toContain('Wish noted everywhere: Brief\n');
+});
+
+test('a bad line gets an error in its place, and the next is read', async () => {
+  const { run } = await terminal();
+  const { objects, code, stderr } = await run(
+    'chat --json',
+    'hello',
+    '{"text": 4}',
+    '',
+    ...asLines(' ', '/nope', 'Why?'),
+  );
+  expect(objects.map(({ error }) => error)).toEqual([
+    'Line 1 is not of the form {"text": "…"}.',
+    'Line 2 is not of the form {"text": "…"}.',
+    'The message is empty.',
+    'There is no command /nope. /help lists them.',
+    undefined,
+  ]);
+  expect(objects[0]).toMatchObject({ reply: '', mode: 'general', messages: [], recalled: [], learned: { facts: [] } });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Line 1')]);
+});
+
+test('with Ollama down, chat reports the work as pending, and the next run does it', async () => {
+  const { run, ollama } = await terminal();
+  await ollama.stop();
+  expect(await run('chat --json --no-reply', ...asLines(INTRODUCTION))).toMatchObject({
+    code: 0,
+    objects: [{ pending: 1 }],
+    stderr: expect.stringContaining('Learning is pending (1).'),
+  });
+  await ollama.start();
+  expect((await run('chat --json --no-reply', ...asLines('Why?'))).stdout).toContain(BRIEF);
+});
+
+test('extract --json shows what each message would teach, and keeps none of it', async () => {
+  const { run, ollama, home } = await terminal();
+  const { objects, code } = await run('extract --json', ...asLines(INTRODUCTION, '```\nmake\n```'));
+  expect(objects).toMatchObject([
+    {
+      mode: 'general',
+      facts: [{ text: "User's cat is Milo", quote: 'My cat is Milo' }],
+      observations: [{ text: 'Brief', trait: 'length', value: 'brief', source: 'stated' }],
+      suggestions: [],
+      modelCalls: ollama.questions().length,
+    },
+    { facts: [], observations: [], suggestions: [], modelCalls: 0 },
+  ]);
+  expect([code, filesWith(home, 'Milo'), filesWith(home, 'brief')]).toEqual([0, [], []]);
+});
+
+test('import, recall and export keep facts as written, from one store to another', async () => {
+  const { run, home } = await terminal();
+  writeFileSync(join(home, 'facts.txt'), 'The cat is Milo\r\n\r\nThe boat is a ketch\r\nThe boat is blue\r\n');
+  expect((await run('import facts.txt --storage one')).stdout).toBe('Imported 3 facts.\n');
+  const { stdout, objects } = await run('export --json --storage one');
+  expect(objects).toMatchObject([{ format: 'sunwell-export', facts: { length: 3 } }]);
+  writeFileSync(join(home, 'export.json'), stdout);
+  expect((await run('import export.json --storage two')).code).toBe(0);
+  expect((await run('recall --limit 1 --json --storage two', ...asLines('cat', 'ketch boat'), '[]')).objects).toEqual([
+    { facts: [{ id: expect.any(String), text: 'The cat is Milo' }] },
+    { facts: [{ id: expect.any(String), text: 'The boat is a ketch' }] },
+    { facts: [], error: expect.stringContaining('Line 3') },
+  ]);
+  expect(readdirSync(home).sort()).toEqual(['export.json', 'facts.txt', 'one', 'two']);
+});
+
+test.each([
+  ['chatt', /unknown command 'chatt'/],
+  ['chat --colour', /unknown option '--colour'/],
+  ['recall --limit 0', /whole number above 0/],
+  ['chat --set identity.enabled=perhaps', /expected boolean/],
+  ['chat --set colour=red', /Give NAME=VALUE, with one of: host/],
+  ['chat --workspace nowhere', /^The workspace nowhere does not exist\.\n$/],
+  ['export --host http://[', /is not an address for Ollama/],
+  ['import absent.txt', /^absent\.txt: there is no such file\.\n$/],
+])('"sunwell %s" fails with its cause', async (words, cause) => {
+  expect(await (await terminal()).run(words)).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(cause),
+  });
+});
