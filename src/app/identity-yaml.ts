@@ -71,7 +71,7 @@ function splitDocuments(yaml: string): unknown[] {
   });
   return documents.flatMap((document): unknown[] => {
     if (document.errors[0]) throw document.errors[0];
-    if (!isMap(document.contents)) return [document.toJS() ?? {}];
+    if (!isMap(document.contents)) return [(document.toJS() as unknown) ?? {}];
     const parts: YAMLMap[] = [];
     for (const pair of document.contents.items) {
       const last = parts.at(-1);

@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import type { Conversation } from '../conversation/reply';
 import { Worker } from '../jobs/worker';
 import { Knowledge } from '../learning/knowledge';
 import type { Change } from '../protocol/events';
 import { watchFiles } from '../storage/files';
-import { Telemetry } from '../telemetry/telemetry';
+import { Journal } from '../storage/journal';
+import { Telemetry, telemetryRecordSchema } from '../telemetry/telemetry';
 import type { Chats } from './chats';
 import { PrivacyStore } from './privacy';
 import { userFolder, type Users } from './users';
@@ -40,7 +42,9 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
   const conversation: Conversation = {
     ...shared,
     knowledge,
-    telemetry: new Telemetry(global, () => shared.settings()),
+    telemetry: new Telemetry(new Journal(join(global, 'telemetry.jsonl'), telemetryRecordSchema), () =>
+      shared.settings(),
+    ),
     privacy: () => privacyStore.read(),
   };
 

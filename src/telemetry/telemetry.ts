@@ -1,8 +1,6 @@
-import { join } from 'node:path';
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
 import type { Settings } from '../base/settings';
-import { Journal } from '../storage/journal';
 
 /** The allow-list: numbers and flags, and a chat's id hashed. Parsing strips whatever else a caller passes. */
 const eventSchema = z.discriminatedUnion('event', [
@@ -10,19 +8,20 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('extraction'), milliseconds: z.number(), facts: z.int(), observations: z.int() }),
   z.object({ event: z.literal('rating'), rating: z.int() }),
 ]);
-const recordSchema = z.intersection(eventSchema, z.object({ at: z.iso.datetime(), chat: z.string() }));
-export type TelemetryRecord = z.infer<typeof recordSchema>;
+export const telemetryRecordSchema = z.intersection(eventSchema, z.object({ at: z.iso.datetime(), chat: z.string() }));
+export type TelemetryRecord = z.infer<typeof telemetryRecordSchema>;
+
+interface TelemetryJournal {
+  append(record: TelemetryRecord): Promise<void>;
+  read(): Promise<readonly TelemetryRecord[]>;
+}
 
 /** Opt-in numbers in a local file. Nothing sends them anywhere. */
 export class Telemetry {
-  private readonly journal: Journal<TelemetryRecord>;
-
   constructor(
-    folder: string,
+    private readonly journal: TelemetryJournal,
     private readonly settings: () => Settings,
-  ) {
-    this.journal = new Journal(join(folder, 'telemetry.jsonl'), recordSchema);
-  }
+  ) {}
 
   async record(session: string, at: Date, event: z.infer<typeof eventSchema>): Promise<void> {
     if (!this.settings()['telemetry.enabled']) return;

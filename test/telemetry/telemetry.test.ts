@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseSettings } from '../../src/base/settings';
 import { DAY, MINUTE } from '../../src/base/time';
-import { isControlChat, Telemetry } from '../../src/telemetry/telemetry';
+import { Journal } from '../../src/storage/journal';
+import { isControlChat, Telemetry, telemetryRecordSchema } from '../../src/telemetry/telemetry';
 import { directive, said, setUp } from '../identity/support';
 import { filesWith, temporaryFolder } from '../support/core';
 
@@ -22,7 +23,9 @@ test('nothing is recorded unless the user opts in', async () => {
 
 test('only allow-listed fields reach the file', async () => {
   const folder = temporaryFolder();
-  const telemetry = new Telemetry(folder, () => parseSettings(ON));
+  const telemetry = new Telemetry(new Journal(join(folder, 'telemetry.jsonl'), telemetryRecordSchema), () =>
+    parseSettings(ON),
+  );
   await telemetry.record('my-chat', new Date(0), { event: 'rating', rating: 4, quote: 'Milo' });
   await expect(telemetry.record('my-chat', new Date(0), { event: 'rating', rating: 'Milo' })).rejects.toThrow();
   const [, ...lines] = readFileSync(join(folder, 'telemetry.jsonl'), 'utf8').trim().split('\n');
