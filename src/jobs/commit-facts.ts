@@ -66,7 +66,8 @@ export async function commitFact({ facts }: Knowledge, placed: PlacedFact, origi
   const all = await facts.items.all();
   const { repeated, rivals, retired } = standing(placed, origin, all);
   // Only the user unseats what they pinned.
-  const isSure = placed.isSure && !rivals.some(({ isPinned }) => isPinned);
+  const isSure =
+    (placed.isSure || (placed.isLikely === true && rivals.length > 0)) && !rivals.some(({ isPinned }) => isPinned);
   const replaces = isSure ? rivals.map(({ id }) => id) : [];
   const retirements = replaces.map((id): Outcome => ({ id, outcome: 'retired' }));
   if (repeated) {

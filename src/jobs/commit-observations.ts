@@ -65,7 +65,7 @@ export async function endedWishes(
   const ended = new Set<string>();
   for (const statement of statements) {
     const positions = await retracted(
-      { quote: statement, gist: statement },
+      { gist: statement },
       wishes.map(({ value }) => value),
       tagger,
     );

@@ -131,7 +131,7 @@ function admitted(findings: Findings, turn: Turn, approvesFirst: boolean): Findi
   if (!approvesFirst) return { ...findings, observations };
   return {
     ...findings,
-    facts: findings.facts.map((fact) => ({ ...fact, isSure: false })),
+    facts: findings.facts.map((fact) => ({ ...fact, isSure: false, isLikely: false })),
     observations: observations.filter(({ source }) => source === 'stated').map((wish) => ({ ...wish, isSure: false })),
   };
 }
@@ -150,7 +150,10 @@ async function plan(
   ).flat();
   const retired = takenBack.filter(({ isPinned }) => !isPinned).map(({ id }) => id);
   const freeWishes = observations.filter((wish) => wish.isSure && wish.source === 'stated' && isFreeText(wish));
-  const statements = [...freeWishes.map(({ value }) => value), ...retractions.map(({ gist }) => gist)];
+  const statements = [
+    ...freeWishes.map(({ value }) => value),
+    ...retractions.filter(({ isFaint }) => !isFaint).map(({ gist }) => gist),
+  ];
   const ended = (await endedWishes(knowledge, statements, turn, tagger)).map(({ id }) => id);
 
   return async () => {

@@ -59,11 +59,11 @@ function namesOf({ text, mentions }: Fact): string[] {
 }
 
 const AUXILIARY = String.raw`(?:is|are|was|were|has|have|had|does|do|can|cannot|will|must)(?:n['’]t| not)?`;
-const VERB = String.raw`(?:(?:now|also|only|mostly|never|always|no longer) )?(?:${AUXILIARY}(?: (?:[a-z]+(?:ed|ing)|use|like|have|work|want))?|[a-z]{2,}(?:[^s\W]s|ed))`;
+const VERB = String.raw`(?:(?:now|also|only|mostly|never|always|no longer) )?(?:${AUXILIARY}(?: (?:[a-z]+(?:ed|ing)|written|built|use|like|have|work|want))?|(?<=s )(?:run|use|live|go|work|need)|[a-z]{2,}(?:[^s\W]s|ed))`;
 const PARTICLE = String.raw`(?: (?:at|in|on|to|for|with|from|as|by|of))?`;
 /** Facts are worded as a subject, a verb and the rest, so the relation is read off the sentence. */
 const SUBJECT_AND_VERB = new RegExp(
-  String.raw`^(?!Always|Never|Use\b|Do\b|Don)((?:\S+['’]s )?\S+(?: \S+){0,4}?) (${VERB}${PARTICLE}) (.+?)\.?$`,
+  String.raw`^(?!(?:Always|Never|Use|Do|Don['’]t)\b)((?:\S+['’]s |The )?(?!The\b)\S+(?: \S+){0,4}?) (${VERB}${PARTICLE}) (.+?)\.?$`,
   'u',
 );
 

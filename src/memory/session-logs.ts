@@ -54,7 +54,10 @@ export class SessionLogs {
 
   /** The turns still to be learned, oldest first. A log that cannot be read is a problem, and holds up no other. */
   async pending(): Promise<{ turns: Turn[]; problems: Problem[]; settledBeforeMs?: number }> {
-    const { settledBeforeMs } = await this.checkpoint.read();
+    // File times follow the system's clock. If that was set back, the checkpoint would hide every new log.
+    const systemTime = Date.now();
+    const checkpoint = await this.checkpoint.read();
+    const settledBeforeMs = checkpoint.settledBeforeMs > systemTime ? 0 : checkpoint.settledBeforeMs;
     const recent = (await this.files()).filter(({ modifiedMs }) => modifiedMs >= settledBeforeMs);
     const turns: Turn[] = [];
     const problems: Problem[] = [];
@@ -65,7 +68,8 @@ export class SessionLogs {
         problems.push(problemOf(error));
       }
     }
-    const newest = recent.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0) - TIME_SLACK_MS;
+    const lastWritten = recent.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0);
+    const newest = Math.min(lastWritten, systemTime) - TIME_SLACK_MS;
     const isSettled = turns.length + problems.length === 0 && newest > settledBeforeMs;
     return { turns: turns.sort(oldestFirst), problems, settledBeforeMs: isSettled ? newest : undefined };
   }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { DAY } from '../../src/base/time';
 import { machine } from '../support/core';
@@ -117,6 +117,18 @@ test('a change in one window reaches the feed of another', async () => {
   two.onChange(listener);
   await one.say('I use fish');
   await vi.waitFor(() => expect(listener).toHaveBeenCalledWith({ type: 'state' }), 30_000);
+});
+
+test('learning goes on after the system clock is set back', async () => {
+  const { open, file } = await machine({ tagger });
+  const window = open();
+  await window.say('hello');
+  writeFileSync(
+    file('checkpoint.json', '/projects/app'),
+    JSON.stringify({ version: 1, settledBeforeMs: Date.now() + DAY }),
+  );
+  await window.say('I use fish');
+  expect(await window.facts()).toEqual([FISH]);
 });
 
 test('a log goes after 90 days, and its facts stay', async () => {

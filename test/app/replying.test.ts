@@ -42,7 +42,7 @@ test('a missing model is downloaded with progress, and the waiting question is a
   const progress = [];
   await window.fix(problem.fix, ({ completed, total }) => progress.push(`${completed}/${total}`), signal);
   expect(progress).toEqual(['0/0', '0/90', '90/90', '100/100', '100/100']);
-  expect((await window.say('I use fish', { retryOf: turn })).reply).toBe('Fine.');
+  expect(await window.say('I use fish', { retryOf: turn })).toMatchObject({ problem: undefined, reply: 'Fine.' });
   expect(JSON.parse(await window.exportAll()).facts).toMatchObject([{ text: FISH, mentions: [{ turn }] }]);
 });
 

@@ -13,6 +13,7 @@ test.each([
   ['The API is written in Go', 'The API → is written in → Go'],
   ['The tests run in Docker', 'The tests → run in → Docker'],
   ["User's kids are Ida and Jon", "user's kids → are → Ida and Jon"],
+  ['Donna owns Fjord', 'Donna → owns → Fjord'],
   ['Never abbreviate names', undefined],
   ['在杭州工作', undefined],
 ])('%j is %j', (text, expected) => {

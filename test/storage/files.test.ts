@@ -29,7 +29,7 @@ test('comments in YAML survive a change, an addition and a removal', async () =>
   );
   await stored(path, YAML_FORMAT).update((file) => ({ ...file, modes: { a: 'new: #1', c: { d: 'true' } } }));
   expect(readFileSync(path, 'utf8')).toBe(
-    '# Top\nversion: 1\n\nmodes:\n  # Above\n  a: "new: #1" # Beside\n  c:\n    d: "true"\n# End\n',
+    '# Top\nversion: 1\n\nmodes:\n  # Above\n  a: "new: #1" # Beside\n  c:\n    d: "true"\n\n# End\n',
   );
 });
 

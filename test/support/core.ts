@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createSunwell, parseSettings } from '../../src/app';
 import { scriptedOllama } from './scripted-ollama';
@@ -126,5 +126,10 @@ export async function machine({ tagger = scriptedTagger(), settings = {} } = {})
     windows.push(window);
     return window;
   }
-  return { storage, ollama, clock, open };
+  /** A file of the default user's, in the global scope or in that of a workspace that has been used. */
+  function file(name, folder) {
+    const register = () => JSON.parse(readFileSync(join(storage, 'workspaces.json'), 'utf8')).workspaces;
+    return resolve(storage, folder ? register()[folder] : '', 'users', 'default', name);
+  }
+  return { storage, ollama, clock, open, file };
 }

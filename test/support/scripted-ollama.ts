@@ -25,6 +25,26 @@ export async function scriptedOllama() {
       if (properties.guide) return JSON.stringify({ guide: question.replaceAll('- ', '').replaceAll('\n', ' ') });
       return JSON.stringify(properties.english ? { english: question } : { facts: [], wishes: [] });
     },
+    /** Writes the response to a download. */
+    pull: (body, response) => {
+      ollama.models.push({ name: body.name, parameters: 2e9 });
+      response.end('{"status":"success"}\n');
+    },
+    /** Holds the next `reply` or `answer` until it is released. `reached` gives the request. */
+    hold(kind) {
+      const usual = ollama[kind];
+      let release;
+      const released = new Promise((resolve) => (release = resolve));
+      const reached = new Promise((resolve) => {
+        ollama[kind] = async (body) => {
+          ollama[kind] = usual;
+          resolve(body);
+          await released;
+          return usual(body);
+        };
+      });
+      return { reached, release };
+    },
     chats: () =>
       ollama.requests.filter(({ path, body }) => path === '/api/chat' && !body.format).map(({ body }) => body),
     questions: () => ollama.requests.filter(({ body }) => body?.format).map(({ body }) => body),
@@ -46,6 +66,7 @@ export async function scriptedOllama() {
     response.setHeader('content-type', 'application/json');
     if (request.url === '/api/tags')
       return send({ models: ollama.models.map((model) => ({ ...model, digest: model.name })) });
+    if (request.url === '/api/pull') return ollama.pull(body, response);
     const model = ollama.models.find(({ name }) => name === body?.model);
     if (!model) return response.writeHead(404).end(JSON.stringify({ error: 'model not found' }));
     if (request.url === '/api/show') {
