@@ -66,7 +66,8 @@ function automaticEntry(rows: readonly ModelRow[]): vscode.LanguageModelChatInfo
   const row = defaultOf(rows);
   return {
     ...entry(AUTOMATIC_MODEL, row?.contextTokens ?? WINDOW_UNTIL_KNOWN),
-    name: 'Sunwell Auto',
+    // Until the user picks a model, VS Code takes the first by name, and a bracket comes before any letter.
+    name: '(Sunwell Auto)',
     detail: row?.name,
     tooltip: "The Ollama model that Sunwell's settings choose.",
   };

@@ -72,6 +72,7 @@ export class ParticipantChats {
           ({ turn, mode } = event);
           if (!event.modeChanged) break;
           reply.note('arrow-swap', `Switched to ${mode} mode.`);
+          if (mode === 'general' || core.modeStatus().isLocked) break;
           metadata.choices = [{ label: `Lock ${mode} mode`, command: `/mode ${mode}` }];
           break;
         case 'prompt':
