@@ -6,7 +6,7 @@ import type * as Core from '../../src/app';
 import type { Sunwell } from '../../src/app/api';
 import type { TurnEvent } from '../../src/protocol/events';
 
-const ROOT = process.env.SUNWELL_BUILD ?? resolve(import.meta.dirname ?? __dirname, '../..');
+const ROOT = process.env.SUNWELL_BUILD ?? resolve(__dirname, '../..');
 // The built core, so that what is measured is what ships.
 const core = createRequire(join(ROOT, 'package.json'))('./dist/core.js') as typeof Core;
 
@@ -18,7 +18,10 @@ export function openSunwell(storage: string, settings: Record<string, unknown>):
 }
 
 /** Runs `work` on a Sunwell with an empty store, which is removed afterwards. */
-export async function withFreshSunwell<T>(settings: Record<string, unknown>, work: (sunwell: Sunwell, storage: string) => Promise<T>): Promise<T> {
+export async function withFreshSunwell<T>(
+  settings: Record<string, unknown>,
+  work: (sunwell: Sunwell, storage: string) => Promise<T>,
+): Promise<T> {
   const storage = mkdtempSync(join(tmpdir(), 'sunwell-eval-'));
   const sunwell = openSunwell(storage, settings);
   try {
@@ -33,7 +36,12 @@ export async function withFreshSunwell<T>(settings: Record<string, unknown>, wor
 }
 
 /** One turn and the work after it. */
-export async function say(sunwell: Sunwell, session: string, text: string, { skipReply = true } = {}): Promise<TurnEvent[]> {
+export async function say(
+  sunwell: Sunwell,
+  session: string,
+  text: string,
+  { skipReply = true } = {},
+): Promise<TurnEvent[]> {
   const events: TurnEvent[] = [];
   for await (const event of sunwell.runTurn(session, { text, skipReply }, NEVER)) {
     if (event.type === 'error') throw new Error(event.problem.message);

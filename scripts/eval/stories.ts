@@ -18,8 +18,10 @@ export async function scoreStories(lines: unknown[], run: Run): Promise<object> 
   const kinds: Record<string, { right: number; of: number }> = {};
   const stories = z.array(storySchema).parse(lines);
   await withFreshSunwell(run.settings, async (sunwell) => {
-    const inForce = async (): Promise<{ id: string; text: string }[]> => (await sunwell.memories({ search: '', offset: 0, limit: 100 })).rows;
-    const has = (facts: { text: string }[], group: string[]): boolean => facts.some(({ text }) => group.every((word) => text.toLowerCase().includes(word)));
+    const inForce = async (): Promise<{ id: string; text: string }[]> =>
+      (await sunwell.memories({ search: '', offset: 0, limit: 100 })).rows;
+    const has = (facts: { text: string }[], group: string[]): boolean =>
+      facts.some(({ text }) => group.every((word) => text.toLowerCase().includes(word)));
     for (const { id, kind, messages, kept, gone } of stories) {
       await sunwell.runCommand('/erase confirm');
       let before: Awaited<ReturnType<typeof inForce>> = [];
@@ -30,10 +32,14 @@ export async function scoreStories(lines: unknown[], run: Run): Promise<object> 
       const after = await inForce();
       const survivors = after.filter((fact) => before.some((earlier) => earlier.id === fact.id));
       // A fact that was never learned cannot have been retired, so that does not count as right.
-      const isRight = kept.every((group) => has(after, group)) && gone.every((group) => has(before, group) && !has(survivors, group));
+      const isRight =
+        kept.every((group) => has(after, group)) && gone.every((group) => has(before, group) && !has(survivors, group));
       const { right, of } = kinds[kind] ?? { right: 0, of: 0 };
       kinds[kind] = { right: right + Number(isRight), of: of + 1 };
-      if (!isRight) run.miss(`${id} ${kind} ${JSON.stringify(messages)} -> ${JSON.stringify([before, after].map((facts) => facts.map(({ text }) => text)))}`);
+      if (!isRight)
+        run.miss(
+          `${id} ${kind} ${JSON.stringify(messages)} -> ${JSON.stringify([before, after].map((facts) => facts.map(({ text }) => text)))}`,
+        );
     }
   });
   return { stories: stories.length, right: Object.values(kinds).reduce((sum, { right }) => sum + right, 0), kinds };

@@ -44,7 +44,7 @@ async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promis
       return void (await forget(person, { facts: [fact] }));
     case 'edit': {
       const text = await storable(action.text);
-      await facts.items.changeOne(fact.id, (stored) => ({ ...stored, text, gist: undefined }));
+      await facts.items.changeOne(fact.id, (stored) => ({ ...stored, text, gist: undefined, isEdited: true }));
       return recall.vectors.keepOnly(await facts.inForce());
     }
     case 'move':

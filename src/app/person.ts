@@ -38,6 +38,7 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
   const knowledgeIn = (workspace: string): Knowledge =>
     new Knowledge({ global, workspace: userFolder(workspace, name) });
   const knowledge = knowledgeIn(await shared.workspaces.current());
+  const elsewhere = async (): Promise<Knowledge[]> => (await shared.workspaces.all()).slice(1).map(knowledgeIn);
   const privacyStore = new PrivacyStore(global);
   const conversation: Conversation = {
     ...shared,
@@ -54,6 +55,7 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       shared.emit({ type: 'learned', session: turn.session, turn: turn.id, receipts, isFinal });
       shared.emit({ type: 'state' });
     },
+    elsewhere,
     onProgress: () => shared.emit({ type: 'state' }),
     async activity() {
       const session = shared.chats.last?.session;
@@ -71,7 +73,7 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     name,
     privacyStore,
     worker,
-    everywhere: async () => [knowledge, ...(await shared.workspaces.all()).slice(1).map(knowledgeIn)],
+    everywhere: async () => [knowledge, ...(await elsewhere())],
     close() {
       stopWatching();
       return worker.stop();

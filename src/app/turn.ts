@@ -57,11 +57,9 @@ async function* answer(person: Person, request: ReplyRequest, signal: AbortSigna
       const { lockedMode } = await person.knowledge.sessions
         .read(request.session)
         .catch(() => ({ lockedMode: undefined }));
-      person.chats.last = {
-        session: request.session,
-        mode: lockedMode ?? event.mode,
-        isLocked: lockedMode !== undefined,
-      };
+      // Without a command to outrank it, a lock that did not decide the mode is on one that has been removed.
+      const lock = request.mode || lockedMode === event.mode ? lockedMode : undefined;
+      person.chats.last = { session: request.session, mode: lock ?? event.mode, isLocked: lock !== undefined };
       person.emit({ type: 'state' });
     }
     yield event;

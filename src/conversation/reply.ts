@@ -114,7 +114,8 @@ async function accept(conversation: Conversation, request: ReplyRequest, warn: W
     triggers,
     chosen,
   });
-  const usesIdentity = settings['identity.enabled'] && !isControlChat(session.id, settings);
+  const usesIdentity =
+    settings['identity.enabled'] && (isIncognito(session.id) || !isControlChat(session.id, settings));
   const turn = {
     ...reading,
     id: retried?.id ?? clock.newId(),
@@ -136,7 +137,7 @@ async function accept(conversation: Conversation, request: ReplyRequest, warn: W
     at: at.toISOString(),
     text: isKept ? text : '',
     mode: turn.mode,
-    isModeChosen: chosen !== undefined,
+    isModeChosen: turn.isModeChosen,
   };
   await knowledge.sessions.append(session.id, { type: 'turn', ...entry, isLearnable, isObservable }).catch(warn);
   if (!isIncognito(session.id)) {

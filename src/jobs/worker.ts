@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Problem, problemOf } from '../base/problem';
 import type { Activity } from '../identity/digest-triggers';
+import type { Knowledge } from '../learning/knowledge';
 import { approvedEmbedder, needsConsent, type Services } from '../learning/services';
 import { isPending, type Turn } from '../memory/session';
 import type { Embedder } from '../models/ports';
@@ -14,6 +15,8 @@ export interface WorkerHooks {
   /** The pending count, the problem or the identity may have changed. */
   onProgress(): void;
   activity(): Promise<Activity>;
+  /** The user's knowledge as seen from each of their other workspaces. */
+  elsewhere(): Promise<Knowledge[]>;
 }
 
 /** How soon to look again after an outage, or while another window holds the lease. */
@@ -25,6 +28,7 @@ export class Worker {
   problem: Problem | undefined;
   private running: Promise<void> | undefined;
   private isWanted = false;
+  private hasCaughtUp = false;
   private retry: NodeJS.Timeout | undefined;
   private readonly stopping = new AbortController();
 
@@ -66,7 +70,8 @@ export class Worker {
     await knowledge.sessions.tidy(clock.now());
     if ((await this.services.privacy()).isPaused) return true;
     const steps = [
-      await this.learnPending(),
+      await this.learnPending(this.services),
+      await this.catchUp(),
       await this.inBackground((signal) => this.embedNewFacts(signal)),
       await this.inBackground((signal) => this.digest(signal)),
     ];
@@ -75,16 +80,28 @@ export class Worker {
     return steps.every(Boolean);
   }
 
-  private async learnPending(): Promise<boolean> {
-    const { sessions, folders } = this.services.knowledge;
+  /** Opening another folder closes the window in which the user last spoke, perhaps before that was learned. */
+  private async catchUp(): Promise<boolean> {
+    if (this.hasCaughtUp) return true;
+    const results: boolean[] = [];
+    for (const knowledge of await this.hooks.elsewhere()) {
+      // A workspace whose files cannot be read reports that itself, when it is opened.
+      results.push(await this.learnPending({ ...this.services, knowledge }).catch(() => true));
+    }
+    this.hasCaughtUp = results.every(Boolean);
+    return this.hasCaughtUp;
+  }
+
+  private async learnPending(services: Services): Promise<boolean> {
+    const { sessions, folders } = services.knowledge;
     if ((await sessions.pending()).turns.length === 0) return true;
     const release = await tryLease(join(folders.workspace, 'learning'));
     if (!release) return false;
     try {
       return await this.inBackground(async (signal) => {
         // Wishes need no model, so neither an outage nor a slow answer on an earlier turn holds them up.
-        for (const turn of (await sessions.pending()).turns) await this.learn(turn, 'nothing', signal);
-        for (const turn of (await sessions.pending()).turns) await this.learn(turn, 'styles', signal);
+        for (const turn of (await sessions.pending()).turns) await this.learn(services, turn, 'nothing', signal);
+        for (const turn of (await sessions.pending()).turns) await this.learn(services, turn, 'styles', signal);
       });
     } finally {
       await release();
@@ -92,8 +109,13 @@ export class Worker {
   }
 
   /** Takes a turn on from one stage, again after an invalid answer or a forgetting. */
-  private async learn({ id, session }: Turn, stage: Turn['learned'], signal: AbortSignal): Promise<void> {
-    const { services, hooks } = this;
+  private async learn(
+    services: Services,
+    { id, session }: Turn,
+    stage: Turn['learned'],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { hooks } = this;
     while (!(await services.privacy()).isPaused) {
       signal.throwIfAborted();
       const turn = (await services.knowledge.sessions.read(session)).turns.find((candidate) => candidate.id === id);

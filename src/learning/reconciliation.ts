@@ -28,7 +28,7 @@ export async function reconcile(
 ): Promise<Bearing> {
   const said = found.gist ?? found.quote;
   const identical = neighbours.find(
-    (fact) => hasSameWords(fact.text, found.text) || hasSameWords(quoteOf(fact), found.quote),
+    (fact) => hasSameWords(fact.text, found.text) || hasSameWords(ownWords(fact), found.quote),
   );
   if (identical) return { repeats: identical, replaces: [] };
 
@@ -96,7 +96,11 @@ const EVERYDAY_TERMS = new Set(terms('use work like run go get one new project t
 
 /** A fact in the first person and in English, as the tagger learned to compare them. */
 export function statementOf(fact: Fact): string {
-  return fact.gist ?? (quoteOf(fact) || fact.text);
+  return fact.gist ?? ownWords(fact);
+}
+
+function ownWords(fact: Fact): string {
+  return (!fact.isEdited && quoteOf(fact)) || fact.text;
 }
 
 function hasSameWords(a: string, b: string): boolean {

@@ -22,6 +22,8 @@ export const factSchema = z.object({
   /** The facts that this one retired. */
   replaces: z.array(z.string()).optional(),
   isPinned: z.boolean().optional(),
+  /** The user reworded it, so its quote may no longer say the same. */
+  isEdited: z.boolean().optional(),
   /** Superseded or retracted: it stays as history and leaves recall. */
   retired: z.object({ turn: z.string(), at: timestamp }).optional(),
 });

@@ -42,7 +42,9 @@ export function parseFile(path: string, text: string, format: Format): unknown {
 function patch(document: Document, path: string[], before: unknown, after: unknown): void {
   if (isDeepStrictEqual(before, after)) return;
   if (isMapping(before) && isMapping(after)) {
-    for (const key of Object.keys({ ...before, ...after })) patch(document, [...path, key], before[key], after[key]);
+    const [old, changed] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+    for (const key of new Set([...old.keys(), ...changed.keys()]))
+      patch(document, [...path, key], old.get(key), changed.get(key));
   } else if (after === undefined) {
     document.deleteIn(path);
   } else {

@@ -143,3 +143,17 @@ test('a log goes after 90 days, and its facts stay', async () => {
   await window.settle();
   expect([existsSync(log), await window.facts()]).toEqual([false, [FISH]]);
 });
+
+test('what a closed window left pending is learned when another folder opens, each fact in its own scope', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const first = open('/one');
+  await ollama.stop();
+  await first.say('my cat is Milo and we use Postgres');
+  await first.dispose();
+  await ollama.start();
+
+  const second = open('/two');
+  await second.settle();
+  expect(await second.facts()).toEqual([CAT]);
+  expect(await open('/one').facts()).toEqual([CAT, "User's team uses Postgres"]);
+});

@@ -57,3 +57,11 @@ test('a pinned fact is replaced only when the user accepts the change', async ()
   await window.act({ type: 'accept', id: change.id });
   expect(await window.facts()).toEqual([HALDEN]);
 });
+
+test('an edited fact is compared by its new words, not by its old quote', async () => {
+  const window = (await machine({ tagger })).open();
+  const [{ id }] = (await window.say('I use fish')).receipts;
+  await window.act({ type: 'edit', id, text: 'User keeps fish in a tank' });
+  await window.say('I use fish');
+  expect(await window.facts()).toEqual(['User keeps fish in a tank', 'User uses fish']);
+});

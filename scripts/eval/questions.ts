@@ -1,0 +1,23 @@
+/** Model-written coding questions for measuring how the identity changes answers. */
+export const QUESTIONS = [
+  'What is the difference between a process and a thread?',
+  'How do I undo my last git commit?',
+  'What is a closure in JavaScript?',
+  'When should I use a database index?',
+  'How do I read a file line by line in Python?',
+  'What does the Rust borrow checker do?',
+  'Why is my Docker image so large?',
+  'What is the difference between TCP and UDP?',
+  'How does a hash map work?',
+  'What is dependency injection?',
+  'How do I centre a div?',
+  'What causes a deadlock?',
+  'Should I use REST or GraphQL?',
+  'What is the event loop in Node?',
+  'How do I prevent SQL injection?',
+  'What are Go channels for?',
+  'What is the difference between merge and rebase?',
+  'How should I store user passwords?',
+  'What is a memory leak?',
+  'When is recursion better than a loop?',
+];
