@@ -7,7 +7,7 @@ const text = (description: string): z.ZodDefault<z.ZodString> => z.string().trim
 /** Every setting, under its name in VS Code without the `sunwell.` prefix. */
 export const settingsSchema = z.object({
   host: text('The address of Ollama. Empty means OLLAMA_HOST, or else http://127.0.0.1:11434.'),
-  model: text('The Ollama model that answers. Empty means the best one that you have.'),
+  model: text('The Ollama model that answers. Empty means your largest of up to 15 billion parameters.'),
   extractionModel: text('The Ollama model that learns. Empty means a suitable small one that you have.'),
   embeddingModel: text('The Ollama model that finds memories by meaning. Empty means all-minilm, if you have it.'),
   contextTokens: z
@@ -23,7 +23,7 @@ export const settingsSchema = z.object({
   'identity.enabled': flag(true, 'Learn and use how you like to be answered. Facts are remembered either way.'),
   'identity.extraction.enabled': flag(true, 'Collect new observations of how you like to be answered.'),
   'identity.digest.enabled': flag(true, 'Have the extraction model word the guide, and keep versions of it.'),
-  'identity.globalFallback': flag(true, 'Use in this project the identity that was learned in others.'),
+  'identity.globalFallback': flag(true, 'Use in each project the identity that was learned in the others.'),
   'identity.showObservations': flag(true, 'Show a receipt for what Sunwell infers, as well as for what you state.'),
   'routing.strongModel': text('Answers technical questions if you value precision. Empty turns this off.'),
   'routing.fastModel': text('Answers if you like replies terse. Empty turns this off.'),

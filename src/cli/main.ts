@@ -20,7 +20,10 @@ const program = new Command('sunwell')
   .addOption(
     new Option('--set <name=value>', 'any other setting, without "sunwell."; can be repeated').argParser(parseSetting),
   )
-  .option('--allow <destination>', 'consent to send what was learned to a destination that is not local')
+  .option(
+    '--allow <destination>',
+    'let a destination that is not local receive what was learned, until you revoke it in the sidebar',
+  )
   .option('--json', 'read one {"text": …} a line, and write one object a line')
   .option('--verbose', 'write diagnostics to standard error')
   .configureHelp({ showGlobalOptions: true })
@@ -69,7 +72,7 @@ program
   .action(run(importFile));
 program
   .command('export')
-  .description('print everything as JSON')
+  .description('print all that is kept, globally and for this project, as JSON')
   .action(
     run(async (sunwell, { json }) => {
       const text = await sunwell.exportAll();

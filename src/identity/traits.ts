@@ -8,7 +8,7 @@ export const MIN_CONFIDENCE = 0.6;
 
 /** Inferred evidence loses half its weight in this time. A wish loses none. */
 const HALF_LIFE_DAYS = 30;
-/** The weight at which an inferred trait is an even bet. It takes three fresh signs to pass `MIN_CONFIDENCE`. */
+/** The weight at which an inferred trait is an even bet. It takes three strong signs, or more weak ones, to pass `MIN_CONFIDENCE`. */
 const EVEN_WEIGHT = 1.2;
 
 /** A trait in force, as the observation that decides it. */

@@ -12,7 +12,7 @@ export interface Glance {
   wishes: FoundObservation[];
 }
 
-export const NOTHING_SEEN: Glance = { wishes: [] };
+const NOTHING_SEEN: Glance = { wishes: [] };
 
 const MOST_TOKENS = 56;
 /** People ask at the start of a message or at its end. */
