@@ -15,7 +15,7 @@ import { createIfMissing } from '../storage/files';
 import { forget } from './forgetting';
 import type { Person } from './person';
 import { toldNow } from './telling';
-import type { PlacedVersion } from './views/identity';
+import { type PlacedVersion, RESTORED } from './views/identity';
 
 /** Changes the user's YAML file, which starts from a template with comments that explain it. */
 export async function updateOwn({ knowledge }: Person, change: (own: IdentityFile) => IdentityFile): Promise<void> {
@@ -102,16 +102,16 @@ export async function restore(person: Person, { id, scope, version }: PlacedVers
   const changed = new Set([...missing, ...current.filter((trait) => !isIn(version.traits)(trait))].map(slotOf));
   const outdated = data.observations.filter((observation) => changed.has(slotOf(observation)));
 
-  const { id: turn, session, at } = toldNow(person);
+  const { id: turn, at } = toldNow(person);
   for (const trait of missing) {
     // The wish's own words and place, where they are still known.
     const original = outdated.findLast((observation) => isIn([trait])(observation));
-    const quote = original?.source === 'stated' ? original.quote : `Restored from version ${id}`;
+    const quote = original?.quote ?? '';
     const wish = {
       ...trait,
       id: derivedId(turn, slotOf(trait)),
       turn,
-      session,
+      session: RESTORED,
       at,
       source: 'stated',
       confidence: 1,

@@ -13,11 +13,14 @@ export function modeView({ mode, guide, author, traits }: ResolvedStyle, now: Da
   return { ...mode, guide: guide.text, guideAuthor: author, traits: traits.map((trait) => traitRow(trait, now)) };
 }
 
+/** The session of a wish that came back with a restored version. */
+export const RESTORED = 'restore';
+
 function traitRow(trait: ResolvedTrait, now: Date): TraitRow {
   const { id, quote, source, scope, confidence, mode, at, support } = trait;
   const how =
     source === 'stated'
-      ? `you said so ${describeDay(at, now)}`
+      ? `${trait.session === RESTORED ? 'you restored it' : 'you said so'} ${describeDay(at, now)}`
       : `noticed ${count(support.length, 'time')}, last ${describeDay(at, now)}`;
   const reason = [how, SCOPE_NAMES[scope], ...(mode === 'general' ? [] : [`in ${mode} only`])].join(' · ');
   return { id, label: labelOf(trait), reason, quote, source, scope, confidence, isPinned: trait.isPinned ?? false };

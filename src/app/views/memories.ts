@@ -31,7 +31,8 @@ export const IMPORTED = 'import';
 function memoryRow(fact: Fact, now: Date): MemoryRow {
   const { id, text, scope, mentions } = fact;
   const how = mentions.at(-1)?.session === IMPORTED ? 'imported' : 'you said so';
-  const reason = `${how} ${describeDay(lastSaid(fact), now)}${mentions.length > 1 ? ` · ${mentions.length} times` : ''}`;
+  const details = [mentions.length > 1 && `${mentions.length} times`, fact.isEdited && 'edited'].filter(Boolean);
+  const reason = [`${how} ${describeDay(lastSaid(fact), now)}`, ...details].join(' · ');
   return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
 }
 
