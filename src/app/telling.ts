@@ -10,7 +10,7 @@ import type { FoundObservation } from '../learning/findings';
 import { detectLanguage } from '../learning/language';
 import { loadedTagger } from '../learning/services';
 import { thirdPerson } from '../learning/third-person';
-import { wishOf } from '../learning/wishes';
+import { wishesIn } from '../learning/wishes';
 import { factText } from '../memory/fact-store';
 import type { Receipt } from '../protocol/events';
 import type { Person } from './person';
@@ -35,7 +35,7 @@ export async function storable(text: string): Promise<string> {
 export async function remember(person: Person, text: string, scope?: Scope): Promise<Receipt[]> {
   const { quote, isEnglish, candidates } = await read(person, text);
   const span = candidates.find(({ label }) => label === 'fact');
-  const wishes = span ? [] : wishesIn(candidates).filter(({ isSure }) => isSure);
+  const wishes = span ? [] : wishesIn(candidates, { own: [] }).filter(({ isSure }) => isSure);
   if (wishes.length > 0)
     return keepWishes(
       person,
@@ -67,7 +67,7 @@ export async function quickComparer(person: Person, isEnglish = true): Promise<C
 /** Takes a text as a wish: the traits that the tagger finds in it, or else the text itself. */
 export async function wish(person: Person, text: string): Promise<Receipt[]> {
   const { quote, candidates } = await read(person, text);
-  const found = wishesIn(candidates);
+  const found = wishesIn(candidates, { own: [] });
   const asWritten = {
     trait: 'other',
     value: quote,
@@ -89,10 +89,6 @@ async function read(
   const isEnglish = (detectLanguage(quote) ?? 'en') === 'en';
   const tagging = isEnglish ? await (await loadedTagger(person))?.tag(quote) : undefined;
   return { quote, isEnglish, candidates: findCandidates({ text: quote, quoted: [] }, tagging?.spans ?? []) };
-}
-
-function wishesIn(candidates: readonly Candidate[]): FoundObservation[] {
-  return candidates.flatMap((candidate) => wishOf(candidate, { own: [] }) ?? []);
 }
 
 async function keepWishes(person: Person, wishes: readonly FoundObservation[]): Promise<Receipt[]> {

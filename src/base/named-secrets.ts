@@ -17,6 +17,8 @@ const PLAIN_LINK = new RegExp(
 );
 /** "Password hunter2", and "the password hashing algorithm is argon2id": the value has to speak for itself. */
 const LOOSE_LINKS = [new RegExp(String.raw`^(?:${WORD}){0,6}?(?:${IS}| to(?= ))\s{0,3}`, 'iu'), /^ /];
+/** A remark first and the value after it: "the password hasn't changed, it's hunter2". */
+const AFTER_A_REMARK = new RegExp(String.raw`^(?:${WORD}){1,8}[,;] it(?:['’]?s| is)(?: still)? `, 'iu');
 /** What makes a loose link a plain one. */
 const SETS_IT = /(?:--|\b(?:change|set|reset|update)d? (?:\w+ ){1,3})$/i;
 const USER_NAME = /^[\w.@-]{1,40}(?: ?\/ ?|:)(?!\/)/;
@@ -36,11 +38,13 @@ export function findNamedSecrets(text: string): Range[] {
 function valueOf(text: string, { index, 0: name, 1: password, 2: number }: RegExpExecArray): Range | undefined {
   const afterName = index + name.length;
   const rest = text.slice(afterName, afterName + 400);
-  for (const pattern of [PLAIN_LINK, ...LOOSE_LINKS]) {
+  for (const pattern of [PLAIN_LINK, ...LOOSE_LINKS, AFTER_A_REMARK]) {
     const link = pattern.exec(rest)?.[0];
     if (link === undefined) continue;
     const isPlain =
-      pattern === PLAIN_LINK || (/^ (?:to )?$/.test(link) && SETS_IT.test(text.slice(Math.max(0, index - 40), index)));
+      pattern === PLAIN_LINK ||
+      (pattern === AFTER_A_REMARK && /^passphrase/i.test(name)) ||
+      (/^ (?:to )?$/.test(link) && SETS_IT.test(text.slice(Math.max(0, index - 40), index)));
     const userName = /^(?:login|cred)/i.test(name) ? (USER_NAME.exec(rest.slice(link.length))?.[0] ?? '') : '';
     const offset = link.length + userName.length;
     const match = VALUE.exec(rest.slice(offset));

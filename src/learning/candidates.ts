@@ -1,10 +1,11 @@
 import { LIMITS } from '../base/limits';
 import { REDACTED } from '../base/redaction';
 import { contentWords } from '../base/terms';
-import { oneLine, type Range, sentenceRanges, shorten, words } from '../base/text';
+import { oneLine, type Range, sentenceRanges, shorten } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
 import { isQuoted, type Prose, unquoted } from './own-prose';
-import { completeSpans, isFragment } from './span-repair';
+import { withPlainWishes } from './plain-wishes';
+import { completeSpans, isFragment, joinContinuations } from './span-repair';
 
 /** A span that code has found no reason to reject. */
 export interface Candidate extends TaggedSpan {
@@ -20,10 +21,12 @@ const LEAST_PROBABILITY = 0.4;
 const SHORT_MESSAGE = 240;
 
 export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Candidate[] {
-  return completeSpans(prose.text, spans).flatMap((span) => {
-    const located = span.probability >= LEAST_PROBABILITY ? locate(prose, span) : undefined;
-    return located && !(span.label === 'fact' && isFragment(located.quote)) ? [{ ...span, ...located }] : [];
-  });
+  return withPlainWishes(prose.text, joinContinuations(prose.text, completeSpans(prose.text, spans))).flatMap(
+    (span) => {
+      const located = span.probability >= LEAST_PROBABILITY ? locate(prose, span) : undefined;
+      return located && !(span.label === 'fact' && isFragment(located.quote)) ? [{ ...span, ...located }] : [];
+    },
+  );
 }
 
 /** Holds to the end of its sentence. */
@@ -41,8 +44,7 @@ export function locate(prose: Prose, range: Range): Pick<Candidate, 'quote' | 'c
   const isSupposed =
     SUPPOSITION.test(before) || CONDITION.test(before) || MAKE_BELIEVE.test(prose.text.slice(0, range.start));
   if (isSupposed || isQuoted(prose, range) || quote.includes(REDACTED)) return undefined;
-  if (contentWords(quote).length === 0 || words(quote).length < 2 || quote.length > LIMITS.factCharacters - 20)
-    return undefined;
+  if (contentWords(quote).length === 0 || quote.length > LIMITS.factCharacters - 20) return undefined;
   const context = oneLine(prose.text.slice(contextStart, around.at(-1)?.end));
   const own = oneLine(unquoted(prose));
   return { quote, context, message: own.length <= SHORT_MESSAGE ? own : shorten(context, SHORT_MESSAGE) };

@@ -1,8 +1,9 @@
 import type { Candidate } from './candidates';
+import { stylesAskedFor } from './plain-wishes';
 
 /** A fact is saved above the first, saved as a correction of a known one above the second, and suggested above the third. */
-export const SURE_OF_FACT = 0.8;
-export const LIKELY = 0.6;
+export const SURE_OF_FACT = 0.72;
+export const LIKELY = 0.55;
 export const WORTH_SUGGESTING = 0.5;
 
 /** The model is the weaker judge, so it can tip a close call and not overrule the tagger. */
@@ -10,6 +11,9 @@ const MODEL_WEIGHT = 0.3;
 /** People who state one fact often list more, in clauses too clipped for the tagger to be sure of. */
 const IN_COMPANY = 1;
 const CLEAR_FACT = 0.95;
+const WISH_IN_COMPANY = 0.5;
+const CLEAR_WISH = 0.85;
+const NAMES_ITS_STYLE = 1.2;
 
 /** How likely a candidate is a fact: the tagger's word, with the model's and the rest of the message weighed in. */
 export function certaintyOf(candidate: Candidate, all: readonly Candidate[], modelProbability = 0.5): number {
@@ -17,6 +21,19 @@ export function certaintyOf(candidate: Candidate, all: readonly Candidate[], mod
     (other) => other !== candidate && other.label === 'fact' && other.probability >= CLEAR_FACT,
   );
   const logOdds = logit(candidate.probability) + MODEL_WEIGHT * logit(modelProbability) + (hasCompany ? IN_COMPANY : 0);
+  return sigmoid(logOdds);
+}
+
+/** How likely a candidate is a wish: the tagger's word, with the wish's own words and the rest of the message weighed in. */
+export function certaintyOfWish(candidate: Candidate, all: readonly Candidate[]): number {
+  const hasCompany = all.some(
+    (other) => other !== candidate && other.label.includes(':') && other.probability >= CLEAR_WISH,
+  );
+  const isNamed = stylesAskedFor(candidate.quote).includes(candidate.label);
+  return sigmoid(logit(candidate.probability) + (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0));
+}
+
+function sigmoid(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 

@@ -5,6 +5,7 @@ import type { Scope } from '../base/vocabulary';
 import type { Answer } from '../models/ports';
 import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, trimClause } from './candidates';
+import { opensWithPronoun } from './span-repair';
 import { thirdPerson } from './third-person';
 import { faultOfWording } from './verification';
 
@@ -44,7 +45,6 @@ export interface Confirmation {
 }
 
 const CONTEXT_CHARACTERS = 240;
-const OPENS_WITH_PRONOUN = /^(?:he|she|they|it|his|her|their|who)\b/i;
 
 /** The model judges a clause in its context and words it. Where its wording fails the check, the user's own serves. */
 export async function confirm(
@@ -59,7 +59,7 @@ export async function confirm(
   const { reply, answer } = await ask(asker, LESSON, question(quote, nearby), 60 + quote.length);
   const probability = probabilityOfTrue(answer) ?? Number(reply.lasting);
   const wording = trimClause(reply.fact);
-  const referents = OPENS_WITH_PRONOUN.test(quote)
+  const referents = opensWithPronoun(quote)
     ? namesIn(nearby.slice(0, nearby.indexOf(quote)), { includeFirst: true })
     : [];
   const fault = faultOfWording(wording, quote, referents);

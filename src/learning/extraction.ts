@@ -9,9 +9,10 @@ import { confirm } from './confirmation';
 import { type Findings, type FoundFact, merge, noFindings, type Retraction } from './findings';
 import type { Prose } from './own-prose';
 import { inferObservations } from './signals';
+import { opensWithPronoun } from './span-repair';
 import { findThroughEnglish, type TranslatedCandidate } from './translation';
 import { readWholeMessage } from './whole-message';
-import { type ModeContext, wishOf } from './wishes';
+import { type ModeContext, wishesIn } from './wishes';
 
 export interface Message {
   prose: Prose;
@@ -41,7 +42,7 @@ export async function extract(
   if (!/\p{L}/u.test(prose.text)) return { immediate: noFindings(), withModel: () => Promise.resolve(noFindings()) };
   const tagging = isEnglish ? await tagger?.tag(prose.text) : undefined;
   const tagged = findCandidates(prose, tagging?.spans ?? []);
-  const wishes = tagged.flatMap((candidate) => wishOf(candidate, modes) ?? []);
+  const wishes = wishesIn(tagged, modes);
   const inferred = isEnglish ? inferObservations(prose, { mood: tagging?.mood, followsReply }) : [];
   // "too wordy" is a wish, not a sign of terseness, and "stop saying lol" is no sign of a casual tone.
   const isExplained = ({ trait, value }: Preference): boolean =>
@@ -56,7 +57,7 @@ export async function extract(
     }
     const { candidates, notes } = await readWholeMessage(asker, prose, readsWholeMessage);
     const added = candidates.filter((a) => !tagged.some((b) => a.start < b.end && b.start < a.end));
-    const observations = added.flatMap((candidate) => wishOf(candidate, modes) ?? []);
+    const observations = wishesIn(added, modes);
     return merge({ notes, observations }, await confirmAll(asker, [...tagged, ...added], isEnglish));
   }
   return { immediate, withModel };
@@ -67,7 +68,11 @@ async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEngl
   const findings = merge({ retractions: retractionsIn(candidates) });
   for (const candidate of candidates.filter(({ label }) => label === 'fact').slice(0, MOST_FACTS)) {
     const { text, quote, probability, note } = await confirm(asker, candidate, scopeOf(candidate));
-    const certainty = certaintyOf(candidate, candidates, probability);
+    // A fact that does not say whom it is about is for the user to complete.
+    const certainty = Math.min(
+      certaintyOf(candidate, candidates, probability),
+      opensWithPronoun(text) ? WORTH_SUGGESTING : 1,
+    );
     const wording = isEnglish && text.length <= LIMITS.factCharacters ? text : candidate.quote;
     if (note) findings.notes.push(note);
     if (certainty >= WORTH_SUGGESTING) findings.facts.push(factOf(candidate, wording, quote, certainty));
@@ -92,7 +97,7 @@ function fromTranslation(candidates: readonly TranslatedCandidate[], modes: Mode
   }
   return merge({
     facts: [...facts.values()],
-    observations: candidates.flatMap((candidate) => wishOf(candidate, modes, candidate.original) ?? []),
+    observations: wishesIn(candidates, modes),
     retractions: retractionsIn(candidates),
   });
 }

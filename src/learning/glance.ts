@@ -3,7 +3,7 @@ import type { Tagger } from '../models/tagger/port';
 import { findCandidates } from './candidates';
 import type { FoundObservation } from './findings';
 import type { Prose } from './own-prose';
-import { type ModeContext, wishOf } from './wishes';
+import { type ModeContext, wishesIn } from './wishes';
 
 /** What the tagger can tell before the reply starts. */
 export interface Glance {
@@ -29,10 +29,13 @@ export async function glance(prose: Prose, tagger: Tagger, modes: ModeContext): 
   const { mode, spans } = await tagger.tag(excerpt, { maxTokens: MOST_TOKENS });
   // A span that touches the cut may have lost the words that would have changed its meaning.
   const cut = isWhole ? Infinity : all.slice(0, OPENING_WORDS).join('').length - 1;
-  const wishes = findCandidates(
-    prose,
-    spans.filter(({ end }) => end < cut),
-  ).flatMap((candidate) => wishOf(candidate, modes) ?? []);
+  const wishes = wishesIn(
+    findCandidates(
+      prose,
+      spans.filter(({ end }) => end < cut),
+    ),
+    modes,
+  );
   return {
     mode: mode.value !== 'general' && mode.probability >= SURE_OF_MODE ? mode.value : undefined,
     wishes: wishes.filter(({ isSure }) => isSure),

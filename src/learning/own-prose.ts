@@ -84,7 +84,7 @@ const INTRODUCES_PASTE = new RegExp(
 const ABOUT_ONESELF =
   /\b(?:about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup)|(?:as|like) I said|(?:quick|side|personal) note)\b/i;
 const OPENS_PASTE =
-  /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:|@@ -\d|[\p{L} .]{2,30} \[?\d\d?:\d\d ?[AP]M\]?$)/iu;
+  /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:|@@ -\d|commit [\da-f]{7,40}\b|[\p{L} .]{2,30} \[?\d\d?:\d\d ?[AP]M\]?$)/iu;
 const GREETS_SOMEONE = /^(?:hi|hello|hey|dear) (?!sunwell|assistant|there|again|sir|madam)[\p{L} .]{2,30}[,!]\s*$/iu;
 const ORDERS_WORK_ON_TEXT = new RegExp(
   String.raw`\b(?:${PASTE_VERB}) (?:this|these|the following)(?: \w+){0,2}[.?]?$`,
@@ -101,7 +101,7 @@ function withoutPaste(lines: readonly string[]): string[] {
   let canStartLetter = lines.some(signsOff);
   const dialogueStart = startOfDialogue(lines);
   for (const [index, line] of lines.entries()) {
-    const isHeading = /^#{1,3} \S/.test(line) && index + 1 < lines.length;
+    const isHeading = /^#{1,3} \S|^\*\*[^*]{1,60}\*\*\s*$/.test(line) && index + 1 < lines.length;
     if (isHeading && ABOUT_ONESELF.test(line)) continue;
     if (
       OPENS_PASTE.test(line) ||

@@ -1,4 +1,5 @@
 import { contentWords, namesIn } from '../base/terms';
+import { words } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
 
 /** What is left of a clause: the words up to the next punctuation, or up to a word that opens another clause. */
@@ -8,6 +9,7 @@ const DANGLES = /\b(?:an?|the|my|our|is|are|of|to|for|with|on|in|at|from|called|
 /** A longer rest is likelier to be the next thought of someone who uses no punctuation. */
 const MOST_WORDS_ADDED = 2;
 const MOST_WORDS_ADDED_TO_A_STUMP = 6;
+const LONGEST_JOINED = 200;
 
 /** The tagger is surer of where a fact is than of where it ends, so a fact that stops short runs on to its clause's end. */
 export function completeSpans(text: string, spans: readonly TaggedSpan[]): TaggedSpan[] {
@@ -24,9 +26,44 @@ export function completeSpans(text: string, spans: readonly TaggedSpan[]): Tagge
   });
 }
 
+const PRONOUN = /^(?:he|she|they|it|his|her|their|its|who|that['’]?s|that is)\b/i;
+
+/** Whether a clause needs an earlier one to say whom or what it is about. */
+export function opensWithPronoun(clause: string): boolean {
+  return PRONOUN.test(clause);
+}
+
+/** "I have a cat, her name is Milo" is one fact: its second half says nothing alone. */
+export function joinContinuations(text: string, spans: readonly TaggedSpan[]): TaggedSpan[] {
+  const joined: TaggedSpan[] = [];
+  for (const span of spans) {
+    const last = joined.at(-1);
+    const isAdjacent =
+      last?.label === 'fact' &&
+      span.label === 'fact' &&
+      /^[\s,.;(—–-]{1,4}(?:(?:and|btw),? )?$/.test(text.slice(last.end, span.start));
+    if (
+      last &&
+      isAdjacent &&
+      opensWithPronoun(text.slice(span.start, span.end)) &&
+      span.end - last.start <= LONGEST_JOINED
+    ) {
+      const end = span.end + Number(text.slice(last.end, span.start).includes('(') && text[span.end] === ')');
+      joined[joined.length - 1] = { ...last, end, probability: 1 - (1 - last.probability) * (1 - span.probability) };
+    } else {
+      joined.push(span);
+    }
+  }
+  return joined;
+}
+
 /** Whether a clause cannot stand alone: it ends in mid-air, or is the tail or the lead-in of the fact beside it. */
 export function isFragment(clause: string): boolean {
   const hasOwner = /\b(?:i|i['’]?m|my|me|we|our|us)\b/i.test(clause) || namesIn(clause).length > 0;
   const leansOnNeighbour = /^(?:(?:have|has|had|been|that|which|it)\b|(?:for|as|by|in|to) \S+(?: \S+)?$)/i.test(clause);
-  return /\b(?:an?|the|my|our|is|are|called|named|of)$/.test(clause) || (leansOnNeighbour && !hasOwner);
+  return (
+    words(clause).length < 2 ||
+    /\b(?:an?|the|my|our|is|are|called|named|of)$/.test(clause) ||
+    (leansOnNeighbour && !hasOwner)
+  );
 }

@@ -4,6 +4,7 @@ import type { SpanLabel } from '../models/tagger/port';
 import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, locate, trimClause } from './candidates';
 import type { Prose } from './own-prose';
+import { namedContext } from './plain-wishes';
 
 const STYLES = Object.entries(TRAIT_VALUES).flatMap(([trait, values]) =>
   values.map((value) => `${trait}:${value}` as Style),
@@ -77,7 +78,7 @@ export async function readWholeMessage(
         probability: isTrusted || isPlain ? PLAIN : UNCERTAIN,
         personal: Number(isPersonal),
         topic: { value: topic, probability: UNCERTAIN },
-        boundTo: { value: boundMode(located.context), probability: PLAIN },
+        boundTo: { value: namedContext(located.context) ?? 'general', probability: PLAIN },
       },
     ];
   });
@@ -86,9 +87,4 @@ export async function readWholeMessage(
     candidates,
     notes: dropped > 0 ? [`${dropped} of the model's quotes were not in the user's own prose.`] : [],
   };
-}
-
-function boundMode(context: string): Candidate['boundTo']['value'] {
-  const named = /\b(?:in|during|for|when)(?: \w+){0,2} (review|brainstorm)/i.exec(context)?.[1]?.toLowerCase();
-  return named === 'review' ? 'code-review' : named === 'brainstorm' ? 'brainstorm' : 'general';
 }

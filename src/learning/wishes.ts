@@ -1,11 +1,12 @@
 import { words } from '../base/text';
 import type { Mode, Trait } from '../base/vocabulary';
 import { namedLanguage } from '../identity/mentioned-styles';
-import type { Preference } from '../identity/observation';
+import { type Preference, slotOf } from '../identity/observation';
 import type { Candidate } from './candidates';
+import { certaintyOfWish } from './certainty';
 import type { FoundObservation } from './findings';
 
-const SURE = 0.75;
+const SURE = 0.68;
 const SURE_OF_FREE_TEXT = 0.85;
 const SURE_OF_BINDING = 0.6;
 
@@ -25,13 +26,25 @@ const FOR_GOOD = /\b(?:always|never|ever|from now on|going forward|in (?:the )?f
 const THIS_ONCE =
   /\b(?:(?:just |only )?(?:this once|for this (?:one|answer|reply|question)(?! (?:project|repo)))|this time only|just this time)\b/i;
 
-/** The wish in a candidate, if it is one. `quote` is the user's words where the candidate is a translation of them. */
-export function wishOf(
-  candidate: Candidate,
+/** The wishes among a message's candidates. Of two sure ones on a trait the later holds: people give the reason first. */
+export function wishesIn(
+  candidates: readonly (Candidate & { original?: string })[],
   modes: ModeContext,
-  quote = candidate.quote,
+): FoundObservation[] {
+  const wishes = candidates.flatMap(
+    (candidate) => wishOf(candidate, certaintyOfWish(candidate, candidates), modes) ?? [],
+  );
+  const sure = new Map(wishes.filter(({ isSure }) => isSure).map((wish) => [slotOf(wish), wish]));
+  return wishes.filter((wish) => (sure.get(slotOf(wish)) ?? wish) === wish);
+}
+
+/** `original` is the user's words, where the candidate is a translation of them. */
+function wishOf(
+  candidate: Candidate & { original?: string },
+  probability: number,
+  modes: ModeContext,
 ): FoundObservation | undefined {
-  const { context, probability } = candidate;
+  const { context, original: quote = candidate.quote } = candidate;
   const preference = preferenceOf(candidate, quote);
   if (!preference || (THIS_ONCE.test(context) && !FOR_GOOD.test(context))) return undefined;
   const isFreeText = preference.trait === 'other';

@@ -145,3 +145,11 @@ test('redacting twice changes nothing', async () => {
   expect(once.text).toBe('password: [secret], token=[secret]');
   expect(await redact(once.text)).toEqual({ text: once.text, secrets: [] });
 });
+
+test.each([
+  ["the password is unchanged, it's hunter22", "the password is unchanged, it's [secret]"],
+  ["my passphrase is fine, it's amber lamp river cloud, what now?", "my passphrase is fine, it's [secret], what now?"],
+  ["the password is wrong, it's case sensitive", "the password is wrong, it's case sensitive"],
+])('a value given after a remark: %s', async (text, expected) => {
+  expect((await redact(text)).text).toBe(expected);
+});

@@ -17,6 +17,7 @@ import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, 
 
 const RECENT_OBSERVATIONS = 5;
 
+const quoted = (quote: string): string => quote && `"${quote}" · `;
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 export async function showIdentity({ person, argument }: Invocation): Promise<Outcome> {
@@ -40,7 +41,7 @@ export async function showIdentity({ person, argument }: Invocation): Promise<Ou
       heading(name === 'general' ? 'How I answer you' : `In ${name}`),
       line(guide || 'Nothing learned yet. Say "keep it short" or "be blunt in reviews", and it holds from then on.'),
       ...traits.map(({ label, reason, quote, confidence }) =>
-        item(label, `"${quote}" · ${reason} · ${percent(confidence)}`),
+        item(label, `${quoted(quote)}${reason} · ${percent(confidence)}`),
       ),
     ];
   });
@@ -66,7 +67,7 @@ export async function showIdentity({ person, argument }: Invocation): Promise<Ou
         .map((observation) =>
           item(
             describeTrait(observation),
-            `"${observation.quote}" · ${observation.source} · ${percent(observation.confidence)}`,
+            `${quoted(observation.quote)}${observation.source} · ${percent(observation.confidence)}`,
           ),
         ),
     ],
