@@ -8,6 +8,8 @@ export const WORTH_SUGGESTING = 0.5;
 
 /** The model is the weaker judge, so it can tip a close call and not overrule the tagger. */
 const MODEL_WEIGHT = 0.3;
+/** Unless it is all but certain of a no: then the user decides. */
+const VETO = 0.005;
 /** People who state one fact often list more, in clauses too clipped for the tagger to be sure of. */
 const IN_COMPANY = 1;
 const CLEAR_FACT = 0.95;
@@ -21,7 +23,7 @@ export function certaintyOf(candidate: Candidate, all: readonly Candidate[], mod
     (other) => other !== candidate && other.label === 'fact' && other.probability >= CLEAR_FACT,
   );
   const logOdds = logit(candidate.probability) + MODEL_WEIGHT * logit(modelProbability) + (hasCompany ? IN_COMPANY : 0);
-  return sigmoid(logOdds);
+  return Math.min(sigmoid(logOdds), modelProbability < VETO ? WORTH_SUGGESTING : 1);
 }
 
 /** How likely a candidate is a wish: the tagger's word, with the wish's own words and the rest of the message weighed in. */

@@ -35,6 +35,12 @@ const LESSON: Lesson<z.infer<typeof schema>> = {
   schema,
 };
 
+/** The same prompt, so Ollama's cache serves both. Writing is what takes a small model's time. */
+const VERDICT_ONLY: Lesson<{ lasting: boolean }> = { ...LESSON, schema: schema.pick({ lasting: true }) };
+
+/** A clause with its subject, or a rule, needs only its pronouns changed, which code does without a slip. */
+const STANDS_ALONE = /\b(?:i|i['’]?m|i['’]?ve|my|we|our)\b|^(?:always|never|the|all|every|use|no)\b/i;
+
 export interface Confirmation {
   /** How likely the model finds it that the clause is a lasting fact. */
   probability: number;
@@ -45,20 +51,28 @@ export interface Confirmation {
 }
 
 const CONTEXT_CHARACTERS = 240;
+/** The tagger has read the context. Where that left it no doubt, the model is spared the seconds that reading takes it. */
+const CLEAR_IN_CONTEXT = 0.97;
 
-/** The model judges a clause in its context and words it. Where its wording fails the check, the user's own serves. */
-export async function confirm(
-  asker: Asker,
-  { quote, context }: Pick<Candidate, 'quote' | 'context'>,
-  scope: Scope,
-): Promise<Confirmation> {
+/** The model judges a clause in its context, and words one that cannot stand alone. Where its wording fails the check, the user's own serves. */
+export async function confirm(asker: Asker, candidate: Candidate, scope: Scope): Promise<Confirmation> {
+  const { quote } = candidate;
+  const context = candidate.probability >= CLEAR_IN_CONTEXT && !opensWithPronoun(quote) ? quote : candidate.context;
   const nearby = shorten(
     context.slice(Math.max(0, context.indexOf(quote) - CONTEXT_CHARACTERS / 3)),
     CONTEXT_CHARACTERS,
   );
+  if (STANDS_ALONE.test(quote) && !opensWithPronoun(quote)) {
+    const { reply, answer } = await ask(asker, VERDICT_ONLY, question(quote, nearby), 30);
+    return {
+      probability: probabilityOfTrue(answer) ?? Number(reply.lasting),
+      text: aboutUser(quote, quote, scope),
+      quote,
+    };
+  }
   const { reply, answer } = await ask(asker, LESSON, question(quote, nearby), 60 + quote.length);
   const probability = probabilityOfTrue(answer) ?? Number(reply.lasting);
-  const wording = trimClause(reply.fact);
+  const wording = trimClause(reply.fact.replace(/' s\b/g, "'s"));
   const referents = opensWithPronoun(quote)
     ? namesIn(nearby.slice(0, nearby.indexOf(quote)), { includeFirst: true })
     : [];

@@ -130,8 +130,8 @@ test("an invented fact gives way to the user's own words, and the log says why",
   const { open, ollama, storage } = await machine({ tagger });
   ollama.answer = () => JSON.stringify({ lasting: true, fact: 'User is a surgeon in Lima' });
   const window = open();
-  await window.say('I use fish');
-  expect(await window.facts()).toEqual([FISH]);
+  await window.say('I use fish, and switched to Colemak');
+  expect(await window.facts()).toEqual([FISH, 'switched to Colemak']);
   expect(filesWith(storage, 'Lima')).toEqual([]);
   expect(window.log.join('\n')).toContain('adds words that the user did not say');
 });

@@ -14,6 +14,7 @@ export const tagger = scriptedTagger({
     'my other cat is Luna': { topic: 'pet' },
     'I gave the cat away': 'retract',
     'I use fish': { topic: 'shell' },
+    'switched to Colemak': 'fact',
     'I use Helix': { topic: 'editor' },
     'my colleague Sam uses Emacs': { topic: 'editor' },
     'I live in Oslo': { topic: 'place' },
