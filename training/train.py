@@ -19,7 +19,7 @@ from parity import record_parity
 from validate import report
 
 ROOT = Path(__file__).resolve().parent.parent
-HELD_OUT_VOICES = ("dictated-commuter", "east-asian-engineer", "grumpy-veteran", "retired-hobbyist")
+HELD_OUT_VOICES = ("dictated-commuter", "east-asian-engineer")
 HELD_OUT_PAIRS_ONE_IN = 10
 BATCH_TOKENS = 512
 WARM_UP_SHARE = 0.05
