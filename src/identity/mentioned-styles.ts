@@ -41,7 +41,7 @@ const CUES: [Style, RegExp][] = [
 ];
 
 const NEGATION =
-  /\b(?:no|not|never|without|avoid\w*|skip\w*|dislikes?|hates?|stop|than|instead of|over|less|fewer|\w+n['’]t)\b(?:(?!\b(?:but|and)\b)[^,.;:!?。！？\n]){0,30}$/;
+  /\b(?:no|not|never|without|avoid\w*|skip\w*|dislikes?|hates?|stop|than|instead of|over|less|fewer|do(?:es)?nt|\w+n['’]t)\b(?:(?!\b(?:but|and)\b)[^,.;:!?。！？\n]){0,30}$/;
 
 const ASKS_FOR_LANGUAGE =
   /\b(?:repl(?:y|ies)|answers?|respon(?:d|ses)|write|speak)\b[^,.;:!?。！？\n]{0,20}?\bin (\p{L}+)/gu;

@@ -10,8 +10,8 @@ interface Wording {
 }
 
 const STYLES: Record<Style, Wording> = {
-  'length:brief': { label: 'Brief', directive: 'Keep answers brief: one to three sentences.' },
-  'length:detailed': { label: 'Detailed', directive: 'Give long, detailed answers.' },
+  'length:brief': { label: 'Brief', directive: 'Keep answers brief: one or two short sentences.' },
+  'length:detailed': { label: 'Detailed', directive: 'Give long, detailed answers that cover several angles.' },
   'tone:casual': { label: 'Casual', directive: 'Use a casual, friendly tone.' },
   'tone:formal': { label: 'Formal', directive: 'Use a formal, professional tone.' },
   'directness:blunt': { label: 'Blunt', directive: 'Be blunt and direct.' },

@@ -50,7 +50,7 @@ export function faultOfGuide(guide: string, traits: readonly Preference[]): stri
   const said = new Set(terms(directives));
   const used = new Set(terms(guide));
   if ([...used].some((term) => !said.has(term) && !JOINING.has(term))) return 'it adds something';
-  // "One to three sentences" is what makes "brief" work on a small model.
+  // "One or two short sentences" is what makes "brief" work on a small model.
   if ([...said].some((term) => !used.has(term) && !JOINING.has(term))) return 'it leaves out a point';
   return negations(guide) > negations(directives) ? 'it negates a point' : undefined;
 }

@@ -16,6 +16,7 @@ test.each([
   ['too wordy', ['length:brief']],
   ['Shorter, please.', ['length:brief']],
   ['too short', ['length:detailed']],
+  ['dont be formal', ['tone:casual']],
   ["don't be so formal", ['tone:casual']],
   ['brief in reviews, expansive in brainstorms', ['length:brief@code-review', 'length:detailed@brainstorm']],
   ['Write a commit message. Keep it short.', []],
