@@ -21,7 +21,7 @@ const LEAST_PROBABILITY = 0.4;
 const SHORT_MESSAGE = 240;
 
 export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Candidate[] {
-  return withPlainWishes(prose.text, joinContinuations(prose.text, completeSpans(prose.text, spans))).flatMap(
+  return joinContinuations(prose.text, withPlainWishes(prose.text, completeSpans(prose.text, spans))).flatMap(
     (span) => {
       const located = span.probability >= LEAST_PROBABILITY ? locate(prose, span) : undefined;
       return located && !(span.label === 'fact' && isFragment(located.quote)) ? [{ ...span, ...located }] : [];

@@ -71,7 +71,7 @@ async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEngl
     // A fact that does not say whom it is about is for the user to complete.
     const certainty = Math.min(
       certaintyOf(candidate, candidates, probability),
-      opensWithPronoun(text) ? WORTH_SUGGESTING : 1,
+      opensWithPronoun(text) && !/\bUser\b|\bteam\b/.test(text) ? WORTH_SUGGESTING : 1,
     );
     const wording = isEnglish && text.length <= LIMITS.factCharacters ? text : candidate.quote;
     if (note) findings.notes.push(note);

@@ -82,7 +82,7 @@ const INTRODUCES_PASTE = new RegExp(
   'i',
 );
 const ABOUT_ONESELF =
-  /\b(?:about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup)|(?:as|like) I said|(?:quick|side|personal) note)\b/i;
+  /\b(?:I (?:told you|said)|my (?:earlier|previous)|correction|about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup)|(?:as|like) I said|(?:quick|side|personal) note)\b/i;
 const OPENS_PASTE =
   /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:|@@ -\d|commit [\da-f]{7,40}\b|[\p{L} .]{2,30} \[?\d\d?:\d\d ?[AP]M\]?$)/iu;
 const GREETS_SOMEONE = /^(?:hi|hello|hey|dear) (?!sunwell|assistant|there|again|sir|madam)[\p{L} .]{2,30}[,!]\s*$/iu;

@@ -86,10 +86,26 @@ async function judge(
   return byClause.map((comparison, index) => {
     const whole = byMessage[index]?.replaces ?? 0;
     const isNamedInMessage = whole >= SURE && terms(statements[index] ?? '').some((term) => taken.has(term));
+    const isCorrected =
+      CORRECTS.test(message) && comparison.same < SURE_OF_SAME && namesAnotherValue(statements[index] ?? '', clause);
     const isAboutIt = comparison.apart < SURE;
     const areAgreed = comparison.replaces >= 0.3 && comparison.replaces + whole >= 1.1;
-    return { clause: comparison, isNamedInMessage, ends: areAgreed || (isNamedInMessage && isAboutIt) };
+    return { clause: comparison, isNamedInMessage, ends: areAgreed || isCorrected || (isNamedInMessage && isAboutIt) };
   });
+}
+
+const CORRECTS =
+  /\b(?:wrong|mistaken?|incorrect|false|correction|typo|mis(?:spoke|typed|remembered)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
+
+/** Whether two statements speak of the same thing, and each has a name that the other lacks. */
+function namesAnotherValue(earlier: string, later: string): boolean {
+  const subject = terms(later).find((term) => !EVERYDAY_TERMS.has(term));
+  return (
+    subject !== undefined &&
+    terms(earlier).includes(subject) &&
+    !addsNothing(later, earlier) &&
+    !addsNothing(earlier, later)
+  );
 }
 
 const EVERYDAY_TERMS = new Set(terms('use work like run go get one new project team code'));

@@ -33,21 +33,12 @@ export function opensWithPronoun(clause: string): boolean {
   return PRONOUN.test(clause);
 }
 
-/** "I have a cat, her name is Milo" is one fact: its second half says nothing alone. */
+/** "I have a cat, her name is Milo" is one fact, since its second half says nothing alone. So are two halves of one wish. */
 export function joinContinuations(text: string, spans: readonly TaggedSpan[]): TaggedSpan[] {
   const joined: TaggedSpan[] = [];
   for (const span of spans) {
     const last = joined.at(-1);
-    const isAdjacent =
-      last?.label === 'fact' &&
-      span.label === 'fact' &&
-      /^[\s,.;(—–-]{1,4}(?:(?:and|btw),? )?$/.test(text.slice(last.end, span.start));
-    if (
-      last &&
-      isAdjacent &&
-      opensWithPronoun(text.slice(span.start, span.end)) &&
-      span.end - last.start <= LONGEST_JOINED
-    ) {
+    if (last && continues(text, last, span)) {
       const end = span.end + Number(text.slice(last.end, span.start).includes('(') && text[span.end] === ')');
       joined[joined.length - 1] = { ...last, end, probability: 1 - (1 - last.probability) * (1 - span.probability) };
     } else {
@@ -55,6 +46,13 @@ export function joinContinuations(text: string, spans: readonly TaggedSpan[]): T
     }
   }
   return joined;
+}
+
+function continues(text: string, first: TaggedSpan, second: TaggedSpan): boolean {
+  const isAdjacent = /^[\s,.;(—–-]{1,4}(?:(?:and|btw),? )?$/.test(text.slice(first.end, second.start));
+  if (!isAdjacent || first.label !== second.label || second.end - first.start > LONGEST_JOINED) return false;
+  if (first.label === 'fact') return opensWithPronoun(text.slice(second.start, second.end));
+  return first.label.includes(':') && first.boundTo.value === second.boundTo.value;
 }
 
 /** Whether a clause cannot stand alone: it ends in mid-air, or is the tail or the lead-in of the fact beside it. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { machine } from '../support/core';
+import { machine, scriptedTagger } from '../support/core';
 import { CAT, HALDEN, NORVIK, summaries, tagger } from '../support/dana';
 
 test('what was said last wins, though it was learned first', async () => {
@@ -64,4 +64,13 @@ test('an edited fact is compared by its new words, not by its old quote', async 
   await window.act({ type: 'edit', id, text: 'User keeps fish in a tank' });
   await window.say('I use fish');
   expect(await window.facts()).toEqual(['User keeps fish in a tank', 'User uses fish']);
+});
+
+test('another name for the same thing replaces it when the message owns up to a mistake, and only then', async () => {
+  const spans = { 'our queue is Kafka': 'fact', 'the queue is NATS': 'fact', 'the queue has Grafana alerts': 'fact' };
+  const window = (await machine({ tagger: scriptedTagger({ spans }) })).open();
+  await window.say('our queue is Kafka');
+  await window.say('I got that wrong, the queue is NATS');
+  await window.say('the queue has Grafana alerts');
+  expect(await window.facts()).toEqual(['The queue has Grafana alerts', 'The queue is NATS']);
 });
