@@ -9,6 +9,7 @@ import { scopeOf } from '../learning/extraction';
 import type { FoundObservation } from '../learning/findings';
 import { detectLanguage } from '../learning/language';
 import { loadedTagger } from '../learning/services';
+import { tagText } from '../learning/tagging';
 import { thirdPerson } from '../learning/third-person';
 import { wishesIn } from '../learning/wishes';
 import { factText } from '../memory/fact-store';
@@ -87,7 +88,8 @@ async function read(
 ): Promise<{ quote: string; isEnglish: boolean; candidates: Candidate[] }> {
   const quote = await storable(text);
   const isEnglish = (detectLanguage(quote) ?? 'en') === 'en';
-  const tagging = isEnglish ? await (await loadedTagger(person))?.tag(quote) : undefined;
+  const tagger = isEnglish ? await loadedTagger(person) : undefined;
+  const tagging = tagger && (await tagText(tagger, quote));
   return { quote, isEnglish, candidates: findCandidates({ text: quote, quoted: [] }, tagging?.spans ?? []) };
 }
 

@@ -10,6 +10,7 @@ import { type Findings, type FoundFact, merge, noFindings, type Retraction } fro
 import type { Prose } from './own-prose';
 import { inferObservations } from './signals';
 import { opensWithPronoun } from './span-repair';
+import { tagText } from './tagging';
 import { findThroughEnglish, type TranslatedCandidate } from './translation';
 import { readWholeMessage } from './whole-message';
 import { type ModeContext, wishesIn } from './wishes';
@@ -40,7 +41,7 @@ export async function extract(
 ): Promise<Extraction> {
   const { prose, isEnglish, modes, followsReply } = message;
   if (!/\p{L}/u.test(prose.text)) return { immediate: noFindings(), withModel: () => Promise.resolve(noFindings()) };
-  const tagging = isEnglish ? await tagger?.tag(prose.text) : undefined;
+  const tagging = isEnglish && tagger ? await tagText(tagger, prose.text) : undefined;
   const tagged = findCandidates(prose, tagging?.spans ?? []);
   const wishes = wishesIn(tagged, modes);
   const inferred = isEnglish ? inferObservations(prose, { mood: tagging?.mood, followsReply }) : [];

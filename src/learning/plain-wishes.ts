@@ -8,7 +8,7 @@ import type { SpanLabel, TaggedSpan } from '../models/tagger/port';
 const FRAME = new Set(
   `a always am and answers are be being bit but don dont far for from general in is it just keep less lot more much no not now
   on please pls re replies s so stop t that them things this too very way you your code review reviews brainstorm brainstorms
-  brainstorming when during`.split(/\s+/),
+  brainstorming when during can use fine ok okay welcome again`.split(/\s+/),
 );
 const CLAUSE = /(?:(?! (?:and|but) )[^,;:.!?\n])+/g;
 const PLAIN = 0.9;

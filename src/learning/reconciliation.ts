@@ -17,6 +17,8 @@ const SURE = 0.9;
 
 /** A person has one of each of these, unless they say otherwise. */
 const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
+/** Topics that the tagger seldom confuses with another. */
+const CLEAR_TOPICS: readonly Topic[] = ['employer', 'place', 'role', 'editor', 'shell'];
 const ADDS = /\b(?:also|too|as well|second|another|other|additionally|on the side|both)\b/i;
 const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;
 
@@ -41,7 +43,8 @@ export async function reconcile(
         found.scope === 'global' ||
         fact.scope === 'workspace' ||
         (clause.replaces >= SURE && !ONLY_HERE.test(found.message ?? said));
-      return ends && isInReach && (!ADDS.test(said) || clause.replaces >= SURE);
+      const isChanged = (ends && mayBeRivals(fact, found, clause)) || fillsSameBlank(fact, found);
+      return isChanged && isInReach && (!ADDS.test(said) || clause.replaces >= SURE);
     })
     .map(({ fact }) => fact);
   const repeats = judged.find(
@@ -58,7 +61,38 @@ export async function retracted(
 ): Promise<number[]> {
   const { gist, message, isFaint } = retraction;
   const verdicts = tagger ? await judge(tagger, statements, gist, message) : [];
-  return verdicts.flatMap(({ ends, isNamedInMessage }, index) => ((isFaint ? isNamedInMessage : ends) ? [index] : []));
+  const ended = verdicts.flatMap((verdict, index) =>
+    (isFaint ? verdict.isNamedInMessage : verdict.ends) ? [{ ...verdict, index }] : [],
+  );
+  const named = ended.filter(({ index }) => sharesTerm(statements[index] ?? '', message ?? gist));
+  // A retraction that names none of them takes back only the one that it fits best.
+  const best = ended.toSorted((a, b) => b.clause.replaces - a.clause.replaces).slice(0, 1);
+  return (named.length > 0 ? named : best).map(({ index }) => index);
+}
+
+/** The tagger reads any "now" as a change. Across topics, and with no word in common, that is a change of something else. */
+function mayBeRivals(fact: Fact, found: FoundFact, { replaces }: Comparison): boolean {
+  if (fact.topic === found.topic || sharesTerm(statementOf(fact), found.gist ?? found.quote)) return true;
+  return replaces >= SURE && !CLEAR_TOPICS.includes(fact.topic) && !CLEAR_TOPICS.includes(found.topic);
+}
+
+/** "I work at A" and "I work at B": the same words around another name, where a person has only one. */
+function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
+  const frame = (statement: string): string => {
+    const names = namesIn(statement).flatMap(terms);
+    return (
+      terms(statement)
+        .filter((term) => !names.includes(term))
+        .join() + negations(statement)
+    );
+  };
+  const [earlier, later] = [statementOf(fact), found.gist ?? found.quote];
+  const isSingle = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && negations(later) === 0;
+  return isSingle && frame(earlier) === frame(later) && !addsNothing(later, earlier) && !addsNothing(earlier, later);
+}
+
+function sharesTerm(a: string, b: string): boolean {
+  return terms(a).some((term) => !EVERYDAY_TERMS.has(term) && terms(b).includes(term));
 }
 
 interface Verdict {
@@ -82,10 +116,9 @@ async function judge(
   if (statements.length === 0) return [];
   const byClause = await tagger.compare(statements, clause);
   const byMessage = message === clause ? byClause : await tagger.compare(statements, message);
-  const taken = new Set(terms(message).filter((term) => !EVERYDAY_TERMS.has(term)));
   return byClause.map((comparison, index) => {
     const whole = byMessage[index]?.replaces ?? 0;
-    const isNamedInMessage = whole >= SURE && terms(statements[index] ?? '').some((term) => taken.has(term));
+    const isNamedInMessage = whole >= SURE && sharesTerm(statements[index] ?? '', message);
     const isCorrected =
       CORRECTS.test(message) && comparison.same < SURE_OF_SAME && namesAnotherValue(statements[index] ?? '', clause);
     const isAboutIt = comparison.apart < SURE;

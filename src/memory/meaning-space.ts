@@ -26,7 +26,8 @@ export class MeaningSpace {
     const average = new Float32Array(known[0]?.values.length ?? 0);
     for (const { values, scale } of known) {
       const weight = scale / (known.length + FACTS_FOR_AN_AVERAGE);
-      for (let index = 0; index < average.length; index++) average[index] = (average[index] ?? 0) + (values[index] ?? 0) * weight;
+      for (let index = 0; index < average.length; index++)
+        average[index] = (average[index] ?? 0) + (values[index] ?? 0) * weight;
     }
     this.average = average;
     this.averageSquared = average.reduce((sum, value) => sum + value * value, 0);
@@ -37,7 +38,12 @@ export class MeaningSpace {
   compare(query: Float32Array): { plain: (number | undefined)[]; distinctive: (number | undefined)[] } {
     const along = query.reduce((sum, value, index) => sum + value * (this.average[index] ?? 0), 0);
     const plain = this.vectors.map((vector) => vector && dot(query, vector));
-    return { plain, distinctive: plain.map((cosine, index) => (cosine === undefined ? undefined : this.centred(cosine, along, index))) };
+    return {
+      plain,
+      distinctive: plain.map((cosine, index) =>
+        cosine === undefined ? undefined : this.centred(cosine, along, index),
+      ),
+    };
   }
 
   /** The mean distinctive cosine of one fact with some others. */
@@ -47,7 +53,9 @@ export class MeaningSpace {
     const query = new Float32Array(vector.values);
     const cosines = others.map((other) => {
       const otherVector = this.vectors[other];
-      return otherVector ? this.centred(dot(query, otherVector) * vector.scale, this.alongAverage[index] ?? 0, other) : 0;
+      return otherVector
+        ? this.centred(dot(query, otherVector) * vector.scale, this.alongAverage[index] ?? 0, other)
+        : 0;
     });
     return cosines.reduce((sum, cosine) => sum + cosine, 0) / cosines.length;
   }

@@ -74,3 +74,15 @@ test('another name for the same thing replaces it when the message owns up to a 
   await window.say('the queue has Grafana alerts');
   expect(await window.facts()).toEqual(['The queue has Grafana alerts', 'The queue is NATS']);
 });
+
+test('a change on one topic leaves another alone, whatever the tagger makes of the pair', async () => {
+  const spans = {
+    'I live in Leeds': { topic: 'place' },
+    'I work at Halden now': { topic: 'employer' },
+    'I work at Norvik': { topic: 'employer' },
+  };
+  const pairs = { 'I live in Leeds || I work at Halden now': 'replaces' };
+  const window = (await machine({ tagger: scriptedTagger({ spans, pairs }) })).open();
+  for (const statement of Object.keys(spans)) await window.say(statement);
+  expect(await window.facts()).toEqual(['User lives in Leeds', 'User works at Norvik']);
+});

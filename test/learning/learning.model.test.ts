@@ -32,6 +32,8 @@ test('facts are learned, changed and recalled only where they bear on the questi
   expect(await recalled('where do I work?')).toContain('Halden Labs');
   expect(await recalled("what's my cat called?")).toContain('Milo');
   expect(await recalled('How do I write a SQL join across three tables?')).toBe('');
+  await say('/remember We use Postgres 15');
+  expect(await recalled('Which database do we use?')).toContain('Postgres');
 });
 
 test('a fact in Chinese is kept in Chinese, and found by a Chinese question', async () => {
@@ -58,6 +60,13 @@ test('modes follow meaning and own prose, and each keeps its own wishes', async 
     system: expect.stringContaining('blunt'),
   });
   expect((await inNewChat('what are some ways we could speed up onboarding?')).mode).toBe('brainstorm');
+});
+
+test('a wish that names this project stays in it', async () => {
+  const { say } = await realMachine();
+  expect((await say('In this project, keep it short.')).receipts).toMatchObject([
+    { text: 'Brief', scope: 'workspace' },
+  ]);
 });
 
 test('without the tagger, the model reads the whole message', async () => {

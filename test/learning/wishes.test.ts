@@ -15,6 +15,7 @@ async function sureWishes(text, spans) {
 test.each([
   ['too wordy', ['length:brief']],
   ['Shorter, please.', ['length:brief']],
+  ['Emoji are fine again.', ['emoji:wanted']],
   ['too short', ['length:detailed']],
   ['dont be formal', ['tone:casual']],
   ["don't be so formal", ['tone:casual']],

@@ -1,0 +1,23 @@
+import type { Tagger, Tagging } from '../models/tagger/port';
+import { withPlainWishes } from './plain-wishes';
+import { THIS_PROJECT } from './wishes';
+
+const SURE_OF_STYLE = 0.7;
+
+/**
+ * Tags a text. To the tagger, "in this project" makes anything a rule for code, so a text that says so is read once more
+ * without those words, and a wish that then shows takes the rule's place.
+ */
+export async function tagText(tagger: Tagger, text: string): Promise<Tagging> {
+  const tagging = await tagger.tag(text);
+  const withoutScope = text.replace(new RegExp(`${THIS_PROJECT.source},?`, 'gi'), (phrase) =>
+    ' '.repeat(phrase.length),
+  );
+  if (withoutScope === text) return tagging;
+  const { spans } = await tagger.tag(withoutScope);
+  const wishes = withPlainWishes(withoutScope, spans).filter(
+    ({ label, probability }) => /:|^language$/.test(label) && probability >= SURE_OF_STYLE,
+  );
+  const others = tagging.spans.filter((span) => !wishes.some(({ start, end }) => start < span.end && span.start < end));
+  return { ...tagging, spans: [...others, ...wishes].sort((a, b) => a.start - b.start) };
+}
