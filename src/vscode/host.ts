@@ -3,6 +3,7 @@ import type { Sunwell } from '../app/api';
 import type { Fix } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
+import type { Documents } from './documents';
 
 /**
  * What the participant, the palette and the webviews share. `fix`, `present`, `runCommand` and `confirmAndAct` never
@@ -10,6 +11,7 @@ import type { Change, CommandResult } from '../protocol/events';
  */
 export interface Host {
   context: vscode.ExtensionContext;
+  documents: Documents;
   /** Loads the core at the first call. Not for use during activation. */
   core(): Promise<Sunwell>;
   /** The core's change feed, plus a `state` change when a setting changes. Listening does not load the core. */
@@ -22,6 +24,8 @@ export interface Host {
   runCommand(command: string): Promise<void>;
   /** Asks first if the action cannot be taken back. */
   confirmAndAct(action: Action): Promise<void>;
+  /** Runs a task, and shows its failure to the user instead of rejecting. */
+  attempt<T>(task: () => PromiseLike<T>): Promise<T | undefined>;
   /** Tells the host that a chat has opened: it preloads, and offers once whatever learning lacks. Returns at once. */
   chatOpened(): void;
 }

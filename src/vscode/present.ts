@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { CommandResult, ResultLine } from '../protocol/events';
 import { confirm, inform } from './dialogs';
-import type { EditorHost } from './editor-host';
+import type { Host } from './host';
 import { forLabel, forNotification } from './plain-text';
 import { notifyReceipts } from './receipt-buttons';
 
@@ -10,7 +10,7 @@ import { notifyReceipts } from './receipt-buttons';
 const NOTIFICATION_CHARACTERS = 240;
 
 /** Shows a command's result where there is no chat to write it in. */
-export async function presentResult(host: EditorHost, result: CommandResult): Promise<void> {
+export async function presentResult(host: Host, result: CommandResult): Promise<void> {
   const { lines, choices = [], ask, document, diff, receipts = [] } = result;
   if (document) return saveDocument(document);
   if (diff) await host.documents.showDiff(diff);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Action } from '../protocol/actions';
 import type { Receipt } from '../protocol/events';
 import { inform } from './dialogs';
-import type { EditorHost } from './editor-host';
+import type { Host } from './host';
 import { forLabel, forNotification } from './plain-text';
 
 interface ReceiptButton {
@@ -52,7 +52,7 @@ const BUTTONS: ReceiptButton[] = [
  * One set of buttons for all of `receipts`, since VS Code gives each button in a chat a row of its own. Where several
  * could be meant, a button asks which. What was only inferred gets none: it is in the sidebar.
  */
-export function receiptButtons(host: EditorHost, receipts: readonly Receipt[]): { title: string; press(): void }[] {
+export function receiptButtons(host: Host, receipts: readonly Receipt[]): { title: string; press(): void }[] {
   // Copies, which follow an edit or a move, so that the next press starts from what is kept now.
   const stated = receipts.filter(({ kind }) => kind !== 'inferred').map((receipt) => ({ ...receipt }));
   return BUTTONS.flatMap((button) => {
@@ -62,7 +62,7 @@ export function receiptButtons(host: EditorHost, receipts: readonly Receipt[]): 
   });
 }
 
-export function notifyReceipts(host: EditorHost, receipts: readonly Receipt[]): void {
+export function notifyReceipts(host: Host, receipts: readonly Receipt[]): void {
   const summaries = receipts.filter(({ kind }) => kind !== 'inferred').map(({ summary }) => summary);
   if (summaries.length === 0) return;
   void vscode.window
@@ -70,7 +70,7 @@ export function notifyReceipts(host: EditorHost, receipts: readonly Receipt[]): 
     .then((button) => button?.press());
 }
 
-async function apply(host: EditorHost, button: ReceiptButton, candidates: Receipt[]): Promise<void> {
+async function apply(host: Host, button: ReceiptButton, candidates: Receipt[]): Promise<void> {
   const receipt = candidates.length === 1 ? candidates[0] : await chooseReceipt(button.title, candidates);
   const prepared = receipt && (await button.prepare(receipt));
   if (!receipt || !prepared) return;
