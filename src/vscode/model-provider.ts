@@ -3,6 +3,7 @@ import type { ChatMessage } from '../base/chat';
 import type { ModelRow } from '../protocol/views';
 import { signalOf } from './dialogs';
 import type { Host } from './host';
+import { coalesce } from './webviews/coalesce';
 
 export const VENDOR = 'sunwell';
 /** The entry that leaves the choice to the settings and routing. No Ollama model has a space in its name. */
@@ -18,18 +19,14 @@ const CHARACTERS_PER_TOKEN = 3.5;
 export function registerModelProvider(host: Host): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let rows: ModelRow[] = [];
-  let isListing = false;
 
-  async function refresh(): Promise<void> {
-    if (isListing) return;
-    isListing = true;
+  const refresh = coalesce(async () => {
     const listed = await (await host.core()).chatModels();
-    isListing = false;
     if (JSON.stringify(listed) === JSON.stringify(rows)) return;
     rows = listed;
     changed.fire();
     await vscode.lm.selectChatModels({ vendor: VENDOR });
-  }
+  });
 
   const registration = vscode.lm.registerLanguageModelChatProvider(VENDOR, {
     onDidChangeLanguageModelChatInformation: changed.event,

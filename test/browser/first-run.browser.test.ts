@@ -8,13 +8,14 @@ import { answers } from '../../scripts/setup/processes.mjs';
 import { ensureCodeServer, ensureOllama } from '../../scripts/setup/programs.mjs';
 import { freePort } from '../support/ollama-server';
 import { scriptedOllama } from '../support/scripted-ollama';
-import { runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
 import {
-  answer,
   answeredReply,
   ask,
   button,
+  choosePath,
   clearNotifications,
+  newChat,
   notification,
   receipt,
   pictureOfFailure,
@@ -103,7 +104,7 @@ test('the missing encoder is offered without holding the chat up, and can come f
   await button(offer, /^Download/).waitFor();
   await screenshot(page, 'first-run-encoder');
   await button(offer, 'Choose a Folder…').click();
-  await answer(page, 'all-MiniLM-L6-v2', `${cachePath('sunwell', 'encoder')}/`);
+  await choosePath(page, 'all-MiniLM-L6-v2', `${cachePath('sunwell', 'encoder')}/`);
   await notification(page, 'encoder is in place');
   await runCommand(page, 'Sunwell: Set Up');
   await notification(page, 'Sunwell is ready');
@@ -112,14 +113,14 @@ test('the missing encoder is offered without holding the chat up, and can come f
 
 test('with Ollama stopped, the message is kept, one button starts it, and learning catches up', async () => {
   await stopOllama();
-  await runCommand(page, 'Chat: New Chat');
+  await newChat(page);
   const reply = await ask(page, 'My dog is called Biscuit. What is two plus two?');
   expect(await reply.innerText()).toMatch(/Ollama is not running[^]*message is kept/);
   await screenshot(page, 'first-run-stopped');
 
   await button(reply, 'Start Ollama').click();
   await answeredReply(page);
-  await receipt(page, /Remembered.*Biscuit/);
+  await receipt(page, /Remembered [^·]*Biscuit/);
   await screenshot(page, 'first-run-caught-up');
   await clearNotifications(page);
   const memories = await (await ask(page, '/memories')).innerText();
@@ -142,8 +143,8 @@ test('a missing model is downloaded with progress, which can be cancelled, and t
     'sunwell.model': undefined,
     'sunwell.extractionModel': undefined,
   });
-  await expect.poll(requestedPaths, PATIENTLY).toContain('/api/tags');
-  await runCommand(page, 'Chat: New Chat');
+  await reload(page);
+  await newChat(page);
   const download = button(await ask(page, 'Anyone there?'), /Download qwen3:1\.7b/);
   const progress = page.locator('.notification-list-item', { hasText: 'qwen3:1.7b, 100 of 400 MB' });
 

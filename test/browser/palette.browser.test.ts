@@ -3,10 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { testHost } from '../support/ollama-server';
-import { runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
 import {
   answer,
   button,
+  choosePath,
   clearNotifications,
   notification,
   pageText,
@@ -24,7 +25,7 @@ beforeAll(async () => {
       'sunwell.model': 'smollm2:135m',
       'sunwell.extractionModel': 'smollm2:135m',
     },
-    env: { SUNWELL_OPEN_CHAT: '1' },
+    env: { SUNWELL_OPEN_CHAT: '1', HOME: scratch },
   });
   page = await workbench.open('project');
 });
@@ -103,15 +104,8 @@ test('the check of the extraction model shows progress and can be cancelled', as
 
 test('a bad address in the settings is named, with a button to the settings', async () => {
   await workbench.setSettings({ 'sunwell.host': 'ftp://127.0.0.1' });
-  await expect
-    .poll(
-      async () => {
-        await runCommand(page, 'Sunwell: Set Up');
-        return (await notification(page, /Sunwell is ready|Ollama/)).innerText();
-      },
-      { timeout: 120_000 },
-    )
-    .toContain('is not an address for Ollama');
+  await reload(page);
+  await runCommand(page, 'Sunwell: Set Up');
   await button(await notification(page, 'is not an address for Ollama'), 'Open Settings').click();
   await page.locator('.settings-editor').getByText('The address of Ollama').waitFor();
   await screenshot(page, 'palette-settings');

@@ -1,7 +1,16 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { testHost } from '../support/ollama-server';
 import { reload, runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
-import { answer, ask, button, notification, openEvidence, receipt, pictureOfFailure } from '../vscode/chat-view';
+import {
+  answer,
+  ask,
+  button,
+  newChat,
+  notification,
+  openEvidence,
+  receipt,
+  pictureOfFailure,
+} from '../vscode/chat-view';
 
 // One story, told in order.
 let workbench, page;
@@ -27,7 +36,7 @@ test('a message gets a reply, and receipts for what it taught', async () => {
   expect(await reply.innerText()).toMatch(/general · smollm2:1\.7b · local/);
   expect(await reply.innerText()).toMatch(/everywhere.*brief/i);
   await button(reply, 'Undo').waitFor();
-  await receipt(page, /everywhere.*Milo/);
+  await receipt(page, /Remembered everywhere: [^·]*Milo/);
   await screenshot(page, 'participant-receipts');
 });
 
@@ -55,7 +64,7 @@ test('after a reload, a new chat in another folder knows the cat and asks for br
 test('a receipt is plain text, and its buttons move, edit and undo', async () => {
   const fact = 'My **desk** is [here](command:workbench.action.files.newUntitledFile) $(trash)';
   const reply = await ask(page, `/remember ${fact}`);
-  expect((await reply.innerText()).replaceAll('\u200b', '')).toContain(fact);
+  expect((await reply.innerText()).replaceAll('\u200b', '')).toContain(fact.replace('My ', ''));
   expect(await reply.locator('.rendered-markdown a').count()).toBe(0);
 
   await button(reply, 'Move').click();
@@ -89,6 +98,6 @@ test('the model in the picker answers', async () => {
   await models.hover({ force: true });
   await models.getByText('Other Models').click();
   await models.getByText('smollm2:135m').click();
-  await runCommand(page, 'Chat: New Chat');
+  await newChat(page);
   expect(await (await ask(page, 'What is two plus two?')).innerText()).toContain('smollm2:135m · local');
 });

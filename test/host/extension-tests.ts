@@ -41,6 +41,20 @@ export const extensionTests = {
     assert.equal(userSettings(extension())['telemetry.enabled'], undefined);
   },
 
+  async 'follows a change of the settings at once'() {
+    const setModel = (name) => vscode.workspace.getConfiguration('sunwell').update('model', name, true);
+    await setModel('absent:1b');
+    try {
+      const question = vscode.LanguageModelChatMessage.User('Hello');
+      await eventually('the setting', () => userSettings(extension()).model === 'absent:1b');
+      await model('absent:1b');
+      const reply = async () => joined((await (await model('sunwell auto')).sendRequest([question])).text);
+      await assert.rejects(reply, /does not have the model absent:1b/);
+    } finally {
+      await setModel('smollm2:135m');
+    }
+  },
+
   async 'opens the soul and the identity for editing'() {
     await executeCommand('sunwell.editSoul');
     assert.match(activeDocument()!.fileName, /SOUL\.md$/);

@@ -3,7 +3,13 @@ import type { Page } from 'playwright-core';
 import { vi } from 'vitest';
 import { runCommand, screenshot, sendToChatView } from '../support/workbench';
 
-export const lastReply = (page: Page) => page.locator('.interactive-response.chat-most-recent-response');
+export const lastReply = (page: Page) =>
+  page.locator('.interactive-list [data-last-element=true] .interactive-response');
+
+export async function newChat(page: Page) {
+  await button(page.locator('.part.auxiliarybar .title'), /^New Chat \(/).click();
+  await lastReply(page).waitFor({ state: 'hidden' });
+}
 
 /** Sends a message to `@sunwell`, and gives the reply once it has closed. */
 export async function ask(page: Page, text: string) {
@@ -69,8 +75,18 @@ export async function choosePath(page: Page, title: string | RegExp, path: strin
   await vi.waitUntil(() => dialog.locator('input[type=text]').inputValue(), { timeout: 120_000 });
   await dialog.locator('.monaco-list-row').first().waitFor();
   await dialog.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
-  await answer(page, title, path);
-  await dialog.waitFor({ state: 'hidden' });
+  // It ignores Enter while it reads the folder that was typed.
+  await dialog.locator('input[type=text]').fill(path);
+  await vi.waitFor(
+    async () => {
+      await dialog
+        .locator('input[type=text]')
+        .press('Enter', { timeout: 1000 })
+        .catch(() => {});
+      await dialog.waitFor({ state: 'hidden', timeout: 2000 });
+    },
+    { timeout: 120_000 },
+  );
 }
 
 /** Answers the input box that shows `prompt`. */
