@@ -12,16 +12,13 @@ const MODEL_WEIGHT = 0.3;
 const VETO = 0.005;
 /** People who state one fact often list more, in clauses too clipped for the tagger to be sure of. */
 const IN_COMPANY = 1;
-const CLEAR_FACT = 0.95;
+const CLEAR = 0.75;
 const WISH_IN_COMPANY = 0.5;
-const CLEAR_WISH = 0.85;
 const NAMES_ITS_STYLE = 1.2;
 
 /** How likely a candidate is a fact: the tagger's word, with the model's and the rest of the message weighed in. */
 export function certaintyOf(candidate: Candidate, all: readonly Candidate[], modelProbability = 0.5): number {
-  const hasCompany = all.some(
-    (other) => other !== candidate && other.label === 'fact' && other.probability >= CLEAR_FACT,
-  );
+  const hasCompany = all.some((other) => other !== candidate && other.label === 'fact' && other.probability >= CLEAR);
   const logOdds = logit(candidate.probability) + MODEL_WEIGHT * logit(modelProbability) + (hasCompany ? IN_COMPANY : 0);
   return Math.min(sigmoid(logOdds), modelProbability < VETO ? WORTH_SUGGESTING : 1);
 }
@@ -29,7 +26,7 @@ export function certaintyOf(candidate: Candidate, all: readonly Candidate[], mod
 /** How likely a candidate is a wish: the tagger's word, with the wish's own words and the rest of the message weighed in. */
 export function certaintyOfWish(candidate: Candidate, all: readonly Candidate[]): number {
   const hasCompany = all.some(
-    (other) => other !== candidate && other.label.includes(':') && other.probability >= CLEAR_WISH,
+    (other) => other !== candidate && other.label.includes(':') && other.probability >= CLEAR,
   );
   const isNamed = stylesAskedFor(candidate.quote).includes(candidate.label);
   return sigmoid(logit(candidate.probability) + (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0));

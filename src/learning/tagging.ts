@@ -1,3 +1,4 @@
+import { REDACTED } from '../base/redaction';
 import type { Tagger, Tagging } from '../models/tagger/port';
 import { withPlainWishes } from './plain-wishes';
 import { THIS_PROJECT } from './wishes';
@@ -8,7 +9,8 @@ const SURE_OF_STYLE = 0.7;
  * Tags a text. To the tagger, "in this project" makes anything a rule for code, so a text that says so is read once more
  * without those words, and a wish that then shows takes the rule's place.
  */
-export async function tagText(tagger: Tagger, text: string): Promise<Tagging> {
+export async function tagText(tagger: Tagger, prose: string): Promise<Tagging> {
+  const text = withoutSecretClauses(prose);
   const tagging = await tagger.tag(text);
   const withoutScope = text.replace(new RegExp(`${THIS_PROJECT.source},?`, 'gi'), (phrase) =>
     ' '.repeat(phrase.length),
@@ -20,4 +22,10 @@ export async function tagText(tagger: Tagger, text: string): Promise<Tagging> {
   );
   const others = tagging.spans.filter((span) => !wishes.some(({ start, end }) => start < span.end && span.start < end));
   return { ...tagging, spans: [...others, ...wishes].sort((a, b) => a.start - b.start) };
+}
+
+/** The tagger shuns whatever stands near a password, so the clause that gave one is blanked. Offsets stay as they were. */
+function withoutSecretClauses(text: string): string {
+  const clauses = text.split(/(?<=[,;\n]|[.!?] | and )/);
+  return clauses.map((clause) => (clause.includes(REDACTED) ? ' '.repeat(clause.length) : clause)).join('');
 }
