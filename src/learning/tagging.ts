@@ -26,6 +26,10 @@ export async function tagText(tagger: Tagger, prose: string): Promise<Tagging> {
 
 /** The tagger shuns whatever stands near a password, so the clause that gave one is blanked. Offsets stay as they were. */
 function withoutSecretClauses(text: string): string {
-  const clauses = text.split(/(?<=[,;\n]|[.!?] | and )/);
-  return clauses.map((clause) => (clause.includes(REDACTED) ? ' '.repeat(clause.length) : clause)).join('');
+  // Each "and" is a piece of its own, and goes with the clause that it joins.
+  const pieces = text.split(/(?<=[,;\n]|[.!?] )|(?= and )|(?<= and )/);
+  const hasSecret = (index: number): boolean => pieces[index]?.includes(REDACTED) ?? false;
+  const isBlanked = (index: number): boolean =>
+    hasSecret(index) || (pieces[index] === ' and ' && (hasSecret(index - 1) || hasSecret(index + 1)));
+  return pieces.map((piece, index) => (isBlanked(index) ? ' '.repeat(piece.length) : piece)).join('');
 }
