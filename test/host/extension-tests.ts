@@ -42,17 +42,12 @@ export const extensionTests = {
   },
 
   async 'follows a change of the settings at once'() {
-    const setModel = (name) => vscode.workspace.getConfiguration('sunwell').update('model', name, true);
-    await setModel('absent:1b');
-    try {
-      const question = vscode.LanguageModelChatMessage.User('Hello');
-      await eventually('the setting', () => userSettings(extension()).model === 'absent:1b');
-      await model('absent:1b');
-      const reply = async () => joined((await (await model('sunwell auto')).sendRequest([question])).text);
-      await assert.rejects(reply, /does not have the model absent:1b/);
-    } finally {
-      await setModel('smollm2:135m');
-    }
+    const setWindow = (tokens) => vscode.workspace.getConfiguration('sunwell').update('contextTokens', tokens, true);
+    const room = async () => (await model('smollm2:135m')).maxInputTokens;
+    const before = await room();
+    await setWindow(4096);
+    await eventually('half the window', async () => (await room()) === before / 2);
+    await setWindow(undefined);
   },
 
   async 'opens the soul and the identity for editing'() {
