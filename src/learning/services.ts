@@ -53,9 +53,10 @@ export function needsConsent({ id }: Destination, purpose: string): SunwellError
 }
 
 /** The tagger, loaded; or nothing, when its encoder is missing or damaged and the model must do without. */
-export async function loadedTagger({ tagger, log }: Services): Promise<Tagger | undefined> {
+export async function loadedTagger(services: Services): Promise<Tagger | undefined> {
+  const { tagger } = services;
   const isLoaded = await tagger.load().catch((error: unknown) => {
-    log(`The tagger did not load: ${String(error)}`);
+    services.log(`The tagger did not load: ${String(error)}`);
     return false;
   });
   return isLoaded ? tagger : undefined;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { type Style, topicSchema, TRAIT_VALUES } from '../base/vocabulary';
-import type { SpanLabel } from '../models/tagger/port';
 import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, locate, trimClause } from './candidates';
 import type { Prose } from './own-prose';
@@ -59,7 +58,7 @@ export async function readWholeMessage(
 ): Promise<{ candidates: Candidate[]; notes: string[] }> {
   const { reply } = await ask(asker, LESSON, prose.text, 150 + prose.text.length);
   const proposals = [
-    ...reply.facts.map(({ quote, topic }) => ({ quote, topic, label: 'fact' as SpanLabel })),
+    ...reply.facts.map(({ quote, topic }) => ({ quote, topic, label: 'fact' as const })),
     ...reply.wishes.map(({ quote, style }) => ({ quote, topic: 'other' as const, label: style })),
   ];
   const candidates = proposals.flatMap(({ quote, topic, label }): Candidate[] => {
