@@ -20,6 +20,16 @@ const lazyCore = {
   },
 };
 
+/** Only the webviews' messages need zod, and merely parsing it would be most of the activation. */
+const lazyZod = {
+  name: 'lazy-zod',
+  setup(build) {
+    build.onResolve({ filter: /^zod$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './zod.js', external: true },
+    );
+  },
+};
+
 const taggerRuntime = {
   name: 'tagger-runtime',
   setup(build) {
@@ -36,11 +46,11 @@ const browser = { platform: 'browser', format: 'iife', target: 'es2023', loader:
 const TARGETS = {
   extension: {
     ...node,
-    entryPoints: { extension: 'src/extension.ts' },
+    entryPoints: { extension: 'src/extension.ts', zod: 'zod' },
     external: ['vscode'],
     // Turns import() into require(), which is how the extension host loads modules.
     supported: { 'dynamic-import': false },
-    plugins: [lazyCore],
+    plugins: [lazyCore, lazyZod],
   },
   core: { ...node, entryPoints: { core: 'src/app/index.ts' } },
   // esbuild marks a file that starts with a shebang as executable.

@@ -12,7 +12,7 @@ type Settings = Record<string, unknown>;
 export interface Workbench {
   /** Opens a window on the folder, which is created if need be. A relative one lies in a temporary folder. */
   open(folder: string): Promise<Page>;
-  /** Open windows pick a change up shortly after; an application-scoped one needs a reload. `undefined` removes. */
+  /** Open windows need a reload to see the change. `undefined` removes a setting. */
   setSettings(settings: Settings): Promise<void>;
   /** Sunwell's `globalStorageUri`. */
   globalStorage: string;
