@@ -16,7 +16,11 @@ const PLAIN_LINK = new RegExp(
   'iu',
 );
 /** "Password hunter2", and "the password hashing algorithm is argon2id": the value has to speak for itself. */
-const LOOSE_LINKS = [new RegExp(String.raw`^(?:${WORD}){0,6}?(?:${IS}| to(?= ))\s{0,3}`, 'iu'), /^ /];
+const LOOSE_LINKS = [
+  new RegExp(String.raw`^(?:${WORD}){0,6}?(?:${IS}| to(?= ))\s{0,3}`, 'iu'),
+  /^(?:,| [-–(]) ?/,
+  /^ /,
+];
 /** A remark first and the value after it: "the password hasn't changed, it's hunter2". */
 const AFTER_A_REMARK = new RegExp(String.raw`^(?:${WORD}){1,8}[,;] it(?:['’]?s| is)(?: still)? `, 'iu');
 /** What makes a loose link a plain one. */

@@ -153,3 +153,11 @@ test.each([
 ])('a value given after a remark: %s', async (text, expected) => {
   expect((await redact(text)).text).toBe(expected);
 });
+
+test.each([
+  ['the NAS login, root / Otter!Lamp7, stopped working', 'the NAS login, root / [secret], stopped working'],
+  ['wifi password (plum-otter-77) is on the fridge', 'wifi password ([secret]) is on the fridge'],
+  ['check the token, then the header', 'check the token, then the header'],
+])('a value set off by punctuation: %s', async (text, expected) => {
+  expect((await redact(text)).text).toBe(expected);
+});
