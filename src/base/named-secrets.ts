@@ -18,7 +18,7 @@ const PLAIN_LINK = new RegExp(
 /** "Password hunter2", and "the password hashing algorithm is argon2id": the value has to speak for itself. */
 const LOOSE_LINKS = [
   new RegExp(String.raw`^(?:${WORD}){0,6}?(?:${IS}| to(?= ))\s{0,3}`, 'iu'),
-  /^(?:,| [-–(]) ?/,
+  /^(?:,| [-–(]) ?(?!\s|[\w.-]{1,40}=)/,
   /^ /,
 ];
 /** A remark first and the value after it: "the password hasn't changed, it's hunter2". */
