@@ -37,18 +37,22 @@ export async function reconcile(
   const verdicts = tagger ? await judge(tagger, neighbours.map(statementOf), said, found.message) : [];
   const judged = neighbours.map((fact, index) => ({ fact, ...(verdicts[index] ?? byTopic(fact, found)) }));
   const replaces = judged
-    .filter(({ fact, ends, clause }) => {
+    .filter(({ fact, ends, clause, whole }) => {
       // What holds in one project says nothing against what holds everywhere, but the scope is itself a guess.
       const isInReach =
         found.scope === 'global' ||
         fact.scope === 'workspace' ||
         (clause.replaces >= SURE && !ONLY_HERE.test(found.message ?? said));
-      const isChanged = (ends && mayBeRivals(fact, found, clause)) || fillsSameBlank(fact, found);
+      const isChanged =
+        (ends && mayBeRivals(fact, found, clause)) ||
+        fillsSameBlank(fact, found) ||
+        updatesTopic(fact, found, Math.max(clause.replaces, whole));
       return isChanged && isInReach && (!ADDS.test(said) || clause.replaces >= SURE);
     })
     .map(({ fact }) => fact);
   const repeats = judged.find(
-    ({ fact, ends, clause }) => !ends && clause.same >= SURE_OF_SAME && addsNothing(said, statementOf(fact)),
+    ({ fact, ends, clause }) =>
+      !ends && !replaces.includes(fact) && clause.same >= SURE_OF_SAME && addsNothing(said, statementOf(fact)),
   )?.fact;
   return { repeats, replaces };
 }
@@ -91,12 +95,23 @@ function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
   return isSingle && frame(earlier) === frame(later) && !addsNothing(later, earlier) && !addsNothing(earlier, later);
 }
 
+const CHANGES = /\b(?:now|these days|nowadays|changed|switched|moved|new)\b/i;
+
+/** On a topic with one answer, a message that says that things are different needs only faint support from the tagger. */
+function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
+  const message = found.message ?? found.quote;
+  const hasOneAnswer = fact.topic === found.topic && [...SINGLE_VALUED, 'role'].includes(found.topic);
+  return hasOneAnswer && support >= 0.4 && !ADDS.test(message) && (CHANGES.test(message) || CORRECTS.test(message));
+}
+
 function sharesTerm(a: string, b: string): boolean {
   return terms(a).some((term) => !EVERYDAY_TERMS.has(term) && terms(b).includes(term));
 }
 
 interface Verdict {
   clause: Comparison;
+  /** How likely the message as a whole replaces it. */
+  whole: number;
   /** Whether the earlier statement no longer holds. */
   ends: boolean;
   /** Whether the message as a whole clearly ends it, and in its own words. */
@@ -123,7 +138,12 @@ async function judge(
       CORRECTS.test(message) && comparison.same < SURE_OF_SAME && namesAnotherValue(statements[index] ?? '', clause);
     const isAboutIt = comparison.apart < SURE;
     const areAgreed = comparison.replaces >= 0.3 && comparison.replaces + whole >= 1.1;
-    return { clause: comparison, isNamedInMessage, ends: areAgreed || isCorrected || (isNamedInMessage && isAboutIt) };
+    return {
+      clause: comparison,
+      whole,
+      isNamedInMessage,
+      ends: areAgreed || isCorrected || (isNamedInMessage && isAboutIt),
+    };
   });
 }
 
@@ -167,5 +187,5 @@ function addsNothing(later: string, earlier: string): boolean {
 function byTopic(fact: Fact, found: FoundFact): Verdict {
   const isRival = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && !ADDS.test(found.quote);
   const ends = isRival && !addsNothing(found.quote, statementOf(fact));
-  return { clause: { same: 0, replaces: Number(ends), apart: Number(!ends) }, ends, isNamedInMessage: false };
+  return { clause: { same: 0, replaces: Number(ends), apart: Number(!ends) }, whole: 0, ends, isNamedInMessage: false };
 }

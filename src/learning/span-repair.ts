@@ -51,7 +51,14 @@ export function joinContinuations(text: string, spans: readonly TaggedSpan[]): T
 function continues(text: string, first: TaggedSpan, second: TaggedSpan): boolean {
   const isAdjacent = /^[\s,.;(—–-]{1,4}(?:(?:and|btw),? )?$/.test(text.slice(first.end, second.start));
   if (!isAdjacent || first.label !== second.label || second.end - first.start > LONGEST_JOINED) return false;
-  if (first.label === 'fact') return opensWithPronoun(text.slice(second.start, second.end));
+  if (first.label === 'fact') {
+    const [earlier, later] = [text.slice(first.start, first.end), text.slice(second.start, second.end)];
+    // In "our designer is Odalys, very patient", it is not the user who is patient.
+    const isAboutAnother =
+      ['person', 'pet', 'name'].includes(first.topic.value) && /^(?:my|our) (?!name)/i.test(earlier);
+    const hasSubject = /^(?:\p{Lu}|the\b|an?\b)|\b(?:[Ii]|im|my|we|our)\b/u.test(later);
+    return opensWithPronoun(later) || (isAboutAnother && !hasSubject && text[first.end] === ',');
+  }
   return first.label.includes(':') && first.boundTo.value === second.boundTo.value;
 }
 

@@ -45,3 +45,9 @@ test('a fact that opens with a pronoun joins the one before it', async () => {
   });
   expect(candidates.map(({ quote }) => quote)).toEqual(['I have a cat, her name is Milo']);
 });
+
+test('a clause with no subject stays with the other person whom it follows', async () => {
+  const spans = { 'our designer is Odalys': { topic: 'person' }, 'very patient': 'fact', 'I use fish': 'fact' };
+  const candidates = await candidatesIn('our designer is Odalys, very patient, I use fish', spans);
+  expect(candidates.map(({ quote }) => quote)).toEqual(['our designer is Odalys, very patient', 'I use fish']);
+});
