@@ -19,7 +19,9 @@ const SURE = 0.9;
 const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
 /** Topics that the tagger seldom confuses with another. */
 const CLEAR_TOPICS: readonly Topic[] = ['employer', 'place', 'role', 'editor', 'shell'];
-const ADDS = /\b(?:also|too|as well|second|another|other|additionally|on the side|both)\b/i;
+const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|alongside|on the side|both)\b/i;
+/** "Another cat" adds one, and "another company" is a change. */
+const MAY_ADD = /\b(?:an)?other\b/i;
 const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;
 
 /** `neighbours` are the facts that could be affected. Without the tagger, only the plainest cases are recognised. */
@@ -47,7 +49,7 @@ export async function reconcile(
         (ends && mayBeRivals(fact, found, clause)) ||
         fillsSameBlank(fact, found) ||
         updatesTopic(fact, found, Math.max(clause.replaces, whole));
-      return isChanged && isInReach && (!ADDS.test(said) || clause.replaces >= SURE);
+      return isChanged && isInReach && !ADDS.test(said) && (!MAY_ADD.test(said) || clause.replaces >= SURE);
     })
     .map(({ fact }) => fact);
   const repeats = judged.find(
@@ -148,7 +150,7 @@ async function judge(
 }
 
 const CORRECTS =
-  /\b(?:wrong|mistaken?|incorrect|false|correction|typo|mis(?:spoke|typed|remembered)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
+  /\b(?:wrong|mistaken?|incorrect|false|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
 
 /** Whether two statements speak of the same thing, and each has a name that the other lacks. */
 function namesAnotherValue(earlier: string, later: string): boolean {
@@ -185,7 +187,7 @@ function addsNothing(later: string, earlier: string): boolean {
 }
 
 function byTopic(fact: Fact, found: FoundFact): Verdict {
-  const isRival = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && !ADDS.test(found.quote);
+  const isRival = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && !MAY_ADD.test(found.quote);
   const ends = isRival && !addsNothing(found.quote, statementOf(fact));
   return { clause: { same: 0, replaces: Number(ends), apart: Number(!ends) }, whole: 0, ends, isNamedInMessage: false };
 }

@@ -86,3 +86,11 @@ test('a change on one topic leaves another alone, whatever the tagger makes of t
   for (const statement of Object.keys(spans)) await window.say(statement);
   expect(await window.facts()).toEqual(['User lives in Leeds', 'User works at Norvik']);
 });
+
+test('a statement that says that it adds retires nothing', async () => {
+  const spans = { 'I speak Dutch': 'fact', 'I speak Czech too now': 'fact' };
+  const pairs = { 'I speak Dutch || I speak Czech too now': 'replaces' };
+  const window = (await machine({ tagger: scriptedTagger({ spans, pairs }) })).open();
+  for (const statement of Object.keys(spans)) await window.say(statement);
+  expect(await window.facts()).toHaveLength(2);
+});
