@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { terms } from '../base/terms';
+import type { Range } from '../base/text';
 import { type Style, topicSchema, TRAIT_VALUES } from '../base/vocabulary';
 import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, locate, trimClause } from './candidates';
@@ -62,10 +64,9 @@ export async function readWholeMessage(
     ...reply.wishes.map(({ quote, style }) => ({ quote, topic: 'other' as const, label: style })),
   ];
   const candidates = proposals.flatMap(({ quote, topic, label }): Candidate[] => {
-    const start = prose.text.toLowerCase().indexOf(trimClause(quote).toLowerCase());
-    const range = { start, end: start + trimClause(quote).length };
-    const located = start < 0 ? undefined : locate(prose, range);
-    if (!located) return [];
+    const range = findQuote(prose.text, trimClause(quote));
+    const located = range && locate(prose, range);
+    if (!range || !located) return [];
     const isPlain = label === 'fact' ? PLAIN_FACT.test(located.quote) : PLAIN_WISH.test(located.context);
     const isPersonal =
       !['stack', 'rule', 'other'].includes(topic) || /^(?:I|my)\b(?!.*\b(?:project|repo|app)\b)/i.test(located.quote);
@@ -86,4 +87,14 @@ export async function readWholeMessage(
     candidates,
     notes: dropped > 0 ? [`${dropped} of the model's quotes were not in the user's own prose.`] : [],
   };
+}
+
+/** A small model copies with slips ("I'am"), so a clause with the same telling words counts as the quote. */
+function findQuote(text: string, quote: string): Range | undefined {
+  const start = text.toLowerCase().indexOf(quote.toLowerCase());
+  if (start >= 0) return { start, end: start + quote.length };
+  const clause = [...text.matchAll(/[^,;.!?\n]+/g)].find(
+    ([candidate]) => terms(candidate).join() === terms(quote).join(),
+  );
+  return clause && { start: clause.index, end: clause.index + clause[0].length };
 }

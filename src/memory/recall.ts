@@ -101,7 +101,7 @@ const RELATED = 0.2;
 /** "Which database do we use?" can only be answered from memory, and shares little with "User's team uses Postgres". */
 const ASKS_ABOUT_ONESELF =
   /\b(?:what|which|where|who|when)\b[^.?!\n]{0,30}\b(?:(?:do|did|am|are) (?:I|we)|(?:is|are|['’]?s) (?:my|our))\b/i;
-const CLOSE_TO_ONESELF = 0.14;
+const CLOSE_TO_ONESELF = 0.11;
 
 /** Words that half of all facts and questions have, so that sharing one shows nothing. */
 const COMMON_TERMS = new Set(
