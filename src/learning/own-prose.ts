@@ -84,7 +84,7 @@ const INTRODUCES_PASTE = new RegExp(
 const ABOUT_ONESELF =
   /\b(?:I (?:told you|said)|my (?:earlier|previous)|correction|about (?:me|myself|us)|remember|for (?:the )?future|from now on|my (?:preferences|rules|setup)|(?:as|like) I said|(?:quick|side|personal) note)\b/i;
 const OPENS_PASTE =
-  /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:|@@ -\d|\+ +\d+ |commit [\da-f]{7,40}\b|[\p{L} .]{2,30} \[?\d\d?:\d\d ?[AP]M\]?$)/iu;
+  /^(?:(?:from|to|subject|cc):\s|-{2,} ?(?:forwarded|original)|on .{5,80} wrote:|@@ -\d|commit [\da-f]{7,40}\b|[\p{L} .]{2,30} \[?\d\d?:\d\d ?[AP]M\]?$)/iu;
 const GREETS_SOMEONE = /^(?:hi|hello|hey|dear) (?!sunwell|assistant|there|again|sir|madam)[\p{L} .]{2,30}[,!]\s*$/iu;
 const ORDERS_WORK_ON_TEXT = new RegExp(
   String.raw`\b(?:${PASTE_VERB}) (?:this|these|the following)(?: \w+){0,2}[.?]?$`,

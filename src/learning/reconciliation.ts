@@ -19,7 +19,7 @@ const SURE = 0.9;
 const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
 /** Topics that the tagger seldom confuses with another. */
 const CLEAR_TOPICS: readonly Topic[] = ['employer', 'place', 'role', 'editor', 'shell'];
-const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|alongside|on the side|both)\b/i;
+const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|on the side|both)\b/i;
 /** "Another cat" adds one, and "another company" is a change. */
 const MAY_ADD = /\b(?:an)?other\b/i;
 const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;

@@ -81,7 +81,3 @@ test.each([
   '@@ -1 +1 @@\n-I live in Oslo\n+I live in Bergen',
   `${'Some filler here. '.repeat(200)}I live in Oslo. ${'Some filler here. '.repeat(200)}`,
 ])('someone else says it in %j', (message) => expect(learnable(message)).not.toContain('Oslo'));
-
-test('a numbered diff is a paste, with the lines onto which it wraps', () => {
-  expect(ownProse('why this?\n+ 12 Our sessions now live in Redis, and\n we never expire them').text).toBe('why this?');
-});
