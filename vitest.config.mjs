@@ -10,19 +10,23 @@ const markdownAsText = {
 // These share one Ollama, which answers one request at a time. The limits only end a hang.
 const serial = { fileParallelism: false, testTimeout: 10 * MINUTE, hookTimeout: 10 * MINUTE };
 
+const steady = { ...serial, globalSetup: 'scripts/test/steady-ollama.mjs' };
+
 const project = (name, include, options) => ({ extends: true, test: { name, include: [include], ...options } });
 
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
+    // Stages run side by side, so the default of a second is too little.
+    expect: { poll: { timeout: MINUTE / 2 } },
     projects: [
       project('unit', 'test/**/*.test.ts', {
         exclude: ['test/**/*.{model,browser,packaging}.test.ts'],
         testTimeout: MINUTE,
         hookTimeout: MINUTE,
       }),
-      project('model', 'test/**/*.model.test.ts', serial),
-      project('browser', 'test/browser/*.browser.test.ts', serial),
+      project('model', 'test/**/*.model.test.ts', steady),
+      project('browser', 'test/browser/*.browser.test.ts', steady),
       project('packaging', 'test/**/*.packaging.test.ts', serial),
     ],
   },

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { writeFile } from 'atomically';
 import { applyEdits, modify } from 'jsonc-parser';
 import { cachePath, vsix } from './paths.mjs';
 import { freePort, run, startServer } from './processes.mjs';
@@ -28,7 +29,7 @@ export async function writeSettings(profile, settings) {
     for (const [key, value] of Object.entries(settings)) {
       text = applyEdits(text, modify(text, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
     }
-    await mkdir(dirname(file), { recursive: true });
+    // Atomically, or an open window could read the file while it is empty.
     await writeFile(file, text);
   }
 }

@@ -11,6 +11,7 @@ import { profileArguments, QUIET_SETTINGS, startCodeServer, writeSettings } from
 import { EMBEDDING_MODEL } from '../setup/models.mjs';
 import { cachePath, root } from '../setup/paths.mjs';
 import { SetupError } from '../setup/report.mjs';
+import { startSteadyOllama } from './steady-ollama.mjs';
 
 const VSCODE_VERSION = '1.114.0';
 const SUITE_LIMIT_MINUTES = 10;
@@ -33,12 +34,13 @@ export async function runHostSuite() {
   const profile = join(scratch, 'profile');
   const workspace = join(scratch, 'workspace');
   const resultFile = join(scratch, 'result.json');
+  const ollama = await startSteadyOllama(process.env.SUNWELL_TEST_HOST);
   try {
     await mkdir(workspace);
     await writeSettings(profile, {
       ...QUIET_SETTINGS,
       'security.workspace.trust.enabled': false,
-      'sunwell.host': process.env.SUNWELL_TEST_HOST,
+      'sunwell.host': ollama.host,
       'sunwell.model': 'smollm2:135m',
       'sunwell.extractionModel': 'smollm2:135m',
       'sunwell.embeddingModel': EMBEDDING_MODEL,
@@ -48,6 +50,7 @@ export async function runHostSuite() {
     await (vscode ? runInVsCode(vscode, options) : runInCodeServer(options));
     return await readResult(resultFile);
   } finally {
+    ollama.stop();
     await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cachePath } from '../../scripts/setup/paths.mjs';
 import { answers } from '../../scripts/setup/processes.mjs';
 import { ensureCodeServer, ensureOllama } from '../../scripts/setup/programs.mjs';
 import { freePort } from '../support/ollama-server';
 import { scriptedOllama } from '../support/scripted-ollama';
-import { reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { afterFailure, reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
 import {
   answeredReply,
   ask,
@@ -18,12 +18,11 @@ import {
   newChat,
   notification,
   receipt,
-  pictureOfFailure,
 } from '../vscode/chat-view';
 
 const PATIENTLY = { timeout: 120_000 };
 
-// One story, told in order, on a machine that starts with no Ollama and no encoder.
+// A machine that starts with no Ollama and no encoder.
 let scratch, host, scripted, workbench, page;
 
 beforeAll(async () => {
@@ -35,13 +34,13 @@ beforeAll(async () => {
     settings: {
       'sunwell.host': host,
       'sunwell.model': 'smollm2:135m',
-      'sunwell.extractionModel': 'smollm2:1.7b',
+      'sunwell.extractionModel': 'smollm2:360m',
+      // Sunwell starts this Ollama itself, so only the window limits the length of a reply.
+      'sunwell.contextTokens': 2048,
       'workbench.welcomePage.walkthroughs.openOnInstall': true,
     },
     env: {
       PATH: folders.filter((folder) => !existsSync(join(folder, 'ollama'))).join(delimiter),
-      // Or the editor would take its PATH from a login shell.
-      VSCODE_CLI: '1',
       SUNWELL_CACHE: join(scratch, 'cache'),
     },
   });
@@ -50,7 +49,10 @@ beforeAll(async () => {
   await page.context().route('https://ollama.com/**', (route) => route.fulfill({ body: 'Download Ollama' }));
 });
 
-afterEach(({ task }) => pictureOfFailure(page, task));
+afterFailure(
+  () => page,
+  () => reload(page),
+);
 
 afterAll(async () => {
   await workbench?.stop();
@@ -85,7 +87,7 @@ test('the walkthrough opens on the first start', async () => {
   await screenshot(page, 'first-run-walkthrough');
 });
 
-test('with no Ollama, the reply offers to install it, and the question is answered once it is there', async () => {
+test('with no Ollama, the reply offers to install it and then answers; the encoder can then come from a folder', async () => {
   const reply = await ask(page, 'What is two plus two? Answer in one word.');
   expect(await reply.innerText()).toContain('Ollama is not installed');
   await screenshot(page, 'first-run-not-installed');
@@ -97,9 +99,7 @@ test('with no Ollama, the reply offers to install it, and the question is answer
   await page.getByText('Waiting for Ollama to be installed').first().waitFor();
   await installOllama();
   expect(await (await answeredReply(page)).innerText()).toContain('smollm2:135m · local');
-});
 
-test('the missing encoder is offered without holding the chat up, and can come from a folder', async () => {
   const offer = await notification(page, /encoder/);
   await button(offer, /^Download/).waitFor();
   await screenshot(page, 'first-run-encoder');
@@ -112,6 +112,8 @@ test('the missing encoder is offered without holding the chat up, and can come f
 });
 
 test('with Ollama stopped, the message is kept, one button starts it, and learning catches up', async () => {
+  await installOllama();
+  await cp(cachePath('sunwell', 'encoder'), join(scratch, 'cache', 'encoder'), { recursive: true, force: false });
   await stopOllama();
   await newChat(page);
   const reply = await ask(page, 'My dog is called Biscuit. What is two plus two?');
@@ -129,45 +131,53 @@ test('with Ollama stopped, the message is kept, one button starts it, and learni
   await stopOllama();
 });
 
-test('a missing model is downloaded with progress, which can be cancelled, and then answers', async () => {
-  const downloads = [];
-  const finish = scripted.pull;
-  scripted.models = [];
-  scripted.reply = () => 'Hello from the new model.';
-  scripted.pull = (body, response) => {
-    response.write(`${JSON.stringify({ status: 'pulling', digest: 'sha256:1', completed: 1e8, total: 4e8 })}\n`);
-    downloads.push({ response, finish: () => finish(body, response) });
-  };
-  await workbench.setSettings({
-    'sunwell.host': scripted.host,
-    'sunwell.model': undefined,
-    'sunwell.extractionModel': undefined,
+describe('with an Ollama that has no models', () => {
+  beforeAll(async () => {
+    scripted.models = [];
+    await workbench.setSettings({
+      'sunwell.host': scripted.host,
+      'sunwell.model': undefined,
+      'sunwell.extractionModel': undefined,
+      'sunwell.contextTokens': undefined,
+    });
+    await reload(page);
   });
-  await reload(page);
-  await newChat(page);
-  const download = button(await ask(page, 'Anyone there?'), /Download qwen3:1\.7b/);
-  const progress = page.locator('.notification-list-item', { hasText: 'qwen3:1.7b, 100 of 400 MB' });
 
-  await download.click();
-  await progress.waitFor();
-  await screenshot(page, 'first-run-download');
-  await button(progress, 'Cancel').click();
-  await expect.poll(() => downloads[0].response.closed, PATIENTLY).toBe(true);
-  await progress.waitFor({ state: 'hidden' });
-  expect(requestedPaths()).not.toContain('/api/chat');
+  test('a missing model is downloaded with progress, which can be cancelled, and then answers', async () => {
+    const downloads = [];
+    const finish = scripted.pull;
+    scripted.reply = () => 'Hello from the new model.';
+    scripted.pull = (body, response) => {
+      response.write(`${JSON.stringify({ status: 'pulling', digest: 'sha256:1', completed: 1e8, total: 4e8 })}\n`);
+      downloads.push({ response, finish: () => finish(body, response) });
+    };
+    await newChat(page);
+    const download = button(await ask(page, 'Anyone there?'), /Download qwen3:1\.7b/);
+    const progress = page.locator('.notification-list-item', { hasText: 'qwen3:1.7b, 100 of 400 MB' });
 
-  await download.click();
-  await progress.waitFor();
-  downloads[1].finish();
-  expect(await (await answeredReply(page)).innerText()).toContain('Hello from the new model.');
-});
+    await download.click();
+    await progress.waitFor();
+    await screenshot(page, 'first-run-download');
+    await button(progress, 'Cancel').click();
+    await expect.poll(() => downloads[0].response.closed, PATIENTLY).toBe(true);
+    await progress.waitFor({ state: 'hidden' });
+    expect(requestedPaths()).not.toContain('/api/chat');
 
-test("a model's Markdown loads no image, links to no command and cannot swallow what follows it", async () => {
-  scripted.reply = () =>
-    `![cat](${scripted.host}/cat.png) [Log](command:sunwell.showLog) **bold**\n\n\`\`\`js\nconst open`;
-  const reply = await ask(page, 'Show a picture.');
-  expect(await reply.locator('strong', { hasText: 'bold' }).count()).toBe(1);
-  expect(await reply.locator('.rendered-markdown img, a[data-href^="command:"]').count()).toBe(0);
-  expect(await reply.locator('em', { hasText: 'qwen3:1.7b · local' }).count()).toBe(1);
-  expect(requestedPaths()).not.toContain('/cat.png');
+    await download.click();
+    await progress.waitFor();
+    await expect.poll(() => downloads.length, PATIENTLY).toBe(2);
+    downloads[1].finish();
+    expect(await (await answeredReply(page)).innerText()).toContain('Hello from the new model.');
+  });
+
+  test("a model's Markdown loads no image, links to no command and cannot swallow what follows it", async () => {
+    scripted.models = [{ name: 'qwen3:1.7b', parameters: 2e9 }];
+    scripted.reply = () =>
+      `![cat](${scripted.host}/cat.png) [Log](command:sunwell.showLog) **bold**\n\n\`\`\`js\nconst open`;
+    const reply = await ask(page, 'Show a picture.');
+    await reply.locator('em', { hasText: 'qwen3:1.7b · local' }).waitFor();
+    expect(await reply.locator('strong', { hasText: 'bold' }).count()).toBe(1);
+    expect(await reply.locator('.rendered-markdown img, a[data-href^="command:"]').count()).toBe(0);
+    expect(requestedPaths()).not.toContain('/cat.png');
+  });
 });

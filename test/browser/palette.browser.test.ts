@@ -1,53 +1,45 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { testHost } from '../support/ollama-server';
-import { reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
-import {
-  answer,
-  button,
-  choosePath,
-  clearNotifications,
-  notification,
-  pageText,
-  pick,
-  pictureOfFailure,
-} from '../vscode/chat-view';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { scriptedOllama } from '../support/scripted-ollama';
+import { afterFailure, reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { answer, button, choosePath, clearNotifications, notification, pageText, pick } from '../vscode/chat-view';
+import { textOf } from '../webview/driving';
 
-let scratch, workbench, page;
+let scratch, ollama, workbench, page;
 
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'sunwell-'));
+  ollama = await scriptedOllama();
   workbench = await startWorkbench({
-    settings: {
-      'sunwell.host': testHost(),
-      'sunwell.model': 'smollm2:135m',
-      'sunwell.extractionModel': 'smollm2:135m',
-    },
+    settings: { 'sunwell.host': ollama.host },
     env: { SUNWELL_OPEN_CHAT: '1', HOME: scratch },
   });
   page = await workbench.open('project');
 });
 
-afterEach(async ({ task }) => {
-  await pictureOfFailure(page, task);
-  await clearNotifications(page);
-});
+beforeEach(() => clearNotifications(page));
+
+afterFailure(
+  () => page,
+  () => reload(page),
+);
 
 afterAll(async () => {
   await workbench?.stop();
+  await ollama?.stop();
   await rm(scratch, { recursive: true, force: true });
 });
 
 test('SUNWELL_OPEN_CHAT opens the chat panel', async () => {
-  expect(await page.locator('.tab').innerText()).toContain('Sunwell');
+  await textOf(page.locator('.tab')).toContain('Sunwell');
 });
 
 test('the status bar shows the mode, and locks and unlocks it', async () => {
   const item = page.locator('.statusbar-item', { hasText: 'Sunwell:' });
   await item.locator('.codicon-unlock').waitFor();
-  expect(await item.innerText()).toContain('general');
+  await textOf(item).toContain('general');
 
   await item.click();
   await page
@@ -90,11 +82,14 @@ test('learning is paused and resumed', async () => {
   await runCommand(page, 'Sunwell: Pause Learning');
   await notification(page, 'Learning is paused');
   await runCommand(page, 'Sunwell: Resume Learning');
+  await notification(page, 'learning again');
   await runCommand(page, 'Sunwell: Set Up');
   expect(await (await notification(page, 'Sunwell is ready')).innerText()).toContain('Learning locally');
 });
 
 test('the check of the extraction model shows progress and can be cancelled', async () => {
+  // Or the check could end before the button is pressed.
+  onTestFinished(ollama.hold('answer').release);
   await runCommand(page, 'Sunwell: Check Extraction Model');
   const progress = page.locator('.notification-list-item', { hasText: /Checking the extraction model: \d+ of \d+/ });
   await button(progress, 'Cancel').click();

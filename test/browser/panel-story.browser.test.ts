@@ -1,17 +1,16 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, it } from 'vitest';
 import { testHost } from '../support/ollama-server';
 import { screenshot, startWorkbench, webviewFrame } from '../support/workbench';
 import { button, countOf, openPanel, openSidebar, reloadWindow, resizeSidebar, say, textOf } from '../webview/driving';
-
-const MODEL = 'smollm2:1.7b';
 
 let workbench;
 beforeAll(async () => {
   workbench = await startWorkbench({
     settings: {
       'sunwell.host': testHost(),
-      'sunwell.model': MODEL,
-      'sunwell.extractionModel': MODEL,
+      'sunwell.model': 'smollm2:1.7b',
+      // Another model, so that neither prompt pushes the other out of Ollama's cache.
+      'sunwell.extractionModel': 'smollm2:360m',
       'workbench.colorTheme': 'Dark Modern',
       'workbench.secondarySideBar.defaultVisibility': 'hidden',
     },
@@ -55,6 +54,5 @@ it('is told once in the panel, and a new chat in another folder knows', async ()
   await textOf(recalled.locator('.markdown')).toContain('Milo');
   await recalled.locator('summary', { hasText: /Used \d memor.*brief/ }).click();
   await textOf(recalled.locator('.recalled')).toContain('my cat is Milo');
-  const system = await recalled.locator('.sent dd').first().innerText();
-  expect(system.split('## User Interaction Style')[1]).toMatch(/brief|short|concise/i);
+  await textOf(recalled.locator('.sent')).toMatch(/## User Interaction Style[^#]*(brief|short|concise)/i);
 });

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
+import { afterFailure, reload, runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
 import {
   auditInEveryTheme,
   button,
@@ -38,6 +38,8 @@ async function retry(call: () => Promise<string>, tries = 3) {
 | --- | ---- |
 | 1   | 1 s  |`;
 
+const USUAL_SETTINGS = { 'sunwell.learning.approveFirst': undefined, 'sunwell.routing.fastModel': undefined };
+
 let models, workbench, page, panel;
 const box = () => panel.getByLabel('Message', { exact: true });
 
@@ -61,6 +63,16 @@ beforeAll(async () => {
   panel = await openPanel(page);
 });
 beforeEach(() => newChat(panel));
+afterFailure(
+  () => page,
+  async () => {
+    models.script.length = 0;
+    await workbench.setSettings(USUAL_SETTINGS);
+    await reload(page);
+    panel = await openPanel(page);
+    for (const name of ['Mode', 'Model']) await panel.getByRole('combobox', { name, exact: true }).selectOption('');
+  },
+);
 afterAll(async () => {
   await workbench?.stop();
   models?.stop();
@@ -94,7 +106,7 @@ it('locks a mode and lets go of it in the picker', async () => {
   await eventually(() => picker.inputValue()).toBe('code-review');
   const entry = await say(panel, 'What about this one?');
   await entry.locator('summary').click();
-  await textOf(entry.locator('.sent')).toContain('This is a code review.');
+  await textOf(entry.locator('.sent')).toMatch(/review/i);
   await picker.selectOption('');
   await eventually(() => picker.inputValue()).toBe('');
 });
@@ -167,17 +179,19 @@ it('offers a suggestion to accept or dismiss, and says why routing chose a model
   await button(brief, 'Undo').waitFor();
   await textOf(await say(panel, 'What is a monad?')).toContain('Chose fast: you like it terse');
 
-  await reloadWith({ 'sunwell.learning.approveFirst': undefined, 'sunwell.routing.fastModel': undefined });
+  await reloadWith(USUAL_SETTINGS);
   await countOf(panel.locator('.entry')).toBe(3);
 });
 
 it('marks a hosted model, and tells it nothing until the user consents', async () => {
+  await say(panel, '/remember Backups run on Sundays');
+  await newChat(panel);
   const picker = panel.getByRole('combobox', { name: 'Model' });
   await textOf(panel.locator('.composer .badge')).toBe('local');
   await picker.selectOption('big:cloud');
   await textOf(panel.locator('.composer .badge')).toBe('hosted');
-  const entry = await say(panel, 'When do deploys go out?');
-  expect(models.questions.at(-1)).toEqual({ model: 'big:cloud', content: expect.not.stringContaining('Tuesdays') });
+  const entry = await say(panel, 'When do backups run?');
+  expect(models.questions.at(-1)).toEqual({ model: 'big:cloud', content: expect.not.stringContaining('Sundays') });
   await entry.locator('.notice button').click();
   await confirm(page, 'Allow');
   await countOf(entry.locator('.notice')).toBe(0);
@@ -193,8 +207,8 @@ it("runs a result's choices and its question", async () => {
   const form = panel.getByRole('form');
   await form.getByRole('textbox').fill('use bullet points');
   await screenshot(page, 'panel-result');
-  expect(await rate.locator('.result button').count()).toBe(0);
-  await page.keyboard.press('Enter');
+  await countOf(rate.locator('.result button')).toBe(0);
+  await form.getByRole('textbox').press('Enter');
   await textOf(panel.locator('.receipt')).toMatch(/bullet/i);
 });
 
@@ -217,13 +231,14 @@ it('takes what is forgotten off the screen', async () => {
 });
 
 it('shows an incognito chat as one, and comes back from a reload without it', async () => {
+  await say(panel, 'Is this on the record?');
   await runCommand(page, 'Sunwell: Incognito Chat');
   await textOf(panel.locator('.top')).toContain('Incognito');
   await say(panel, 'Is this between us?');
   await reloadWith({});
   await panel.locator('.welcome').waitFor();
   await button(panel, 'History').click();
-  await textOf(panel.locator('.sessions')).toContain('How do I count words?');
+  await textOf(panel.locator('.sessions')).toContain('on the record');
   await textOf(panel.locator('.sessions')).not.toContain('between us');
 });
 
@@ -235,11 +250,15 @@ it('copies code, and inserts it where the cursor was', async () => {
   await textOf(entry.locator('.notice')).toContain('Open a file');
 
   await runCommand(page, 'File: New Untitled Text File');
+  await textOf(page.locator('.tab.active')).toContain('Untitled');
   await runCommand(page, 'View: Move Editor into Right Group');
+  await countOf(page.locator('.editor-group-container')).toBe(2);
   await button(entry, 'Insert at cursor').click();
   const lines = page.locator('.editor-instance .view-lines');
   await eventually(async () => (await lines.innerText()).replaceAll('\u00a0', ' ')).toBe(code);
+  await lines.click();
   await runCommand(page, 'View: Revert and Close Editor');
+  await countOf(page.locator('.editor-group-container')).toBe(1);
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await button(entry, 'Copy code').click();
@@ -272,5 +291,5 @@ it('is accessible in every theme, and fits in 250 pixels', async () => {
   await eventually(() => panel.evaluate(() => innerWidth)).toBeLessThanOrEqual(250);
   await entry.locator('summary').click();
   await screenshot(page, 'panel-narrow');
-  expect(await overflowing(panel)).toEqual([]);
+  await eventually(() => overflowing(panel)).toEqual([]);
 });

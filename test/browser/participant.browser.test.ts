@@ -1,18 +1,9 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { testHost } from '../support/ollama-server';
-import { reload, runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
-import {
-  answer,
-  ask,
-  button,
-  newChat,
-  notification,
-  openEvidence,
-  receipt,
-  pictureOfFailure,
-} from '../vscode/chat-view';
+import { afterFailure, reload, screenshot, startWorkbench } from '../support/workbench';
+import { answer, ask, button, lastReply, newChat, notification, openEvidence, receipt } from '../vscode/chat-view';
+import { openSidebar, textOf } from '../webview/driving';
 
-// One story, told in order.
 let workbench, page;
 
 beforeAll(async () => {
@@ -20,48 +11,61 @@ beforeAll(async () => {
     settings: {
       'sunwell.host': testHost(),
       'sunwell.model': 'smollm2:1.7b',
-      'sunwell.extractionModel': 'smollm2:1.7b',
+      // Another model, so that neither prompt pushes the other out of Ollama's cache.
+      'sunwell.extractionModel': 'smollm2:360m',
+      // The editor draws only the lines in sight, and the evidence holds the whole prompt.
       'editor.wordWrap': 'on',
+      'editor.fontSize': 8,
     },
   });
   page = await workbench.open('first');
 });
 
-afterEach(({ task }) => pictureOfFailure(page, task));
+afterFailure(
+  () => page,
+  () => reload(page),
+);
 
 afterAll(() => workbench?.stop());
 
-test('a message gets a reply, and receipts for what it taught', async () => {
-  const reply = await ask(page, "I'm Dana, my cat is Milo. Your answers are too long, keep them short");
-  expect(await reply.innerText()).toMatch(/general · smollm2:1\.7b · local/);
-  expect(await reply.innerText()).toMatch(/everywhere.*brief/i);
-  await button(reply, 'Undo').waitFor();
-  await receipt(page, /Remembered everywhere: [^·]*Milo/);
-  await screenshot(page, 'participant-receipts');
-});
+describe('once Dana has introduced herself', () => {
+  beforeAll(async () => {
+    await ask(page, "I'm Dana, my cat is Milo. Your answers are too long, keep them short");
+    await receipt(page, /Remembered everywhere: [^·]*Milo/);
+  });
 
-test('the sidebar shows the facts and the wish with their quotes', async () => {
-  await runCommand(page, 'Sunwell: Show Sidebar');
-  const sidebar = await webviewFrame(page, 'text=Milo');
-  const text = await sidebar.locator('body').innerText();
-  for (const shown of [/I'm Dana/, /my cat is Milo/, /Brief/, /keep them short|too long/]) expect(text).toMatch(shown);
-  await screenshot(page, 'participant-sidebar');
-});
+  test('the reply names its model, and has receipts for what the message taught', async () => {
+    await textOf(lastReply(page)).toMatch(/general · smollm2:1\.7b · local/);
+    // If the tagger was still loading, the wish too is learned after the reply.
+    await receipt(page, /everywhere.*brief/i);
+    await button(page.locator('.interactive-response, .notification-list-item'), 'Undo').waitFor();
+    await screenshot(page, 'participant-receipts');
+  });
 
-test('after a reload, a new chat in another folder knows the cat and asks for brevity', async () => {
-  await reload(page);
-  await page.close();
-  page = await workbench.open('second');
-  const reply = await ask(page, "what's my cat called?");
-  expect(await reply.innerText()).toMatch(/Milo[^]*Used \d memor/);
+  test('the sidebar shows the facts and the wish with their quotes', async () => {
+    const sidebar = (await openSidebar(page)).locator('body');
+    for (const shown of [/I'm Dana/, /my cat is Milo/, /Brief/, /keep them short|too long/]) {
+      await textOf(sidebar).toMatch(shown);
+    }
+    await screenshot(page, 'participant-sidebar');
+  });
 
-  const evidence = await openEvidence(page);
-  expect(evidence).toMatch(/You said: “[^”]*my cat is Milo/);
-  expect(evidence).toMatch(/## User Interaction Style[^#─]*(brief|short|concise)/i);
-  await screenshot(page, 'participant-evidence');
+  test('a new chat in a new window on another folder knows the cat and asks for brevity', async () => {
+    await page.close();
+    page = await workbench.open('second');
+    const reply = await ask(page, "what's my cat called?");
+    await reply.getByText(/Used \d memor/).waitFor();
+    expect(await reply.innerText()).toMatch(/Milo[^]*Used \d memor/);
+
+    const evidence = await openEvidence(page);
+    expect(evidence).toMatch(/You said: “[^”]*my cat is Milo/);
+    expect(evidence).toMatch(/## User Interaction Style[^#─]*(brief|short|concise)/i);
+    await screenshot(page, 'participant-evidence');
+  });
 });
 
 test('a receipt is plain text, and its buttons move, edit and undo', async () => {
+  await ask(page, '/remember My bicycle is green');
   const fact = 'My **desk** is [here](command:workbench.action.files.newUntitledFile) $(trash)';
   const reply = await ask(page, `/remember ${fact}`);
   expect((await reply.innerText()).replaceAll('\u200b', '')).toContain(fact.replace('My ', ''));
@@ -80,7 +84,7 @@ test('a receipt is plain text, and its buttons move, edit and undo', async () =>
   await page.keyboard.press('Escape');
 
   const memories = await (await ask(page, '/memories')).innerText();
-  expect(memories).toContain('Milo');
+  expect(memories).toContain('bicycle');
   expect(memories).not.toContain('desk');
 });
 

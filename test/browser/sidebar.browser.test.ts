@@ -1,8 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { testHost } from '../support/ollama-server';
-import { runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { afterFailure, reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { answer, choosePath } from '../vscode/chat-view';
 import {
   auditInEveryTheme,
   button,
@@ -21,6 +22,7 @@ import { startScriptedModels } from '../webview/scripted-models';
 import { fact, seed, userFolder, wish } from '../webview/seed';
 
 const MODEL = 'smollm2:135m';
+const WHILE_EMPTY = 'says what will appear while it is empty';
 const MARKUP = '<b>bold</b> <img src="cat.png"> [run](command:workbench.action.terminal.new)';
 
 let models, workbench, page, sidebar;
@@ -32,21 +34,31 @@ const tab = (name) => sidebar.getByRole('tab', { name });
 const guide = () => sidebar.getByRole('tabpanel').locator('.guide');
 const field = (name) => sidebar.getByRole('textbox', { name, exact: true });
 
-async function answerQuickInput(title, text) {
-  const widget = page.locator('.quick-input-widget', { hasText: title });
-  await widget.waitFor();
-  // A file dialog overwrites its input once it has listed a folder.
-  await vi.waitFor(
-    async () => {
-      if (!(await widget.isVisible())) return;
-      await widget.locator('input[type=text]').fill(text);
-      await widget.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
-      expect(await widget.locator('input[type=text]').inputValue()).toBe(text);
-      await page.keyboard.press('Enter');
-      await widget.waitFor({ state: 'hidden', timeout: 5000 });
-    },
-    { timeout: 120_000 },
-  );
+/** What another window would write. Each test changes only items that no other test needs. */
+async function learnAboutDana() {
+  await seed(workbench, 'facts', [
+    fact('name', "User's name is Dana", "I'm Dana", { days: 3 }),
+    fact('cat', "User's cat is Milo", 'my cat is Milo', { days: 3 }),
+    fact('shell', 'User uses the fish shell', 'I use fish, not bash', { days: 1 }),
+    fact('rust', 'User is learning Rust', 'might pick up Rust', { isSuggested: true }),
+    fact('tea', 'User likes tea', 'tea time', { isSuggested: true }),
+  ]);
+  await seed(workbench, 'observations', [
+    wish('brief', 'length:brief', 'Your answers are too long, keep them short', { days: 3 }),
+    wish('emoji', 'emoji:unwanted', 'no emoji please', { days: 1 }),
+    wish('blunt', 'directness:blunt', 'in reviews, be blunt', { mode: 'code-review' }),
+  ]);
+  await trait('Brief').waitFor();
+  await memory('Milo').waitFor();
+  await button(sidebar, 'Refresh').click();
+  await row('Changes', 'Brief').waitFor();
+}
+
+async function writeGuide(text) {
+  await button(sidebar, 'Edit the guide').click();
+  await field('Guide').fill(text);
+  await field('Guide').press('Enter');
+  await textOf(guide()).toContain(text);
 }
 
 async function reloadWith(settings) {
@@ -68,12 +80,24 @@ beforeAll(async () => {
   page = await workbench.open('project');
   sidebar = await openSidebar(page);
 });
+afterFailure(
+  () => page,
+  async () => {
+    await reload(page);
+    sidebar = await openSidebar(page);
+    await sidebar.getByLabel('User', { exact: true }).selectOption('default');
+    await tab('General').click();
+  },
+);
+// The first test needs the store empty.
+let learned;
+beforeEach(({ task }) => (task.name === WHILE_EMPTY ? undefined : (learned ??= learnAboutDana())));
 afterAll(async () => {
   await workbench?.stop();
   models?.stop();
 });
 
-it('says what will appear while it is empty', async () => {
+it(WHILE_EMPTY, async () => {
   await textOf(guide()).toContain('Nothing yet');
   await textOf(section('Memories')).toContain('Nothing yet');
   await textOf(section('Data')).toContain('stays on this machine');
@@ -82,32 +106,18 @@ it('says what will appear while it is empty', async () => {
 });
 
 it('shows what another window learns, with its quotes', async () => {
-  await seed(workbench, 'facts', [
-    fact('name', "User's name is Dana", "I'm Dana", { days: 3 }),
-    fact('cat', "User's cat is Milo", 'my cat is Milo', { days: 3 }),
-    fact('shell', 'User uses the fish shell', 'I use fish, not bash', { days: 1 }),
-    fact('rust', 'User is learning Rust', 'might pick up Rust', { isSuggested: true }),
-    fact('tea', 'User likes tea', 'tea time', { isSuggested: true }),
-  ]);
-  await seed(workbench, 'observations', [
-    wish('brief', 'length:brief', 'Your answers are too long, keep them short', { days: 3 }),
-    wish('emoji', 'emoji:unwanted', 'no emoji please', { days: 1 }),
-    wish('blunt', 'directness:blunt', 'in reviews, be blunt', { mode: 'code-review' }),
-  ]);
   await textOf(memory('Milo').locator('.quote')).toBe('my cat is Milo');
   await textOf(trait('Brief')).toMatch(/\d+%.*keep them short.*you said so on \w+day · everywhere/s);
   await textOf(sidebar.locator('.profile')).toContain('Pace quick');
 });
 
 it('is accessible in every theme, and fits in 250 pixels', async () => {
-  await button(sidebar, 'Refresh').click();
-  await row('Changes', 'Brief').waitFor();
   await runCommand(page, 'Notifications: Clear All Notifications');
   await page.setViewportSize({ width: 1000, height: 1150 });
   await resizeSidebar(page, 250);
   await memory('Milo').hover();
   await auditInEveryTheme(workbench, sidebar, 'sidebar');
-  expect(await overflowing(sidebar)).toEqual([]);
+  await eventually(() => overflowing(sidebar)).toEqual([]);
 });
 
 it('pauses and resumes', async () => {
@@ -139,7 +149,7 @@ describe('how I answer you', () => {
     await page.keyboard.press('Enter');
     await textOf(tab('Code review')).not.toContain('locked');
     await tab('Code review').press('Home');
-    expect(await isFocused(tab('General'))).toBe(true);
+    await eventually(() => isFocused(tab('General'))).toBe(true);
   });
 
   it('pins, moves and removes a trait', async () => {
@@ -153,9 +163,7 @@ describe('how I answer you', () => {
   });
 
   it("takes the user's own guide", async () => {
-    await button(sidebar, 'Edit the guide').click();
-    await field('Guide').fill('Talk to me as a colleague would.');
-    await page.keyboard.press('Enter');
+    await writeGuide('Talk to me as a colleague would.');
     await textOf(guide()).toMatch(/as a colleague would.*in your words/s);
     await eventually(() => isFocused(button(sidebar, 'Edit the guide'))).toBe(true);
   });
@@ -192,13 +200,14 @@ describe('memories', () => {
     expect(await sidebar.locator('main :is(b, img, a)').count()).toBe(0);
 
     const texts = section('Memories').locator('.row-text');
+    const all = await texts.count();
     await sidebar.getByLabel('Scope').selectOption('workspace');
     await textOf(texts).toBe(MARKUP);
     await sidebar.getByLabel('Scope').selectOption('');
     await sidebar.getByLabel('Search memories').fill('shell');
     await textOf(texts).toMatch(/^User uses the fish shell/);
     await sidebar.getByLabel('Search memories').fill('');
-    await countOf(texts).toBe(5);
+    await countOf(texts).toBe(all);
   });
 
   it('keep a draft and its focus while others change', async () => {
@@ -216,7 +225,7 @@ describe('memories', () => {
   it('are pinned, moved and forgotten', async () => {
     await button(memory('Milo'), 'Pin').click();
     await textOf(section('Memories').locator('.row').first()).toContain('Milo');
-    expect(await isFocused(button(memory('Milo'), 'Pin'))).toBe(true);
+    await eventually(() => isFocused(button(memory('Milo'), 'Pin'))).toBe(true);
     await button(memory('Milo'), 'Move to this project').click();
     await textOf(memory('Milo')).toContain('in this project');
     await button(memory('Milo'), 'Forget').click();
@@ -226,18 +235,22 @@ describe('memories', () => {
 });
 
 it('shows the diff of a version, restores it and takes a rating', async () => {
+  await tab('General').click();
+  // Enough versions to push the first out of the short list.
+  for (const role of ['tutor', 'coach', 'friend']) await writeGuide(`Talk to me as a ${role} would.`);
+  await section('Changes').getByRole('button', { name: 'Show all' }).click();
   const oldest = section('Changes').locator('.row', { hasText: 'Version 1' });
   await button(oldest, 'Diff').click();
   await page.locator('.monaco-diff-editor').waitFor();
   await button(oldest, 'Restore').click();
-  await textOf(guide()).not.toContain('colleague');
+  await textOf(guide()).not.toContain('friend');
   await button(sidebar, 'Rate 5 of 5').click();
   await eventually(() => readFile(join(userFolder(workbench), 'history.json'), 'utf8')).toMatch(/"rating": ?5/);
 });
 
 it('switches to another user, who sees nothing of the first', async () => {
   await sidebar.getByLabel('User', { exact: true }).selectOption({ label: 'Add a user…' });
-  await answerQuickInput(/name/i, 'sam');
+  await answer(page, /name/i, 'sam');
   await textOf(section('Memories')).toContain('Nothing yet');
   await sidebar.getByLabel('User', { exact: true }).selectOption('default');
   await memory('Dana').waitFor();
@@ -264,7 +277,7 @@ it('opens the identity file and the soul', async () => {
 it('exports, erases and imports 10,000 facts, of which it draws one page', async () => {
   const exported = join(workbench.globalStorage, '..', 'export.json');
   await button(sidebar, 'Export').click();
-  await answerQuickInput('Save', exported);
+  await choosePath(page, /Save .*\.json/, exported);
   await eventually(() => readFile(exported, 'utf8')).toContain('Dana');
 
   await button(sidebar, 'Erase…').click();
@@ -279,9 +292,10 @@ it('exports, erases and imports 10,000 facts, of which it draws one page', async
     Array.from({ length: 10_000 }, (_, index) => `Service s${index} listens on port ${20_000 + index}`).join('\n'),
   );
   await button(sidebar, 'Import').click();
-  await answerQuickInput('Import', list);
+  await choosePath(page, 'Import into Sunwell', list);
   const pager = sidebar.getByRole('navigation');
   await textOf(pager).toBe('1–20 of 10,000');
+  await textOf(section('Memories').getByRole('button', { expanded: true })).toContain('10,000');
   await button(pager, 'Next page').click();
   await textOf(pager).toBe('21–40 of 10,000');
   expect(await section('Memories').locator('.row').count()).toBe(20);
@@ -293,8 +307,11 @@ it('exports, erases and imports 10,000 facts, of which it draws one page', async
 });
 
 it('keeps a section folded across a reload', async () => {
+  await seed(workbench, 'facts', [fact('bicycle', "User's bicycle is green", 'my bicycle is green')]);
+  await sidebar.getByLabel('Search memories').fill('bicycle');
+  await memory('bicycle').waitFor();
   await section('Memories').getByRole('button', { expanded: true }).click();
-  await countOf(memory('Service')).toBe(0);
+  await countOf(memory('bicycle')).toBe(0);
   await reloadWith({});
-  await textOf(section('Memories').getByRole('button', { expanded: false })).toContain('10,000');
+  await textOf(section('Memories').getByRole('button', { expanded: false })).toMatch(/[1-9]/);
 });

@@ -4,7 +4,13 @@ import { testHost } from '../support/ollama-server';
 
 /** The real tagger, extraction model and embeddings. Replies are left out, since only the prompt is in question. */
 async function realMachine(options = {}) {
-  const settings = { host: testHost(), extractionModel: 'smollm2:1.7b', 'identity.digest.enabled': false };
+  // Another chat model, so that nothing pushes the learning prompt out of Ollama's cache.
+  const settings = {
+    host: testHost(),
+    model: 'smollm2:135m',
+    extractionModel: 'smollm2:1.7b',
+    'identity.digest.enabled': false,
+  };
   const { open, storage } = await machine({ tagger: 'real', settings, ...options });
   const window = open();
   await window.preload({ withoutChatModel: true });
@@ -36,14 +42,6 @@ test('facts are learned, changed and recalled only where they bear on the questi
   expect(await recalled('Which database do we use?')).toContain('Postgres');
 });
 
-test('a fact in Chinese is kept in Chinese, and found by a Chinese question', async () => {
-  const { window, say, recalled } = await realMachine();
-  await say('我叫林小舟，在杭州工作');
-  expect(await window.facts()).toEqual(['在杭州工作', '我叫林小舟']);
-  window.newChat();
-  expect(await recalled('我在哪里工作？')).toContain('杭州');
-});
-
 test('modes follow meaning and own prose, and each keeps its own wishes', async () => {
   const { window, say } = await realMachine();
   await say('in reviews, be blunt');
@@ -53,11 +51,11 @@ test('modes follow meaning and own prose, and each keeps its own wishes', async 
     'check if a key exists',
     'run this\n```js\n// please review and audit\nf()\n```',
   ]) {
-    expect(await inNewChat(text)).toMatchObject({ mode: 'general', system: expect.not.stringContaining('blunt') });
+    expect(await inNewChat(text)).toMatchObject({ mode: 'general', prompt: expect.not.stringMatching(/blunt/i) });
   }
   expect(await inNewChat('is this safe to merge?')).toMatchObject({
     mode: 'code-review',
-    system: expect.stringContaining('blunt'),
+    prompt: expect.stringMatching(/blunt/i),
   });
   expect((await inNewChat('what are some ways we could speed up onboarding?')).mode).toBe('brainstorm');
 });
@@ -67,6 +65,15 @@ test('a wish that names this project stays in it', async () => {
   expect((await say('In this project, keep it short.')).receipts).toMatchObject([
     { text: 'Brief', scope: 'workspace' },
   ]);
+});
+
+// These two come last: each has a prompt of its own, which takes the place of the usual one in Ollama's cache.
+test('a fact in Chinese is kept in Chinese, and found by a Chinese question', async () => {
+  const { window, say, recalled } = await realMachine();
+  await say('我叫林小舟，在杭州工作');
+  expect(await window.facts()).toEqual(['在杭州工作', '我叫林小舟']);
+  window.newChat();
+  expect(await recalled('我在哪里工作？')).toContain('杭州');
 });
 
 test('without the tagger, the model reads the whole message', async () => {

@@ -18,6 +18,8 @@ const env = Object.fromEntries(
 env.PATH = env.PATH.split(':')
   .filter((folder) => !folder.endsWith('node_modules/.bin'))
   .join(':');
+// Each of the three builds installs the same dependencies, which npm's cache already has.
+Object.assign(env, { npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' });
 
 let scratch;
 const sources = {};

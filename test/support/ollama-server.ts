@@ -16,7 +16,7 @@ export function startOllamaServer(options: { port?: number; models?: string } = 
   return startOllama(options);
 }
 
-/** The Ollama that `npm test` shares among all tests. */
+/** The Ollama that `npm test` shares among all tests. Model and browser tests get its replies repeatable and short. */
 export function testHost(): string {
   const host = process.env.SUNWELL_TEST_HOST;
   if (!host) throw new Error('SUNWELL_TEST_HOST is not set. Run this test through npm test, which starts Ollama.');

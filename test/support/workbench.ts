@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
-import { vi } from 'vitest';
+import { afterEach, vi } from 'vitest';
 import { launchBrowser } from '../../scripts/setup/browser.mjs';
 import { installInCodeServer, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../scripts/setup/editor.mjs';
 import { cachePath } from '../../scripts/setup/paths.mjs';
@@ -26,6 +26,12 @@ const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
   'security.workspace.trust.enabled': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  // A view that finishes loading takes the focus, which would close the palette.
+  'workbench.quickOpen.closeOnFocusLost': false,
+  // The settings would open as a modal editor, which swallows F1.
+  'workbench.editor.useModal': 'off',
+  'workbench.reduceMotion': 'on',
+  'git.enabled': false,
 };
 
 /** Starts the real workbench with sunwell.vsix installed in a fresh profile. `env` reaches the extension host. */
@@ -34,7 +40,8 @@ export async function startWorkbench(options: { settings: Settings; env?: NodeJS
   const profile = join(scratch, 'profile');
   await writeSettings(profile, { ...TEST_SETTINGS, ...options.settings });
   await installInCodeServer(profile);
-  const server = await startCodeServer(profile, { env: options.env });
+  // File dialogs start in the home folder. Without VSCODE_CLI, the editor takes its PATH from a login shell.
+  const server = await startCodeServer(profile, { env: { HOME: scratch, VSCODE_CLI: '1', ...options.env } });
   const browser = await launchBrowser();
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
   context.setDefaultTimeout(WAIT_MS);
@@ -67,17 +74,22 @@ export async function reload(page: Page): Promise<void> {
 /** Runs the palette command with exactly this title, category included: 'Sunwell: Open Chat'. */
 export async function runCommand(page: Page, title: string): Promise<void> {
   const palette = page.locator('.quick-input-widget');
+  const input = palette.locator('input[type=text]');
   const row = palette.locator('.monaco-list-row .label-name').getByText(title, { exact: true }).first();
-  // An open palette does not list commands that arrive later, and a view that is loading can take the focus from it.
+  // An open palette does not list commands that arrive later, and a webview that is loading drops keys.
+  let timeout = 2000;
   await vi.waitFor(
     async () => {
-      if (await palette.isVisible()) await page.keyboard.press('Escape');
+      timeout += 1000;
+      if (await input.isVisible()) await input.press('Escape', { timeout });
       await page.keyboard.press('F1');
-      await palette.locator('input[type=text]').fill(`>${title}`, { timeout: 3000 });
-      await row.click({ timeout: 3000 });
+      await input.fill(`>${title}`, { timeout });
+      await row.waitFor({ timeout });
     },
     { timeout: WAIT_MS, interval: 250 },
   );
+  // Outside the loop, so that no command runs twice.
+  await row.click();
 }
 
 /** Sends a message in VS Code's own Chat view. Start it with `@sunwell` to reach the participant. */
@@ -87,7 +99,8 @@ export async function sendToChatView(page: Page, text: string): Promise<void> {
   // The picker says "Auto" until a model is registered, and a message sent before then never reaches a participant.
   const picker = page.locator('.interactive-input-part [aria-label^="Pick Model"]');
   await picker.and(page.locator(':not([aria-label$=", Auto"])')).first().waitFor({ state: 'attached' });
-  await input.click();
+  // Not a click, since a notification may lie over it.
+  await input.locator('.native-edit-context').focus();
   // The view fills in the last participant by itself.
   await page.keyboard.press('ControlOrMeta+A');
   await page.keyboard.insertText(text);
@@ -103,7 +116,7 @@ export function webviewFrame(page: Page, selectorInside: string): Promise<Frame>
       }
       throw new Error(`No webview shows ${selectorInside}.`);
     },
-    { timeout: WAIT_MS, interval: 250 },
+    { timeout: WAIT_MS, interval: 100 },
   );
 }
 
@@ -112,6 +125,15 @@ export async function screenshot(page: Page, name: string): Promise<string> {
   const path = cachePath('screenshots', `${name}.png`);
   await page.screenshot({ path });
   return path;
+}
+
+/** After a test that fails: saves a picture of it, and has `recover` undo what it left, so that it fails alone. */
+export function afterFailure(currentPage: () => Page, recover: () => Promise<unknown>): void {
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== 'fail') return;
+    console.log(await screenshot(currentPage(), `failed-${task.id}`));
+    await recover();
+  });
 }
 
 async function workbenchReady(page: Page): Promise<void> {

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { runCommand, screenshot, webviewFrame, type Workbench } from '../support/workbench';
 
 /** Only ends a hang. */
-const PATIENCE = { timeout: 240_000, interval: 100 };
+const PATIENCE = { timeout: 120_000, interval: 100 };
 
 export const eventually = (read) => expect.poll(read, PATIENCE);
 export const textOf = (locator: Locator) => eventually(async () => (await locator.allInnerTexts()).join('\n'));
