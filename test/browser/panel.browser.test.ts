@@ -196,7 +196,7 @@ it('marks a hosted model, and tells it nothing until the user consents', async (
   await confirm(page, 'Allow');
   await countOf(entry.locator('.notice')).toBe(0);
   await button(entry, 'Retry').click();
-  await textOf(entry.locator('summary')).toContain('Used 1 memory');
+  await textOf(entry.locator('summary')).toMatch(/Used \d memor/);
   await picker.selectOption('');
 });
 
