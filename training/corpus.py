@@ -64,6 +64,11 @@ def read_pairs(folder: Path) -> list[Pair]:
     return read_lines(folder, lambda line, _voice: parse_pair(line))
 
 
+def read_stories(folder: Path) -> tuple[list[Message], list[Pair]]:
+    stories = read_lines(folder, parse_story)
+    return [m for messages, _ in stories for m in messages], [pair for _, pairs in stories for pair in pairs]
+
+
 def read_lines(folder: Path, parse: Callable[[str, str], Item]) -> list[Item]:
     items: list[Item] = []
     for path in sorted(folder.glob("*.txt")):
@@ -123,6 +128,20 @@ def parse_pair(line: str) -> Pair:
     if len(fields) != 3 or fields[0] not in VERDICTS or not all(fields):
         raise ValueError("expected `verdict || earlier || later`")
     return Pair(fields[0], trim_clause(tuple(split_words(fields[1]))), trim_clause(tuple(split_words(fields[2]))))
+
+
+def parse_story(line: str, voice: str) -> tuple[list[Message], list[Pair]]:
+    """Both messages, and the earlier fact paired as Sunwell compares it: with the later clause, and its message."""
+    fields = [field.strip() for field in line.split("||")]
+    if len(fields) != 3 or fields[0] not in VERDICTS:
+        raise ValueError("expected `verdict || earlier message || later message`")
+    earlier, later = parse_message(fields[1], voice), parse_message(fields[2], voice)
+    facts, clauses = ([part.words for part in message.parts if part.tag] for message in (earlier, later))
+    if len(facts) != 1:
+        raise ValueError("the earlier message needs exactly one span")
+    # Of two later spans, nothing says which one the verdict is about.
+    laters = dict.fromkeys([*(clauses if len(clauses) == 1 else []), trim_clause(tuple(later.words))])
+    return [earlier, later], [Pair(fields[0], facts[0], words) for words in laters]
 
 
 def trim_clause(words: tuple[str, ...]) -> tuple[str, ...]:

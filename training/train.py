@@ -12,7 +12,7 @@ from torch import nn
 
 from augment import vary_messages, vary_pairs
 from batches import IGNORED, Batch, encode_message, encode_pair, make_batches
-from corpus import Pair, read_messages, read_pairs
+from corpus import Pair, read_messages, read_pairs, read_stories
 from export import as_shipped, export
 from model import Tagger
 from parity import record_parity
@@ -39,7 +39,9 @@ def main() -> None:
     random = Random(options.seed)
     torch.manual_seed(options.seed)
 
-    all_messages, all_pairs = read_messages(options.data / "messages"), read_pairs(options.data / "pairs")
+    all_messages, all_pairs = read_stories(options.data / "stories")
+    all_messages += read_messages(options.data / "messages")
+    all_pairs += read_pairs(options.data / "pairs")
     if unknown := set(options.hold_out) - {message.voice for message in all_messages}:
         raise SystemExit(f"No such voice to hold out: {', '.join(sorted(unknown))}")
     messages = [message for message in all_messages if message.voice not in options.hold_out]
@@ -85,7 +87,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--hold-out", nargs="*", default=HELD_OUT_VOICES, metavar="VOICE", help="voices to validate on")
     parser.add_argument("--continue-from", type=Path, metavar="CHECKPOINT", help="its weights, on a new schedule")
-    parser.add_argument("--data", type=Path, default=ROOT / "training" / "data", help="holds messages/ and pairs/")
+    parser.add_argument("--data", type=Path, default=ROOT / "training" / "data", help="see labels.md")
     parser.add_argument("--checkpoints", type=Path, default=ROOT / ".cache" / "tagger", help="gets epoch-N.pt")
     parser.add_argument("--output", type=Path, default=ROOT, help="gets assets/tagger/ and test/tagger/parity.json")
     return parser.parse_args()
