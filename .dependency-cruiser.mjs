@@ -5,7 +5,7 @@ const LAYERS = [
   ['app'],
   ['conversation', 'jobs'],
   ['prompt', 'learning'],
-  ['identity', 'memory', 'persona'],
+  ['identity', 'memory', 'persona', 'project'],
   ['models'],
   ['storage', 'telemetry'],
   ['protocol'],

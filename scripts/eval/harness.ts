@@ -12,9 +12,15 @@ const core = createRequire(join(ROOT, 'package.json'))('./dist/core.js') as type
 
 export const NEVER = new AbortController().signal;
 
-export function openSunwell(storage: string, settings: Record<string, unknown>): Sunwell {
+export function openSunwell(storage: string, settings: Record<string, unknown>, waitsForLearning = true): Sunwell {
   const parsed = core.parseSettings(settings);
-  return core.createSunwell({ storage, installation: ROOT, settings: () => parsed, log: () => undefined });
+  return core.createSunwell({
+    storage,
+    installation: ROOT,
+    waitsForLearning,
+    settings: () => parsed,
+    log: () => undefined,
+  });
 }
 
 /** Runs `work` on a Sunwell with an empty store, which is removed afterwards. */

@@ -2,6 +2,7 @@ import { refusal } from '../base/problem';
 import { type Observation, slotOf } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
 import { acceptFact } from '../jobs/commit-facts';
+import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import type { Action } from '../protocol/actions';
 import { forget } from './forgetting';
@@ -29,6 +30,8 @@ export async function act(person: Person, action: Action): Promise<void> {
       if (fact) return actOnFact(person, fact, action);
       const observation = await person.knowledge.identity.observations.find(action.id);
       if (observation) return actOnObservation(person, observation, action);
+      const goal = await person.knowledge.agenda.items.find(action.id);
+      if (goal) return actOnGoal(person, goal, action);
       throw refusal('That is no longer kept here: it was forgotten or undone, or it belongs to another project.');
     }
   }
@@ -56,6 +59,32 @@ async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promis
       return acceptFact(await quickComparer(person), fact);
     case 'dismiss':
       return facts.items.changeOne(fact.id, (stored) => (stored.isSuggested ? undefined : stored));
+  }
+}
+
+async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promise<void> {
+  const { agenda } = person.knowledge;
+  const { id } = goal;
+  switch (action.type) {
+    case 'undo':
+      return agenda.items.changeOne(id, (stored) => {
+        if (stored.done?.turn === action.turn) return { ...stored, done: undefined };
+        return stored.set.turn === action.turn ? undefined : stored;
+      });
+    case 'forget':
+      return void (await forget(person, { goals: [goal] }));
+    case 'edit': {
+      const text = await storable(action.text);
+      return agenda.items.changeOne(id, (stored) => ({ ...stored, text }));
+    }
+    case 'move':
+      return person.knowledge.exclusively(() => agenda.move(id, action.scope));
+    case 'pin':
+      throw refusal('A goal cannot be pinned. Give it a high priority instead.');
+    case 'accept':
+      return agenda.touch(id, { ...goal.touched, at: person.clock.now().toISOString() }, { isSuggested: undefined });
+    case 'dismiss':
+      return agenda.items.changeOne(id, (stored) => (stored.isSuggested ? undefined : stored));
   }
 }
 

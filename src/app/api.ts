@@ -2,6 +2,7 @@ import type { ChatMessage } from '../base/chat';
 import type { Fix } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Mode } from '../base/vocabulary';
+import type { Project } from '../project/project';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';
 import type {
@@ -20,6 +21,10 @@ export interface Ports {
   storage: string;
   /** The open project. `storage` is where its data goes, unless an earlier window already chose a folder for `uri`. */
   workspace?: { uri: string; storage?: string };
+  /** The open folders, for the model's tools, reviews and a SOUL.md. */
+  project?: Project;
+  /** Set by a host that takes the next message only after `settle`, so that learning need not leave gaps for replies. */
+  waitsForLearning?: boolean;
   /** The folder that holds `dist/` and `assets/`. */
   installation: string;
   /** Read at each use, so that a change takes effect at once. */
@@ -56,8 +61,8 @@ export interface Sunwell {
   chatModels(): Promise<ModelRow[]>;
   /** Streams a reply to exactly these messages, with nothing added, logged or learned. */
   complete(model: string, messages: readonly ChatMessage[], signal: AbortSignal): AsyncIterable<string>;
-  /** Loads the tagger, the memories and the chat model, for a chat that has just opened. Never rejects. */
-  preload(options?: { withoutChatModel?: boolean }): Promise<void>;
+  /** For a chat that has just opened: loads the tagger and the memories, and warms the model's cache. Never rejects. */
+  preload(options?: PreloadOptions): Promise<void>;
   /** Carries out `start-ollama`, `download` and `consent`, then resumes learning. Other kinds are the host's. */
   fix(fix: Fix, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
   /** Downloads whichever of the chosen models and the encoder is missing, and names the models. */
@@ -83,10 +88,19 @@ export interface Sunwell {
   dispose(): Promise<void>;
 }
 
+export interface PreloadOptions {
+  /** Absent for a chat that has yet to start. */
+  session?: string;
+  /** The Ollama model that the user picked, if they did. */
+  model?: string;
+  withoutChatModel?: boolean;
+}
+
 export interface ExtractionReport {
   mode: Mode;
   facts: { text: string; quote: string; scope: string; topic: string }[];
   observations: { text: string; trait: string; value: string; source: string; quote: string; mode: Mode }[];
   suggestions: { text: string; quote: string }[];
+  goals: { text: string; quote: string; priority: string; nextAction?: string }[];
   modelCalls: number;
 }

@@ -1,5 +1,6 @@
 import type { Mode } from '../base/vocabulary';
 import { SESSION_IDLE_MS } from '../conversation/mode-choice';
+import type { Evidence } from '../protocol/evidence';
 import type { ModeStatus } from '../protocol/views';
 
 /** What this window knows of its chats beyond their logs: which are going on, and in what mode the last one is. */
@@ -7,9 +8,11 @@ export class Chats {
   /** Locked from outside any chat: the status bar, the palette or the sidebar. */
   windowMode: Mode | undefined;
   last: { session: string; mode: Mode; isLocked: boolean } | undefined;
+  /** In memory only: a stored prompt would be one more place for forgetting to reach. */
+  private readonly evidence = new Map<string, { evidence: Evidence; forgettings: number }>();
   private readonly idleTimers = new Map<string, NodeJS.Timeout>();
 
-  constructor(private readonly onEnd: () => void) {}
+  constructor(private readonly onEnd: (session: string) => void) {}
 
   get live(): ReadonlySet<string> {
     return new Set(this.idleTimers.keys());
@@ -29,13 +32,25 @@ export class Chats {
     clearTimeout(this.idleTimers.get(session));
     this.idleTimers.delete(session);
     if (this.last?.session === session) this.last = undefined;
-    this.onEnd();
+    this.evidence.delete(session);
+    this.onEnd(session);
+  }
+
+  noteEvidence(session: string, evidence: Evidence, forgettings: number): void {
+    this.evidence.set(session, { evidence, forgettings });
+  }
+
+  /** That of the chat's last reply, unless something has been forgotten since. */
+  evidenceOf(session: string | undefined, forgettings: number): Evidence | undefined {
+    const noted = this.evidence.get(session ?? '');
+    return noted?.forgettings === forgettings ? noted.evidence : undefined;
   }
 
   /** For when the modes are no longer the same: another user's turn has come, or all was erased. */
   resetModes(): void {
     this.last = undefined;
     this.windowMode = undefined;
+    this.evidence.clear();
   }
 
   /** Lets go of a mode that was removed, so that the status does not show it. */

@@ -24,6 +24,7 @@ export async function dryRun(person: Person, message: string, signal: AbortSigna
 
   let modelCalls = 0;
   let findings = noFindings();
+  let goals: ExtractionReport['goals'] = [];
   if (!isOffTheRecord(prose) && !forgetRequest(message)) {
     const own = modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
     const isEnglish = (detectLanguage(prose.text) ?? 'en') === 'en';
@@ -38,6 +39,7 @@ export async function dryRun(person: Person, message: string, signal: AbortSigna
         if (error instanceof InvalidAnswer) return { notes: [error.message] };
         throw error;
       });
+    ({ goals } = extraction);
     findings = merge(extraction.immediate, asked);
   }
   for (const note of findings.notes) person.log(note);
@@ -63,6 +65,7 @@ export async function dryRun(person: Person, message: string, signal: AbortSigna
     suggestions: [...findings.facts, ...observations.map((found) => ({ ...found, text: textOf(found) }))]
       .filter(({ isSure }) => !isSure)
       .map(({ text, quote }) => ({ text, quote })),
+    goals,
     modelCalls,
   };
 }

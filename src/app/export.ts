@@ -3,6 +3,7 @@ import { scopeSchema } from '../base/vocabulary';
 import { identityFileSchema } from '../identity/identity-file';
 import { observationSchema } from '../identity/observation';
 import { historySchema } from '../identity/versions';
+import { goalSchema } from '../memory/agenda';
 import { factSchema } from '../memory/fact';
 import { recordSchema } from '../memory/session';
 import type { Person } from './person';
@@ -13,6 +14,7 @@ export const exportSchema = z.object({
   exportedAt: z.iso.datetime(),
   facts: z.array(factSchema.extend({ scope: scopeSchema })),
   observations: z.array(observationSchema.extend({ scope: scopeSchema })),
+  goals: z.array(goalSchema.extend({ scope: scopeSchema })).default([]),
   identity: identityFileSchema,
   histories: z.object({ global: historySchema, workspace: historySchema }),
   /** The chat logs of the workspace, by id. */
@@ -31,6 +33,7 @@ export async function exportAll({ knowledge, clock }: Person): Promise<string> {
     exportedAt: clock.now().toISOString(),
     facts: [...(await knowledge.facts.items.all())],
     observations: [...observations],
+    goals: [...(await knowledge.agenda.items.all())],
     identity: own,
     histories,
     sessions,

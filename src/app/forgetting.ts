@@ -4,6 +4,7 @@ import { problemOf, SunwellError } from '../base/problem';
 import { namesIn } from '../base/terms';
 import { type Observation, styleKey } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
+import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import { PhraseFinder, type Tombstone } from '../memory/tombstones';
 import { listFolder, remove } from '../storage/files';
@@ -13,6 +14,7 @@ import { purge } from './purge';
 export interface Forgettable {
   facts?: readonly Fact[];
   observations?: readonly Observation[];
+  goals?: readonly Goal[];
   /** Words that must then be in no file. */
   subject?: string;
   turns?: readonly string[];
@@ -36,7 +38,8 @@ export function forget(person: Person, what: Forgettable | (() => Promise<Forget
   });
 }
 
-function tombstoneOf({ facts = [], observations = [], subject, turns = [] }: Forgettable, salt: string): Tombstone {
+function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
+  const { facts = [], observations = [], goals = [], subject, turns = [] } = forgotten;
   const finder = new PhraseFinder(salt);
   const wishes = observations.filter(({ source }) => source === 'stated');
   const freeWishes = wishes.filter(isFreeText);
@@ -47,15 +50,21 @@ function tombstoneOf({ facts = [], observations = [], subject, turns = [] }: For
     ...names.filter((name) => name.length > 1),
     ...wishes.map(({ quote }) => quote),
     ...freeWishes.map(({ value }) => value),
+    ...goals.flatMap(({ text, quote, nextAction = '' }) => [text, quote, nextAction]),
+  ];
+  const occasions = [
+    ...facts.flatMap(({ mentions }) => mentions),
+    ...wishes,
+    ...goals.flatMap(({ set, touched }) => [set, touched]),
   ];
   return {
     salt,
-    items: [...facts, ...observations].map(({ id }) => id),
+    items: [...facts, ...observations, ...goals].map(({ id }) => id),
     wishes: freeWishes.map((wish) => derivedId(salt, styleKey(wish))),
     turns: [...turns],
     subjects: finder.phrases(subject ? [subject] : []),
     traces: finder.phrases([...new Set(traces)]),
-    sessions: [...new Set([...facts.flatMap(({ mentions }) => mentions), ...wishes].map(({ session }) => session))],
+    sessions: [...new Set(occasions.map(({ session }) => session))],
   };
 }
 
@@ -112,12 +121,16 @@ export async function eraseEverything(person: Person): Promise<void> {
 export async function mentioning(
   person: Person,
   subject: string,
-): Promise<{ facts: Fact[]; observations: Observation[] }> {
+): Promise<{ facts: Fact[]; observations: Observation[]; goals: Goal[] }> {
   const finder = new PhraseFinder('');
   const phrases = finder.phrases([subject]);
   const facts = new Map<string, Fact>();
   const observations = new Map<string, Observation>();
+  const goals = new Map<string, Goal>();
   for (const knowledge of await person.everywhere()) {
+    for (const goal of await knowledge.agenda.items.all().catch(() => [])) {
+      if (finder.has(`${goal.text} ${goal.quote}`, phrases)) goals.set(goal.id, goal);
+    }
     for (const fact of await knowledge.facts.items.all().catch(() => [])) {
       if (finder.has(`${fact.text} ${fact.gist ?? ''} ${fact.mentions[0].quote}`, phrases)) facts.set(fact.id, fact);
     }
@@ -126,5 +139,5 @@ export async function mentioning(
         observations.set(observation.id, observation);
     }
   }
-  return { facts: [...facts.values()], observations: [...observations.values()] };
+  return { facts: [...facts.values()], observations: [...observations.values()], goals: [...goals.values()] };
 }

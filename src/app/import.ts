@@ -67,7 +67,7 @@ async function importLines({ knowledge, clock }: Person, path: string, text: str
 }
 
 async function importExport(person: Person, path: string, text: string): Promise<string[]> {
-  const { facts, identity, sessions } = person.knowledge;
+  const { facts, identity, agenda, sessions } = person.knowledge;
   const parsed = parseFile(path, text, JSON_FORMAT);
   if ((parsed as Partial<Export> | null)?.format !== 'sunwell-export')
     throw refusal(`${path}: it is JSON, but not an export of Sunwell's.`);
@@ -81,6 +81,7 @@ async function importExport(person: Person, path: string, text: string): Promise
     added.observations += (
       await identity.add(scope, data.observations.filter((seen) => seen.scope === scope).map(withoutScope))
     ).length;
+    await agenda.add(scope, data.goals.filter((goal) => goal.scope === scope).map(withoutScope));
     const history = data.histories[scope];
     await identity.histories[scope].update((own) =>
       own.versions.length === 0 && history.versions.length > 0 ? history : own,

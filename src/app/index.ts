@@ -12,7 +12,9 @@ import { Scheduler } from '../models/scheduler';
 import { copyEncoderFrom } from '../models/tagger/encoder';
 import type { Tagger } from '../models/tagger/port';
 import { createTagger } from '../models/tagger/worker-tagger';
-import { DEFAULT_SOUL, readSoul, soulPath } from '../persona/soul';
+import { DEFAULT_SOUL_TEXT } from '../persona/soul';
+import { ownSoulPath } from '../persona/soul-files';
+import { NO_PROJECT } from '../project/project';
 import type { Change } from '../protocol/events';
 import { createIfMissing } from '../storage/files';
 import { act } from './actions';
@@ -49,7 +51,11 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     ports,
     overrides,
     (change) => listeners.forEach((listener) => listener(change)),
-    () => void settle(),
+    (session) => {
+      if (closing.signal.aborted) return;
+      void active.person().then(({ warmer }) => warmer.endChat(session), logFailure);
+      void settle();
+    },
   );
   const active = new ActiveUser(shared);
   const logFailure = (error: unknown): void => ports.log(messageOf(error));
@@ -78,7 +84,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
 
     runCommand: (command, signal = closing.signal) =>
       changing(async (person) => {
-        const result = await runIfCommand(person, command, undefined, signal);
+        const result = await runIfCommand(person, { text: command }, undefined, signal);
         if (!result) throw refusal('That is not a command. /help lists them.');
         return result;
       }),
@@ -100,15 +106,19 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     async *complete(model, messages, signal) {
       const endReply = shared.scheduler.beginReply();
       try {
-        yield* (await shared.ollamas.catalogue(signal)).chatModel(model).stream(messages, signal);
+        // Another chat now has the model's cache, and would lose it to warming.
+        (await active.person()).warmer.expect(undefined);
+        for await (const piece of (await shared.ollamas.catalogue(signal)).chatModel(model).stream(messages, signal)) {
+          if (typeof piece === 'string') yield piece;
+        }
       } finally {
         endReply();
       }
     },
-    preload: ({ withoutChatModel = false } = {}) =>
+    preload: (options = {}) =>
       active
         .ready()
-        .then((person) => preload(person, withoutChatModel, closing.signal))
+        .then((person) => preload(person, options, closing.signal))
         .catch(logFailure),
     fix: (fix, onProgress, signal) => changing((person) => applyFix(person, fix, onProgress, signal)),
     setUp: (onProgress, signal) => setUp(shared, onProgress, signal),
@@ -118,8 +128,8 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     importFile: (path) => changing((person) => importFile(person, path)),
     exportAll: async () => exportAll(await active.ready()),
     async editableFile(file) {
-      const path = file === 'soul' ? soulPath(ports.storage) : (await active.person()).knowledge.identity.own.path;
-      await createIfMissing(path, file === 'soul' ? DEFAULT_SOUL : IDENTITY_TEMPLATE);
+      const path = file === 'soul' ? ownSoulPath(ports.storage) : (await active.person()).knowledge.identity.own.path;
+      await createIfMissing(path, file === 'soul' ? DEFAULT_SOUL_TEXT : IDENTITY_TEMPLATE);
       return path;
     },
 
@@ -134,7 +144,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
   };
 }
 
-function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatEnd: () => void): Shared {
+function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatEnd: (session: string) => void): Shared {
   const { storage, installation } = ports;
   const settings: Shared['settings'] = () => ports.settings();
   const encoderFolder = join(process.env.SUNWELL_CACHE || envPaths('sunwell', { suffix: '' }).cache, 'encoder');
@@ -148,18 +158,18 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
     hasWorkspace: ports.workspace !== undefined,
     users: new Users(storage),
     workspaces: new Workspaces(ports),
-    chats: new Chats(() => {
+    chats: new Chats((session) => {
       emit({ type: 'state' });
-      onChatEnd();
+      onChatEnd(session);
     }),
-    ollamas: new Ollamas(settings),
+    ollamas: new Ollamas(settings, !ports.waitsForLearning),
     scheduler: new Scheduler(),
     tagger: overrides.tagger ?? createTagger({ ...taggerFiles, encoderFolder }),
     triggers: new Triggers((mode) =>
       ports.log(`The trigger of the mode ${mode} takes too long to match, and is not used.`),
     ),
     clock: overrides.clock ?? { now: () => new Date(), newId: randomUUID },
-    soul: () => readSoul(storage),
+    project: ports.project ?? NO_PROJECT,
     settings,
     log: (line) => ports.log(line),
     emit,

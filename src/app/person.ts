@@ -1,7 +1,10 @@
 import { join } from 'node:path';
-import type { Conversation } from '../conversation/reply';
+import { type Conversation, NO_GROUNDING } from '../conversation/conversation';
+import { Warmer } from '../conversation/warming';
 import { Worker } from '../jobs/worker';
 import { Knowledge } from '../learning/knowledge';
+import { ownSoulPath, SoulFiles } from '../persona/soul-files';
+import { readProjectSetup } from '../project/project';
 import type { Change } from '../protocol/events';
 import { watchFiles } from '../storage/files';
 import { Journal } from '../storage/journal';
@@ -13,7 +16,7 @@ import { receiptsOf } from './views/receipts';
 import type { Workspaces } from './workspaces';
 
 /** What all users of one window share. */
-export interface Shared extends Omit<Conversation, 'knowledge' | 'telemetry' | 'privacy'> {
+export interface Shared extends Omit<Conversation, 'knowledge' | 'telemetry' | 'privacy' | 'souls' | 'grounding'> {
   storage: string;
   encoderFolder: string;
   hasWorkspace: boolean;
@@ -28,6 +31,7 @@ export interface Person extends Shared, Conversation {
   name: string;
   privacyStore: PrivacyStore;
   worker: Worker;
+  warmer: Warmer;
   /** Their knowledge as seen from each workspace that was ever opened, this one first. */
   everywhere(): Promise<Knowledge[]>;
   close(): Promise<void>;
@@ -47,7 +51,10 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       shared.settings(),
     ),
     privacy: () => privacyStore.read(),
+    souls: new SoulFiles(shared.storage, knowledge.folders.workspace, (file) => readProjectSetup(shared.project, file)),
+    grounding: () => Promise.resolve(NO_GROUNDING),
   };
+  const warmer = new Warmer(conversation, () => shared.chats.windowMode);
 
   const worker = new Worker(conversation, {
     async onLearned(turn, outcomes, isFinal) {
@@ -57,15 +64,23 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     },
     elsewhere,
     onProgress: () => shared.emit({ type: 'state' }),
+    onBusy: (isBusy) => (isBusy ? warmer.pause() : void warmer.resume()),
     async activity() {
       const session = shared.chats.last?.session;
       return { turns: session ? (await knowledge.sessions.read(session)).turns : [], liveSessions: shared.chats.live };
     },
   });
   const stopWatching = watchFiles(
-    [...knowledge.facts.items.paths, ...knowledge.identity.paths, privacyStore.file.path],
+    [
+      ...knowledge.facts.items.paths,
+      ...knowledge.identity.paths,
+      ...knowledge.agenda.items.paths,
+      privacyStore.file.path,
+    ],
     () => shared.emit({ type: 'state' }),
   );
+  // A saved soul holds from the next message either way. This has the model read it before that.
+  const stopWatchingSoul = watchFiles([ownSoulPath(shared.storage)], () => void worker.wake());
 
   return {
     ...shared,
@@ -73,9 +88,12 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     name,
     privacyStore,
     worker,
+    warmer,
     everywhere: async () => [knowledge, ...(await elsewhere())],
     close() {
       stopWatching();
+      stopWatchingSoul();
+      warmer.expect(undefined);
       return worker.stop();
     },
   };

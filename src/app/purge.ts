@@ -13,7 +13,7 @@ import { removeAbandonedCopies } from '../storage/locks';
 
 /** Removes what a tombstone names from one workspace and the global scope. Doing it twice writes nothing. Gives what failed. */
 export async function purge(knowledge: Knowledge, tombstone: Tombstone): Promise<unknown[]> {
-  const { facts, identity, recall, sessions, folders } = knowledge;
+  const { facts, identity, agenda, recall, sessions, folders } = knowledge;
   const finder = new PhraseFinder(tombstone.salt);
   const items = new Set(tombstone.items);
   const mentions = (text: string): boolean => finder.has(text, tombstone.subjects);
@@ -59,6 +59,13 @@ export async function purge(knowledge: Knowledge, tombstone: Tombstone): Promise
           ? undefined
           : withoutQuote(observation, observation.value),
       ),
+    () =>
+      agenda.items.change((goal) => {
+        if (items.has(goal.id) || mentions(`${goal.text} ${goal.quote}`)) return undefined;
+        // The turn that last touched a goal may be where its next action came from.
+        const isTainted = mentions(goal.nextAction ?? '') || tombstone.turns.includes(goal.touched.turn);
+        return goal.nextAction && isTainted ? { ...goal, nextAction: undefined } : goal;
+      }),
     () => identity.own.update((own) => unlessSame(own, cleanOwnWords(own, scrub))),
     () => sessions.rewrite((records, session) => cleanLog(records, session, tombstone, finder)),
     ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),

@@ -6,6 +6,7 @@ import { DEFAULT_MODEL } from '../models/model-choice';
 import { downloadEncoder, hasEncoder } from '../models/tagger/encoder';
 import type { Progress } from '../protocol/events';
 import type { ModelRow } from '../protocol/views';
+import type { PreloadOptions } from './api';
 import type { Person, Shared } from './person';
 
 export async function applyFix(
@@ -74,18 +75,22 @@ export async function chatModels(shared: Shared, signal: AbortSignal): Promise<M
 }
 
 /** Gets everything that a first reply needs into memory. */
-export async function preload(person: Person, withoutChatModel: boolean, signal: AbortSignal): Promise<void> {
-  const { facts: store, recall } = person.knowledge;
+export async function preload(person: Person, options: PreloadOptions, signal: AbortSignal): Promise<void> {
+  const { knowledge, warmer, worker, clock } = person;
+  const { session = clock.newId(), model, withoutChatModel } = options;
+  if (!withoutChatModel) warmer.expect({ session, model });
   const tagger = loadedTagger(person);
-  const facts = await store.inForce();
-  recall.keywords.follow(facts);
-  indexNames(facts);
   try {
-    const catalogue = await person.ollamas.catalogue(signal);
-    const embedder = await approvedEmbedder(person, catalogue);
-    await recall.search(facts, await embedQuery('hello', embedder, signal), 1);
-    if (!withoutChatModel) await catalogue.load(signal);
+    const facts = await knowledge.facts.inForce();
+    knowledge.recall.keywords.follow(facts);
+    indexNames(facts);
+    const embedder = await approvedEmbedder(person, await person.ollamas.catalogue(signal));
+    await knowledge.recall.search(facts, await embedQuery('hello', embedder, signal), 1);
   } finally {
     await tagger;
   }
+  if (withoutChatModel) return;
+  // What is still to be learned would change the prompt, and may need the same model.
+  await worker.wake();
+  await warmer.resume();
 }

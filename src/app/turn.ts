@@ -1,6 +1,7 @@
 import { checkMessageSize } from '../base/limits';
-import { problemOf } from '../base/problem';
-import { reply, type ReplyRequest } from '../conversation/reply';
+import { type Problem, problemOf } from '../base/problem';
+import type { ReplyRequest } from '../conversation/conversation';
+import { reply } from '../conversation/reply';
 import { loadedTagger } from '../learning/services';
 import { isIncognito } from '../memory/session-logs';
 import type { TurnEvent, TurnInput } from '../protocol/events';
@@ -20,8 +21,14 @@ export async function* runTurn(
     yield* commandOrReply(await opening, session, input, signal);
     yield { type: 'done', cancelled: signal.aborted };
   } catch (error) {
-    yield signal.aborted ? { type: 'done', cancelled: true } : { type: 'error', problem: problemOf(error) };
+    yield signal.aborted ? { type: 'done', cancelled: true } : await failure(opening, problemOf(error));
   }
+}
+
+/** The soul speaks for what went wrong on Sunwell's side, and not for a slip of the user's. */
+async function failure(opening: Promise<Person>, problem: Problem): Promise<TurnEvent> {
+  const soul = await opening.then(({ souls }) => souls.inForce()).catch(() => undefined);
+  return { type: 'error', problem, lead: problem.kind === 'input' ? undefined : soul?.errorLead };
 }
 
 async function* commandOrReply(
@@ -32,13 +39,19 @@ async function* commandOrReply(
 ): AsyncGenerator<TurnEvent> {
   const { chats } = person;
   chats.touch(session);
+  const expect = (chat: string): void =>
+    person.warmer.expect(
+      typeof input.model === 'object' || input.skipReply ? undefined : { session: chat, model: input.model },
+    );
+  expect(session);
   try {
     const unfinished = await finishForgetting(person).catch(problemOf);
     if (unfinished) yield { type: 'warning', problem: unfinished };
-    const outcome = await runIfCommand(person, input.text, session, signal);
+    const outcome = await runIfCommand(person, input, session, signal);
     const { session: next, message, ...result } = outcome ?? { lines: [] };
     if (next) {
       chats.end(session);
+      expect(next);
       yield { type: 'session', session: next, isIncognito: isIncognito(next) };
     }
     if (outcome && !message) yield { type: 'result', result };
@@ -52,7 +65,9 @@ async function* commandOrReply(
 async function* answer(person: Person, request: ReplyRequest, signal: AbortSignal): AsyncGenerator<TurnEvent> {
   // It exits when idle. This message does not wait for it, and the next one has it again.
   if (!person.tagger.isLoaded) void loadedTagger(person);
+  const forgettings = await person.knowledge.forgettings().catch(() => NaN);
   for await (const event of reply(person, request, signal)) {
+    if (event.type === 'prompt') person.chats.noteEvidence(request.session, event.evidence, forgettings);
     if (event.type === 'accepted') {
       const { lockedMode } = await person.knowledge.sessions
         .read(request.session)

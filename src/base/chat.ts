@@ -1,6 +1,33 @@
 export interface ChatMessage {
-  role: 'system' | 'user' | 'assistant';
+  role: 'system' | 'user' | 'assistant' | 'tool';
   content: string;
+  /** What an assistant's message asks for. */
+  toolCalls?: ToolCall[];
+  /** The call whose result a tool's message holds. */
+  answers?: Pick<ToolCall, 'id' | 'name'>;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  inputSchema: object;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As the model wrote it, so not yet validated. */
+  input: object;
+}
+
+/** Code or output that goes to the model with one message. It is never logged or learned from. */
+export interface Attachment {
+  /** What it is, for the model and the user: "Selection in src/cart.ts, lines 10-24". */
+  label: string;
+  text: string;
+  /** Not asked for by the user, so it takes only the room that nothing else needs. */
+  isAmbient?: boolean;
 }
 
 /** Where a prompt goes. What was learned goes to one that is not local only with consent for its `id`. */
@@ -15,15 +42,22 @@ export interface ChatModel {
   destination: Destination;
   /** The window, shared by the prompt and the reply. */
   contextTokens: number;
-  /** Yields the reply in pieces. Throws when it fails or is aborted. */
-  stream(messages: readonly ChatMessage[], signal: AbortSignal): AsyncIterable<string>;
+  canUseTools?: boolean;
+  /** An estimate that is calibrated for this model. Without it, `estimateTokens` serves. */
+  countTokens?: (text: string) => number;
+  /** Yields the reply in pieces, and any calls of the `tools`. Throws when it fails or is aborted. */
+  stream(
+    messages: readonly ChatMessage[],
+    signal: AbortSignal,
+    tools?: readonly Tool[],
+  ): AsyncIterable<string | ToolCall>;
 }
 
 /** Breaks up the markers with which chat templates and Sunwell's own prompts are built, so that text stays text. */
 export function asData(text: string): string {
   // C++ has a header called <memory>, and a model would copy the break into the code that it writes.
   return text.replace(
-    /<(?=[|｜][\w▁]{1,40}[|｜]>|\/?(?:start_of_turn|end_of_turn)>|\/memory>)|(?<!(?:include|import) ?)<(?=memory>)|\[(?=\/?INST\])/gi,
+    /<(?=[|｜][\w▁]{1,40}[|｜]>|\/?(?:start_of_turn|end_of_turn|attached|agenda|tool_call|tool_response)>|\/memory>)|(?<!(?:include|import) ?)<(?=memory>)|\[(?=\/?INST\])/gi,
     '$&\u200b',
   );
 }

@@ -9,6 +9,8 @@ export const fixSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('consent'), label: z.string(), destination: z.string() }),
   z.object({ kind: z.literal('open-settings'), label: z.string() }),
   z.object({ kind: z.literal('open-file'), label: z.string(), path: z.string() }),
+  /** Runs a slash command outside the chat, and presents its result. */
+  z.object({ kind: z.literal('command'), label: z.string(), command: z.string() }),
   z.object({ kind: z.literal('retry'), label: z.string() }),
 ]);
 export type Fix = z.infer<typeof fixSchema>;

@@ -9,6 +9,7 @@ export const LIMITS = {
   yamlBytes: 1024 * 1024,
   importBytes: 200 * 1024 * 1024,
   modes: 50,
+  openGoals: 100,
   identityVersions: 50,
   logDays: 90,
 } as const;

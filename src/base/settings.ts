@@ -15,6 +15,8 @@ export const settingsSchema = z.object({
     .min(2048)
     .default(8192)
     .describe('The window that Ollama loads a model with, in tokens, if the model allows as much.'),
+  'chat.tools': flag(true, 'Let models that can call tools read files, search and diff within the workspace.'),
+  'chat.warmCache': flag(true, 'Have a local model read the next prompt ahead, so that replies start sooner.'),
   'learning.approveFirst': flag(false, 'Send every fact and wish to the inbox, and use it only once you accept it.'),
   'learning.readWholeMessage': flag(
     false,

@@ -14,6 +14,10 @@ export type Mode = string;
 export const MOODS = ['neutral', 'curious', 'excited', 'grateful', 'frustrated', 'anxious', 'overwhelmed'] as const;
 export type Mood = (typeof MOODS)[number];
 
+/** Of a goal, highest first. */
+export const prioritySchema = z.enum(['high', 'normal', 'low']);
+export type Priority = z.infer<typeof prioritySchema>;
+
 /** The traits with a closed set of values. `language` takes a two-letter code, and `other` free text. */
 export const TRAIT_VALUES = {
   length: ['brief', 'detailed'],

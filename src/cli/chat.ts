@@ -1,5 +1,6 @@
 import type { Sunwell } from '../app/api';
-import type { Evidence, Receipt, TurnEvent } from '../protocol/events';
+import type { Receipt, TurnEvent } from '../protocol/events';
+import type { Evidence } from '../protocol/evidence';
 import { reportPending } from './commands';
 import { forEachMessage, printable, printJson, reportFailure, warn } from './lines';
 import type { Options } from './options';
@@ -22,9 +23,10 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
   sunwell.onChange((change) => {
     if (change.type === 'learned' && change.turn === exchange.turn) exchange.receipts.push(...change.receipts);
   });
-  await sunwell.preload({ withoutChatModel: !reply });
+  await sunwell.preload({ withoutChatModel: true });
   // What an earlier run left pending is known before the first answer.
   await sunwell.settle();
+  if (reply) void sunwell.preload({ session });
 
   await forEachMessage('', { json, onFailure: asJson({ reply: '', receipts: [] }, 'general', 0) }, async (text) => {
     exchange = { reply: '', receipts: [] };
@@ -75,10 +77,12 @@ function asJson({ reply, mode, evidence, receipts, error }: Exchange, lastMode: 
     model: evidence?.model,
     routingReason: evidence?.routingReason,
     messages: evidence?.messages ?? [],
+    trace: evidence?.trace,
     recalled: evidence?.recalled.filter(({ via }) => via === 'search').map(({ id, text }) => ({ id, text })) ?? [],
     learned: {
       facts: kept.filter(({ kind }) => kind === 'fact').map(asLearned),
-      observations: kept.filter(({ kind }) => kind !== 'fact').map(asLearned),
+      observations: kept.filter(({ kind }) => kind === 'wish' || kind === 'inferred').map(asLearned),
+      goals: kept.filter(({ kind }) => kind === 'goal').map(asLearned),
       suggestions: receipts.filter(({ outcome }) => outcome === 'suggested').map(asLearned),
       retired: receipts.filter(({ outcome }) => outcome === 'retired').map(asLearned),
     },

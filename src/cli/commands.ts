@@ -7,13 +7,14 @@ import { resultAsText } from './result-text';
 const NEVER = new AbortController().signal;
 
 export async function extract(sunwell: Sunwell, { json }: Options, words: string[]): Promise<void> {
-  const onFailure = { mode: 'general', facts: [], observations: [], suggestions: [], modelCalls: 0 };
+  const onFailure = { mode: 'general', facts: [], observations: [], suggestions: [], goals: [], modelCalls: 0 };
   await forEachMessage(words.join(' '), { json, onFailure }, async (text) => {
     const report = await sunwell.extract(text, NEVER);
     if (json) return printJson(report);
     const lines = [
       ...report.facts.map((fact) => `fact (${fact.scope}): ${fact.text}`),
       ...report.observations.map(({ source, text }) => `${source === 'stated' ? 'wish' : 'inferred'}: ${text}`),
+      ...report.goals.map((goal) => `goal: ${goal.text}`),
       ...report.suggestions.map((suggestion) => `suggestion: ${suggestion.text}`),
     ];
     console.log(printable([`mode: ${report.mode}`, ...(lines.length > 0 ? lines : ['nothing to learn'])].join('\n')));

@@ -39,6 +39,8 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
   const sunwell = createSunwell({
     storage: resolve(options.storage ?? editorStorage()),
     workspace: { uri: pathToFileURL(resolve(workspace)).href },
+    project: { folders: () => [resolve(workspace)], isTrusted: () => true },
+    waitsForLearning: true,
     installation: dirname(dirname(realpathSync(__filename))),
     settings: () => settings,
     log: (line) => options.verbose && console.error(line),

@@ -1,5 +1,5 @@
 import type { Destination } from '../base/chat';
-import { count } from '../base/text';
+import { count, sentences } from '../base/text';
 import type { Preference } from '../identity/observation';
 import type { ResolvedStyle } from '../identity/style';
 import { isWish } from '../identity/traits';
@@ -10,35 +10,20 @@ import { relationsAround } from '../memory/graph';
 import { embedQuery, type Query } from '../memory/query';
 import type { Turn } from '../memory/session';
 import type { Catalogue } from '../models/catalogue';
-import type { PromptParts } from '../prompt/compose';
-import { standingFacts } from '../prompt/standing-facts';
-import type { Evidence } from '../protocol/events';
+import type { PromptParts } from '../prompt/parts';
+import type { Evidence } from '../protocol/evidence';
 
 const MOST_MEMORIES = 7;
 const MOST_RELATIONS = 4;
-/** A reply does not wait longer than this for an embedding model that is busy or still loading. */
-const EMBEDDING_TIMEOUT_MS = 3000;
 
-export type MemoryParts = Pick<PromptParts, 'userContext' | 'preferences' | 'memories' | 'relations'>;
-export const NO_MEMORIES: MemoryParts = { userContext: [], preferences: [], memories: [], relations: [] };
+type RecalledParts = Pick<PromptParts, 'memories' | 'relations'>;
+export const NO_MEMORIES: RecalledParts = { memories: [], relations: [] };
 
-export async function memoryParts(
-  services: Services,
-  text: string,
-  catalogue: Catalogue | undefined,
-  signal: AbortSignal,
-): Promise<MemoryParts> {
-  const { facts: store, recall } = services.knowledge;
-  const facts = await store.inForce();
+export async function recalledParts({ knowledge }: Services, query: Promise<Query>): Promise<RecalledParts> {
+  const facts = await knowledge.facts.inForce();
   if (facts.length === 0) return NO_MEMORIES;
-  const query = await queryFor(
-    services,
-    text,
-    catalogue,
-    AbortSignal.any([signal, AbortSignal.timeout(EMBEDDING_TIMEOUT_MS)]),
-  );
-  const memories = await recall.relevantTo(facts, query, MOST_MEMORIES);
-  return { ...standingFacts(facts), memories, relations: relationsAround(memories, facts, MOST_RELATIONS) };
+  const memories = await knowledge.recall.relevantTo(facts, await query, MOST_MEMORIES);
+  return { memories, relations: relationsAround(memories, facts, MOST_RELATIONS) };
 }
 
 /** With an embedding if one can be had, else for keywords alone. */
@@ -59,19 +44,23 @@ export async function queryFor(
 /** The traits that a model is quickest to let slip. */
 const WORTH_REPEATING = ['length', 'format', 'language'];
 
-export function styleParts(
+/** What `style` says that the system message does not yet, then the gist of it. */
+export function reminderOf(
   style: ResolvedStyle | undefined,
+  inSystem: ResolvedStyle | undefined,
   wishes: readonly Preference[],
-): Pick<PromptParts, 'guide' | 'furtherWishes' | 'reminder'> {
-  const repeated = [...wishes, ...(style?.traits ?? []).filter(({ trait }) => WORTH_REPEATING.includes(trait))];
-  return {
-    guide: style?.guide.text ?? '',
-    furtherWishes: style?.guide.overflow ?? [],
-    reminder: repeated
-      .filter((preference) => !isFreeText(preference))
-      .map(directiveOf)
-      .join(' '),
-  };
+): string {
+  if (!style) return '';
+  const said = ({ guide }: ResolvedStyle): string[] => [...sentences(guide.text), ...guide.overflow];
+  const known = inSystem ? said(inSystem) : [];
+  const changes = said(style).filter((sentence) => !known.includes(sentence));
+  const left = inSystem?.mode.name !== style.mode.name && inSystem?.mode.name !== 'general' && inSystem?.mode.name;
+  const repeated = [...wishes, ...style.traits.filter(({ trait }) => WORTH_REPEATING.includes(trait))]
+    .filter((preference) => !isFreeText(preference))
+    .map(directiveOf);
+  return [...new Set([...(left ? [`The ${left} is over, and so is its style.`] : []), ...changes, ...repeated])].join(
+    ' ',
+  );
 }
 
 /** `barred` is a destination without consent. Earlier replies may hold memories, so it gets only those that it wrote itself. */
@@ -82,7 +71,7 @@ export function historyParts(turns: readonly Turn[], barred: Destination | undef
   });
 }
 
-export function factsIn({ memories, relations, userContext, preferences }: MemoryParts): Evidence['recalled'] {
+export function factsIn({ memories, relations, userContext, preferences }: PromptParts): Evidence['recalled'] {
   const layers = [
     ['search', memories],
     ['graph', relations.map(({ fact }) => fact)],

@@ -1,10 +1,11 @@
-import type { Mode } from '../base/vocabulary';
+import type { Mode, Mood } from '../base/vocabulary';
 import type { ModeDefinition, Triggers } from '../identity/modes';
 import { traitKey } from '../identity/observation';
 import { type Glance, glance } from '../learning/glance';
 import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse, type Prose, unquoted } from '../learning/own-prose';
 import type { Services } from '../learning/services';
+import { sentimentOf } from '../learning/signals';
 import type { Session } from '../memory/session';
 import { chooseMode } from './mode-choice';
 
@@ -12,6 +13,7 @@ export interface Reading {
   mode: Mode;
   /** Whether the user chose `mode` by hand, which binds their wishes to it. */
   isModeChosen: boolean;
+  mood: Mood;
   /** Wishes in this very message, which hold for its own reply. */
   wishes: Glance['wishes'];
 }
@@ -49,7 +51,8 @@ export async function readMessage(
     isUnread: !seen && language === 'en',
   };
   const mode = existing(chooseMode(clues, prose, session, clock.now())) ?? 'general';
-  return { mode, isModeChosen: chosen !== undefined, wishes: holdingIn(mode, seen?.wishes ?? []) };
+  const mood = sentimentOf(prose) < 0 ? 'frustrated' : (seen?.mood ?? 'neutral');
+  return { mode, mood, isModeChosen: chosen !== undefined, wishes: holdingIn(mode, seen?.wishes ?? []) };
 }
 
 /** One wish for each trait: the mode's before the general one, and then the last that was said. */

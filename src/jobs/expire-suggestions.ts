@@ -6,12 +6,13 @@ const SUGGESTION_DAYS = 14;
 const MOST_SUGGESTIONS = 20;
 
 /** Suggestions are few, and expire. */
-export async function expireSuggestions({ facts, identity }: Knowledge, now: Date): Promise<void> {
+export async function expireSuggestions({ facts, identity, agenda }: Knowledge, now: Date): Promise<void> {
   const newestFirst = [
     ...(await facts.items.all())
       .filter(({ isSuggested }) => isSuggested)
       .map((fact) => ({ id: fact.id, at: lastSaid(fact) })),
     ...(await identity.observations.all()).filter(({ isSuggested }) => isSuggested),
+    ...(await agenda.items.all()).filter(({ isSuggested }) => isSuggested).map(({ id, set }) => ({ id, at: set.at })),
   ].sort((a, b) => oldestFirst(b, a));
   const expired = new Set(
     newestFirst
@@ -22,4 +23,5 @@ export async function expireSuggestions({ facts, identity }: Knowledge, now: Dat
   // The user may accept one in the meantime.
   await facts.items.change((fact) => (fact.isSuggested && expired.has(fact.id) ? undefined : fact));
   await identity.observations.change((wish) => (wish.isSuggested && expired.has(wish.id) ? undefined : wish));
+  await agenda.items.change((goal) => (goal.isSuggested && expired.has(goal.id) ? undefined : goal));
 }

@@ -9,6 +9,7 @@ import { embedQuery } from '../memory/query';
 import type { Outcome, Turn } from '../memory/session';
 import { PromptTooLong } from '../models/ports';
 import { commitFact, type Comparer, type PlacedFact, placeFact, retractedFacts } from './commit-facts';
+import { commitGoals } from './commit-goals';
 import { commitObservations, endedWishes } from './commit-observations';
 
 export type LearnedListener = (turn: Turn, outcomes: readonly Outcome[], isFinal: boolean) => Promise<void>;
@@ -36,15 +37,19 @@ export async function learnTurn(
   const settings = services.settings();
   const extraction = await extract(message, tagger, settings['learning.readWholeMessage']);
   const comparer = comparerFor(services, tagger, signal);
+  const approvesFirst = settings['learning.approveFirst'];
+  // Goals need no model, so they go with the turn's first commit.
+  let goals = turn.learned === 'nothing' && { goals: extraction.goals, prose: message.prose, approvesFirst };
 
   /** False when what it rests on no longer stands. The turn is then still pending, and is read afresh. */
   async function commit(findings: Findings, isFinal: boolean): Promise<boolean> {
-    const write = await plan(comparer, turn, admitted(findings, turn, settings['learning.approveFirst']));
+    const write = await plan(comparer, turn, admitted(findings, turn, approvesFirst));
     // An interruption leaves the search for neighbours without its embedding.
     if (findings.facts.length + findings.retractions.length > 0) signal.throwIfAborted();
     const outcomes = await knowledge.exclusively(async () => {
       if ((await knowledge.forgettings()) !== forgettings || (await services.privacy()).isPaused) return undefined;
-      const written = await write();
+      const written = [...(await write()), ...(goals ? await commitGoals(knowledge, goals, turn) : [])];
+      goals = false;
       await knowledge.sessions.append(turn.session, {
         type: 'learned',
         turn: turn.id,
@@ -131,6 +136,7 @@ function admitted(findings: Findings, turn: Turn, approvesFirst: boolean): Findi
   if (!approvesFirst) return { ...findings, observations };
   return {
     ...findings,
+    retractions: [],
     facts: findings.facts.map((fact) => ({ ...fact, isSure: false, isLikely: false })),
     observations: observations.filter(({ source }) => source === 'stated').map((wish) => ({ ...wish, isSure: false })),
   };

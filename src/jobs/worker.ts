@@ -14,6 +14,8 @@ export interface WorkerHooks {
   onLearned: LearnedListener;
   /** The pending count, the problem or the identity may have changed. */
   onProgress(): void;
+  /** Work has started, or with `false`, all that can be done now is done. */
+  onBusy(isBusy: boolean): void;
   activity(): Promise<Activity>;
   /** The user's knowledge as seen from each of their other workspaces. */
   elsewhere(): Promise<Knowledge[]>;
@@ -53,6 +55,7 @@ export class Worker {
   private async run(): Promise<void> {
     // Lets `wake` note that a run is under way before this one can end.
     await Promise.resolve();
+    this.hooks.onBusy(true);
     while (this.isWanted && !this.stopping.signal.aborted) {
       this.isWanted = false;
       clearTimeout(this.retry);
@@ -63,6 +66,7 @@ export class Worker {
       if (this.problem?.message !== before) this.hooks.onProgress();
     }
     this.running = undefined;
+    if (!this.stopping.signal.aborted) this.hooks.onBusy(false);
   }
 
   private async pass(): Promise<boolean> {

@@ -7,6 +7,7 @@ import { type Candidate, findCandidates } from './candidates';
 import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
 import { type Findings, type FoundFact, merge, noFindings, type Retraction } from './findings';
+import { type FoundGoal, goalsIn } from './goals';
 import type { Prose } from './own-prose';
 import { inferObservations } from './signals';
 import { opensWithPronoun } from './span-repair';
@@ -25,6 +26,7 @@ export interface Message {
 export interface Extraction {
   /** What needs no model: wishes that the tagger found, and what code measures. */
   immediate: Findings;
+  goals: FoundGoal[];
   /** The rest. It asks the model only if the message gives a reason to. */
   withModel(asker: Asker): Promise<Findings>;
 }
@@ -40,7 +42,8 @@ export async function extract(
   readsWholeMessage: boolean,
 ): Promise<Extraction> {
   const { prose, isEnglish, modes, followsReply } = message;
-  if (!/\p{L}/u.test(prose.text)) return { immediate: noFindings(), withModel: () => Promise.resolve(noFindings()) };
+  if (!/\p{L}/u.test(prose.text))
+    return { immediate: noFindings(), goals: [], withModel: () => Promise.resolve(noFindings()) };
   const tagging = isEnglish && tagger ? await tagText(tagger, prose.text) : undefined;
   const tagged = findCandidates(prose, tagging?.spans ?? []);
   const wishes = wishesIn(tagged, modes);
@@ -61,7 +64,7 @@ export async function extract(
     const observations = wishesIn(added, modes);
     return merge({ notes, observations }, await confirmAll(asker, [...tagged, ...added], isEnglish));
   }
-  return { immediate, withModel };
+  return { immediate, goals: goalsIn(tagged, prose), withModel };
 }
 
 /** Has the model judge and word each fact. In another language the user's own words stay, since it would translate them. */

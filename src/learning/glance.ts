@@ -1,4 +1,4 @@
-import type { Mode } from '../base/vocabulary';
+import type { Mode, Mood } from '../base/vocabulary';
 import type { Tagger } from '../models/tagger/port';
 import { findCandidates } from './candidates';
 import type { FoundObservation } from './findings';
@@ -9,6 +9,7 @@ import { type ModeContext, wishesIn } from './wishes';
 export interface Glance {
   /** Absent when the message asks for neither a review nor a brainstorm. */
   mode?: Mode;
+  mood?: Mood;
   wishes: FoundObservation[];
 }
 
@@ -19,6 +20,7 @@ const MOST_TOKENS = 56;
 const OPENING_WORDS = 20;
 const CLOSING_WORDS = 18;
 const SURE_OF_MODE = 0.8;
+const SURE_OF_MOOD = 0.8;
 
 /** Reads a few dozen tokens of English prose, so that the reply does not wait. */
 export async function glance(prose: Prose, tagger: Tagger, modes: ModeContext): Promise<Glance> {
@@ -26,7 +28,7 @@ export async function glance(prose: Prose, tagger: Tagger, modes: ModeContext): 
   const isWhole = all.length <= OPENING_WORDS + CLOSING_WORDS;
   const excerpt = isWhole ? prose.text : [...all.slice(0, OPENING_WORDS), ...all.slice(-CLOSING_WORDS)].join('');
   if (!/\p{L}/u.test(excerpt)) return NOTHING_SEEN;
-  const { mode, spans } = await tagger.tag(excerpt, { maxTokens: MOST_TOKENS });
+  const { mode, mood, spans } = await tagger.tag(excerpt, { maxTokens: MOST_TOKENS });
   // A span that touches the cut may have lost the words that would have changed its meaning.
   const cut = isWhole ? Infinity : all.slice(0, OPENING_WORDS).join('').length - 1;
   const wishes = wishesIn(
@@ -38,6 +40,7 @@ export async function glance(prose: Prose, tagger: Tagger, modes: ModeContext): 
   );
   return {
     mode: mode.value !== 'general' && mode.probability >= SURE_OF_MODE ? mode.value : undefined,
+    mood: mood.probability >= SURE_OF_MOOD ? mood.value : undefined,
     wishes: wishes.filter(({ isSure }) => isSure),
   };
 }

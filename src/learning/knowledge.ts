@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { IdentityStore } from '../identity/identity-store';
+import { Agenda } from '../memory/agenda';
 import { FactStore } from '../memory/fact-store';
 import { Recall } from '../memory/recall';
 import { SessionLogs } from '../memory/session-logs';
@@ -13,6 +14,7 @@ export class Knowledge {
   readonly facts: FactStore;
   readonly recall: Recall;
   readonly identity: IdentityStore;
+  readonly agenda: Agenda;
   readonly sessions: SessionLogs;
   readonly tombstones: StoredFile<Tombstones>;
 
@@ -20,6 +22,7 @@ export class Knowledge {
     this.facts = new FactStore(folders);
     this.recall = new Recall(folders);
     this.identity = new IdentityStore(folders);
+    this.agenda = new Agenda(folders);
     this.sessions = new SessionLogs(folders.workspace);
     this.tombstones = openTombstones(folders.global);
   }

@@ -12,7 +12,7 @@ export type Phrase = z.infer<typeof phraseSchema>;
 /** All that a purge needs to start again after a crash, without the text that it is to remove. */
 const tombstoneSchema = z.object({
   salt: z.string(),
-  /** Facts and observations. */
+  /** Facts, observations and goals. */
   items: z.array(z.string()),
   /** The salted hashes of the free wishes, by which versions are rid of them. */
   wishes: z.array(z.string()),

@@ -2,39 +2,60 @@ import type { ChatModel } from '../base/chat';
 import type { Settings } from '../base/settings';
 import { destinationOf, parseHost } from './host';
 import { chooseModels, findModel, type InstalledModel, missingModel, type ModelChoice } from './model-choice';
+import { OllamaModel } from './ollama-model';
 import { OllamaServer } from './ollama-server';
-import type { Answer, Embedder, Generator } from './ports';
+import type { Embedder, Generator } from './ports';
+
+/** A server, with what has been measured of each of its models. */
+interface Connection {
+  server: OllamaServer;
+  models: Map<string, OllamaModel>;
+  asksInSteps: boolean;
+}
 
 /** Keeps the connection to whichever Ollama the settings name. */
 export class Ollamas {
-  private current?: OllamaServer;
+  private current?: Connection;
 
-  constructor(private readonly settings: () => Settings) {}
+  /** Without `asksInSteps`, a question goes to the model whole, which is quicker where no reply can be kept waiting. */
+  constructor(
+    private readonly settings: () => Settings,
+    private readonly asksInSteps = true,
+  ) {}
 
   server(): OllamaServer {
-    const host = parseHost(this.settings().host);
-    if (this.current?.host.href !== host.href) this.current = new OllamaServer(host);
-    return this.current;
+    return this.connection().server;
   }
 
   /** Asks anew each time, since a name can be pointed at the cloud between two sends. */
   async catalogue(signal: AbortSignal): Promise<Catalogue> {
-    const server = this.server();
-    return new Catalogue(server, await server.installed(signal), this.settings());
+    const connection = this.connection();
+    return new Catalogue(connection, await connection.server.installed(signal), this.settings());
   }
 
   /** For naming the models while Ollama is down. */
   emptyCatalogue(): Catalogue {
-    return new Catalogue(this.server(), [], this.settings());
+    return new Catalogue(this.connection(), [], this.settings());
+  }
+
+  private connection(): Connection {
+    const host = parseHost(this.settings().host);
+    if (this.current?.server.host.href !== host.href) {
+      this.current = { server: new OllamaServer(host), models: new Map(), asksInSteps: this.asksInSteps };
+    }
+    return this.current;
   }
 }
+
+/** A chat model whose cache can be filled ahead of a reply. */
+export type WarmableModel = ChatModel & Pick<OllamaModel, 'warm' | 'isWarm'>;
 
 /** The models that Ollama has at one moment, each in the shape that its job needs. */
 export class Catalogue {
   readonly choice: ModelChoice;
 
   constructor(
-    private readonly server: OllamaServer,
+    private readonly connection: Connection,
     readonly installed: readonly InstalledModel[],
     private readonly settings: Settings,
   ) {
@@ -45,63 +66,34 @@ export class Catalogue {
     return findModel(this.installed, name) !== undefined;
   }
 
-  chatModel(name = this.choice.chat, { mayBeMissing = false } = {}): ChatModel {
-    const { server } = this;
-    const standIn = { name, destination: destinationOf(server.host, { name }), maxContext: Infinity };
-    const model = mayBeMissing && !this.has(name) ? standIn : this.require(name);
-    const contextTokens = this.windowOf(model);
+  chatModel(name = this.choice.chat, { mayBeMissing = false } = {}): WarmableModel {
+    const destination = destinationOf(this.connection.server.host, { name });
+    const standIn = { name, destination, maxContext: Infinity, canUseTools: false };
+    const installed = mayBeMissing && !this.has(name) ? standIn : this.require(name);
+    const model = this.open(installed);
     return {
-      name: model.name,
-      destination: model.destination,
-      contextTokens,
-      async *stream(messages, signal) {
-        const options = { num_ctx: contextTokens, num_predict: Math.floor(contextTokens / 2) };
-        for await (const { message } of server.chat({ model: model.name, messages: [...messages], options }, signal)) {
-          if (message.content) yield message.content;
-        }
-      },
+      name: installed.name,
+      destination: installed.destination,
+      contextTokens: this.windowOf(installed),
+      canUseTools: installed.canUseTools,
+      countTokens: model.calibration.count,
+      stream: (messages, signal, tools) => model.reply({ messages, tools }, signal),
+      warm: (prefix, signal) => model.warm(prefix, signal),
+      isWarm: (prefix) => model.isWarm(prefix),
     };
-  }
-
-  /** Has Ollama load the chat model, which a request with no messages does. */
-  async load(signal: AbortSignal): Promise<void> {
-    const model = this.require(this.choice.chat);
-    if (!model.destination.isLocal) return;
-    const request = { model: model.name, messages: [], options: { num_ctx: this.windowOf(model) } };
-    for await (const { done } of this.server.chat(request, signal)) if (done) return;
   }
 
   generator(): Generator {
-    const model = this.require(this.choice.extraction);
-    return {
-      name: model.name,
-      destination: model.destination,
-      ask: async ({ messages, maxTokens, format }, signal) => {
-        const options = { num_ctx: this.windowOf(model), num_predict: maxTokens, temperature: 0, repeat_penalty: 1 };
-        const request = {
-          model: model.name,
-          messages: [...messages],
-          format,
-          options,
-          logprobs: true,
-          top_logprobs: 8,
-        };
-        const answer: Answer = { text: '', alternatives: [] };
-        for await (const { message, logprobs } of this.server.chat(request, signal)) {
-          answer.text += message.content;
-          for (const { top_logprobs: top = [] } of logprobs ?? []) {
-            answer.alternatives.push(top.map(({ token, logprob }) => ({ token, probability: Math.exp(logprob) })));
-          }
-        }
-        return answer;
-      },
-    };
+    const installed = this.require(this.choice.extraction);
+    const model = this.open(installed);
+    const { name, destination } = installed;
+    return { name, destination, ask: (question, signal) => model.ask(question, this.connection.asksInSteps, signal) };
   }
 
   /** Nothing when the model is missing: recall then goes by keywords. */
   embedder(): Embedder | undefined {
     const model = findModel(this.installed, this.choice.embedding);
-    return model && { ...model, embed: (texts, signal) => this.server.embed(model.name, texts, signal) };
+    return model && { ...model, embed: (texts, signal) => this.connection.server.embed(model.name, texts, signal) };
   }
 
   private require(name: string): InstalledModel {
@@ -110,7 +102,15 @@ export class Catalogue {
     return model;
   }
 
-  /** The same for every call to one model: any other size would make Ollama load it again. */
+  private open(installed: Pick<InstalledModel, 'name' | 'maxContext'>): OllamaModel {
+    const { server, models } = this.connection;
+    const window = this.windowOf(installed);
+    const key = `${window} ${installed.name}`;
+    const model = models.get(key) ?? new OllamaModel(server, installed.name, window);
+    models.set(key, model);
+    return model;
+  }
+
   private windowOf(model: Pick<InstalledModel, 'maxContext'>): number {
     return Math.min(this.settings.contextTokens, model.maxContext);
   }

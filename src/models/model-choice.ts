@@ -10,6 +10,7 @@ export interface InstalledModel {
   parameters: number;
   /** The longest window that it was trained for. */
   maxContext: number;
+  canUseTools: boolean;
 }
 
 export const DEFAULT_MODEL = 'qwen3:1.7b';

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
 import { messageOf, SunwellError } from '../base/problem';
+import { MINUTE } from '../base/time';
 import { destinationOf } from './host';
 import { type InstalledModel, missingModel } from './model-choice';
 import { launchOllama, unreachable } from './ollama-process';
@@ -10,7 +11,8 @@ import { PromptTooLong } from './ports';
 const LISTING_TIMEOUT_MS = 5000;
 const START_ATTEMPTS = 120;
 /** Longer than Ollama's five minutes: a pause to think should not cost a reload and a cold cache. */
-const KEEP_ALIVE = '30m';
+export const KEEP_ALIVE_MS = 30 * MINUTE;
+const KEEP_ALIVE = `${KEEP_ALIVE_MS / MINUTE}m`;
 
 /** One Ollama server. Every method rejects with the signal's reason when aborted, and otherwise with a `SunwellError`. */
 export class OllamaServer {
@@ -108,6 +110,7 @@ export class OllamaServer {
       kind: shown?.capabilities?.includes('embedding') ? 'embedding' : 'chat',
       parameters: number('.parameter_count') / 1e9,
       maxContext: number('.context_length') || Infinity,
+      canUseTools: shown?.capabilities?.includes('tools') ?? false,
     };
     if (shown) this.details.set(key, model);
     return model;

@@ -1,16 +1,58 @@
-import { join } from 'node:path';
-import { LIMITS } from '../base/limits';
-import { readText } from '../storage/files';
+import { oneLine } from '../base/text';
 import defaultSoul from './default-soul.md';
 
-export const DEFAULT_SOUL: string = defaultSoul;
-
-export function soulPath(storage: string): string {
-  return join(storage, 'SOUL.md');
+/** A SOUL.md. All of `text` goes to the model; the other fields are what code reads out of it, where it has them. */
+export interface Soul {
+  text: string;
+  name: string;
+  forbiddenPhrases: string[];
+  /** What it says before an error. */
+  errorLead?: string;
 }
 
-/** The user's own SOUL.md as it is now, or else the default. */
-export async function readSoul(storage: string): Promise<string> {
-  const own = (await readText(soulPath(storage), LIMITS.soulBytes))?.replaceAll('\r\n', '\n');
-  return own?.replace(/^---\n[^]*?\n---\n/, '').trim() || DEFAULT_SOUL.trim();
+export const DEFAULT_SOUL_TEXT: string = defaultSoul;
+const DEFAULT_NAME = 'Sunwell';
+const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const HEADING = /^(?: {0,3}#{1,6} +(.+)|\*\*([^*\n]+)\*\*:?[ \t]*)$/gm;
+const QUOTATION = /"([^"\n]{2,120})"|“([^”\n]{2,120})”/g;
+const NAME = String.raw`\**(\p{Lu}[\p{L}\p{N}-]{1,30})`;
+
+/** Takes any Markdown: with front matter or without, with any headings or none. Nothing when no words are left. */
+export function parseSoul(file: string): Soul | undefined {
+  const whole = file.replace(/\r\n?/g, '\n');
+  // A file may also open with a rule, and front matter has keys.
+  const [matched = '', fields = ''] = FRONT_MATTER.exec(whole) ?? [];
+  const text = whole.slice(/^[\w-]+:/m.test(fields) ? matched.length : 0).trim();
+  if (!text) return undefined;
+  const forbidden = sectionOf(text, /forbid|banned|never say|(?:words|phrases) to avoid|don['’]t say/i);
+  return {
+    text,
+    name: nameIn(fields, text),
+    forbiddenPhrases: quotationsIn(forbidden).length > 0 ? quotationsIn(forbidden) : itemsIn(forbidden),
+    errorLead: quotationsIn(sectionOf(text, /\berror/i))[0],
+  };
+}
+
+export const DEFAULT_SOUL = parseSoul(defaultSoul) as Soul;
+
+function nameIn(frontMatter: string, text: string): string {
+  const named =
+    /^name: *["']?([^"'\n]{1,40})/im.exec(frontMatter) ??
+    new RegExp(String.raw`\b(?:[Yy]ou are|[Yy]ou['’]re|I am|I['’]m|[Nn]ame(?: is|:\**)) ${NAME}`, 'u').exec(text);
+  return named?.[1]?.trim() ?? DEFAULT_NAME;
+}
+
+function sectionOf(text: string, title: RegExp): string {
+  const headings = [...text.matchAll(HEADING)];
+  const position = headings.findIndex(([heading]) => title.test(heading));
+  const heading = headings[position];
+  return heading ? text.slice(heading.index + heading[0].length, headings[position + 1]?.index) : '';
+}
+
+function quotationsIn(text: string): string[] {
+  return [...text.matchAll(QUOTATION)].map(([, straight, curly]) => oneLine(straight ?? curly ?? ''));
+}
+
+function itemsIn(text: string): string[] {
+  return [...text.matchAll(/^ {0,3}(?:[-*+]|\d{1,2}[.)]) +(.{2,120})$/gm)].map(([, item = '']) => oneLine(item));
 }

@@ -1,5 +1,5 @@
 import { byImportance, type Fact } from '../memory/fact';
-import type { PromptParts } from './compose';
+import type { PromptParts } from './parts';
 
 const MOST_ABOUT_THE_USER = 4;
 

@@ -3,7 +3,7 @@ import { scopeSchema } from '../base/vocabulary';
 
 const id = z.string();
 
-/** What a button on a receipt or in the sidebar does. An `id` names a fact or an observation. */
+/** What a button on a receipt or in the sidebar does. An `id` names a fact, an observation or a goal. */
 export const actionSchema = z.discriminatedUnion('type', [
   /** Takes back what one turn did to an item, and brings back whatever it replaced. */
   z.object({ type: z.literal('undo'), id, turn: id }),

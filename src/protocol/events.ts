@@ -1,6 +1,7 @@
-import type { ChatMessage, ChatModel, Destination } from '../base/chat';
+import type { Attachment, ChatModel } from '../base/chat';
 import type { Problem } from '../base/problem';
 import type { Mode, Scope } from '../base/vocabulary';
+import type { Evidence } from './evidence';
 
 export interface TurnInput {
   /** A message, or a slash command with its arguments. */
@@ -9,6 +10,8 @@ export interface TurnInput {
   retryOf?: string;
   /** An Ollama model by name, or a model from elsewhere. Absent means the settings and routing decide. */
   model?: string | ChatModel;
+  /** The selection, files and diagnostics that go with the message. */
+  attachments?: readonly Attachment[];
   /** Does everything but generate. */
   skipReply?: boolean;
 }
@@ -19,34 +22,24 @@ export type TurnEvent =
   | { type: 'session'; session: string; isIncognito: boolean }
   /** The message is in the log. */
   | { type: 'accepted'; turn: string; mode: Mode; modeChanged: boolean }
+  /** Before each request to the model. A turn that calls tools or reviews several files has more than one. */
   | { type: 'prompt'; evidence: Evidence }
+  /** The model has used a tool, whose result has this label. */
+  | { type: 'tool'; label: string }
   /** Something is amiss, and the reply goes on without it. */
   | { type: 'warning'; problem: Problem }
   | { type: 'text'; text: string }
   | { type: 'result'; result: CommandResult }
   | { type: 'done'; cancelled: boolean }
-  | { type: 'error'; problem: Problem };
-
-/** What a reply rests on. */
-export interface Evidence {
-  model: string;
-  destination: Destination;
-  /** Why routing chose this model, if it did. */
-  routingReason?: string;
-  /** "Used 3 memories · brief", or empty when nothing learned was used. */
-  summary: string;
-  /** Every fact in the prompt: found for this message, linked to one that was, or there on every turn. */
-  recalled: { id: string; text: string; quote: string; via: 'search' | 'graph' | 'standing' }[];
-  /** Exactly what the model is sent. */
-  messages: ChatMessage[];
-}
+  /** `lead` is what the soul says before bad news, if it has such words. */
+  | { type: 'error'; problem: Problem; lead?: string };
 
 /** Says what was learned and where it landed. */
 export interface Receipt {
-  /** The fact or observation. */
+  /** The fact, observation or goal. */
   id: string;
   turn: string;
-  kind: 'fact' | 'wish' | 'inferred';
+  kind: 'fact' | 'wish' | 'inferred' | 'goal';
   outcome: 'saved' | 'strengthened' | 'retired' | 'suggested';
   text: string;
   quote: string;

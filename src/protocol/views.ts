@@ -1,6 +1,6 @@
 import type { Destination } from '../base/chat';
 import type { Problem } from '../base/problem';
-import type { Mode, Scope } from '../base/vocabulary';
+import type { Mode, Priority, Scope } from '../base/vocabulary';
 import type { Receipt } from './events';
 
 /** All of the sidebar but its memories, which come a page at a time. Every string is plain text. */
@@ -14,6 +14,8 @@ export interface SidebarView {
   modes: ModeView[];
   profile: { tone: string; pace: string; values: string[]; confidence: number };
   inbox: SuggestionRow[];
+  /** Active goals in the order in which a prompt takes them, then stale ones, then the last few that were done. */
+  agenda: GoalRow[];
   /** Newest first. */
   versions: VersionRow[];
   /** Destinations that may receive what was learned. */
@@ -63,10 +65,21 @@ export interface TraitRow {
 
 export interface SuggestionRow {
   id: string;
-  kind: 'fact' | 'wish';
+  kind: 'fact' | 'wish' | 'goal';
   text: string;
   quote: string;
   scope: Scope;
+}
+
+export interface GoalRow {
+  id: string;
+  text: string;
+  quote: string;
+  priority: Priority;
+  nextAction?: string;
+  status: 'active' | 'stale' | 'done';
+  /** "high priority · last mentioned on Tuesday" */
+  reason: string;
 }
 
 export interface VersionRow {

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Problem } from '../base/problem';
 import type { Mode } from '../base/vocabulary';
 import { actionSchema } from './actions';
-import type { CommandResult, Evidence, Receipt } from './events';
+import type { CommandResult, Receipt } from './events';
+import type { Evidence } from './evidence';
 import type { Health, ModelRow, ModeStatus, SessionRow } from './views';
 import { readySchema } from './webview-channel';
 

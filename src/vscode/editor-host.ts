@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Sunwell } from '../app/api';
+import type { PreloadOptions, Sunwell } from '../app/api';
 import { type Fix, problemOf } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
@@ -80,8 +80,8 @@ export class EditorHost implements Host {
     await this.attempt(async () => (await this.core()).act(action));
   }
 
-  chatOpened(): void {
-    void this.attempt(async () => (await this.core()).preload());
+  chatOpened(chat?: PreloadOptions): void {
+    void this.attempt(async () => (await this.core()).preload(chat));
     this.offerLearningPartsOnce();
   }
 
@@ -119,6 +119,11 @@ export class EditorHost implements Host {
     const core = createSunwell({
       storage: context.globalStorageUri.fsPath,
       workspace: project && { uri: project.toString(), storage: context.storageUri?.fsPath },
+      project: {
+        folders: () =>
+          (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
+        isTrusted: () => vscode.workspace.isTrusted,
+      },
       installation: context.extensionPath,
       settings: () => parseSettings(userSettings(context.extension)),
       log: (line) => this.log.info(line),

@@ -1,4 +1,4 @@
-import type { Evidence } from '../protocol/events';
+import type { Evidence } from '../protocol/evidence';
 
 /** "general · qwen3:1.7b · local · Used 3 memories · brief" */
 export function evidenceLine(mode: string, { model, destination, routingReason, summary }: Evidence): string {

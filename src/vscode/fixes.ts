@@ -30,6 +30,9 @@ export async function carryOut(host: Host, fix: Fix): Promise<boolean> {
     case 'open-file':
       await vscode.window.showTextDocument(vscode.Uri.file(fix.path));
       return false;
+    case 'command':
+      await host.runCommand(fix.command);
+      return false;
     case 'retry':
       return true;
   }

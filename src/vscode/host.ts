@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Sunwell } from '../app/api';
+import type { PreloadOptions, Sunwell } from '../app/api';
 import type { Fix } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
@@ -27,5 +27,5 @@ export interface Host {
   /** Runs a task, and shows its failure to the user instead of rejecting. */
   attempt<T>(task: () => PromiseLike<T>): Promise<T | undefined>;
   /** Tells the host that a chat has opened: it preloads, and offers once whatever learning lacks. Returns at once. */
-  chatOpened(): void;
+  chatOpened(chat?: PreloadOptions): void;
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Fix } from '../base/problem';
-import type { CommandResult, Evidence } from '../protocol/events';
+import type { CommandResult } from '../protocol/events';
+import type { Evidence } from '../protocol/evidence';
 import { inform, signalOf } from './dialogs';
 import type { EditorHost } from './editor-host';
 import { pickedModel } from './picked-model';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Fix, Problem } from '../base/problem';
-import type { CommandResult, Evidence, Receipt, ResultLine } from '../protocol/events';
+import type { CommandResult, Receipt, ResultLine } from '../protocol/events';
+import type { Evidence } from '../protocol/evidence';
 import type { EditorHost } from './editor-host';
 import { evidenceLine, evidencePage } from './evidence';
 import { forLabel, forMarkdown } from './plain-text';

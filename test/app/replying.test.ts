@@ -126,5 +126,6 @@ test('every request to one model asks for the same window, within what it was tr
   await window.preload();
   await window.say('I use fish');
   const windows = ollama.requests.filter(({ path }) => path === '/api/chat').map(({ body }) => body.options.num_ctx);
-  expect(windows).toEqual([4096, 4096, 4096]);
+  expect(ollama.chats().length * ollama.questions().length * ollama.readAheads().length).toBeGreaterThan(0);
+  expect(new Set(windows)).toEqual(new Set([4096]));
 });

@@ -22,9 +22,9 @@ export function filesWith(folder, text) {
 
 /**
  * A tagger that marks what it is told to. `spans` maps a clause to its label, or to the fields of a span;
- * `modes` maps a phrase to a mode; `pairs` maps "earlier || later" to a verdict.
+ * `modes` and `moods` map a phrase to one; `pairs` maps "earlier || later" to a verdict.
  */
-export function scriptedTagger({ spans = {}, modes = {}, pairs = {} } = {}) {
+export function scriptedTagger({ spans = {}, modes = {}, pairs = {}, moods = {} } = {}) {
   const sure = (value) => ({ value, probability: 0.99 });
   return {
     isLoaded: true,
@@ -32,7 +32,7 @@ export function scriptedTagger({ spans = {}, modes = {}, pairs = {} } = {}) {
     dispose: async () => {},
     tag: async (text) => ({
       mode: sure(Object.entries(modes).find(([phrase]) => text.includes(phrase))?.[1] ?? 'general'),
-      mood: sure('neutral'),
+      mood: sure(Object.entries(moods).find(([phrase]) => text.includes(phrase))?.[1] ?? 'neutral'),
       spans: Object.entries(spans)
         .filter(([clause]) => text.includes(clause))
         .map(([clause, span]) => {
@@ -80,6 +80,7 @@ export async function machine({ tagger = scriptedTagger(), settings = {} } = {})
     const ports = {
       storage,
       workspace: { uri: `file://${folder}` },
+      project: { folders: () => [folder], isTrusted: () => current.isTrusted ?? true },
       installation: process.cwd(),
       settings: () => parseSettings(current),
       log: (line) => log.push(line),

@@ -15,7 +15,7 @@ export async function scriptedOllama() {
       { name: 'small:latest', parameters: 1.7e9 },
       { name: 'all-minilm:latest', isEmbedder: true },
     ],
-    /** The reply to a chat. May be async, and may return `{ raw }` to write the response itself. */
+    /** The reply to a chat. May be async, and may return `{ toolCalls: [[name, input]] }`, or `{ raw }` to write the response itself. */
     reply: (_body) => 'Fine.',
     /** The answer to a question with a schema. By default it confirms a clause in the user's own words. */
     answer: (body) => {
@@ -46,7 +46,11 @@ export async function scriptedOllama() {
       return { reached, release };
     },
     chats: () =>
-      ollama.requests.filter(({ path, body }) => path === '/api/chat' && !body.format).map(({ body }) => body),
+      ollama.requests
+        .filter(({ path, body }) => path === '/api/chat' && !body.format && !isReadAhead(body))
+        .map(({ body }) => body),
+    /** The requests that only have the model read: warming, and the steps of a long question. */
+    readAheads: () => ollama.requests.map(({ body }) => body).filter(isReadAhead),
     questions: () => ollama.requests.filter(({ body }) => body?.format).map(({ body }) => body),
     async stop() {
       server.closeAllConnections();
@@ -71,17 +75,25 @@ export async function scriptedOllama() {
     if (!model) return response.writeHead(404).end(JSON.stringify({ error: 'model not found' }));
     if (request.url === '/api/show') {
       return send({
-        capabilities: [model.isEmbedder ? 'embedding' : 'completion'],
+        capabilities: [model.isEmbedder ? 'embedding' : 'completion', ...(model.hasTools ? ['tools'] : [])],
         model_info: { 'general.parameter_count': model.parameters, 'llama.context_length': model.window ?? 8192 },
       });
     }
     if (request.url === '/api/embed') return send({ embeddings: body.input.map(bagOfWords) });
-    const content = body.messages.length === 0 ? '' : await (body.format ? ollama.answer(body) : ollama.reply(body));
+    const content = isReadAhead(body) ? '' : await (body.format ? ollama.answer(body) : ollama.reply(body));
     if (content.raw) return content.raw(response);
-    send({ message: { content }, done: false }, { message: { content: '' }, done: true });
+    const calls = content.toolCalls?.map(([name, input]) => ({ function: { name, arguments: input } }));
+    send(
+      { message: calls ? { content: '', tool_calls: calls } : { content }, done: false },
+      { message: { content: '' }, done: true },
+    );
   });
   await ollama.start();
   return ollama;
+}
+
+function isReadAhead(body) {
+  return body?.options?.num_predict === 1;
 }
 
 /** Texts are alike by the words that they share. */

@@ -1,5 +1,6 @@
+import type { Attachment } from '../../base/chat';
 import { refusal } from '../../base/problem';
-import type { Mode } from '../../base/vocabulary';
+import type { ReplyRequest } from '../../conversation/conversation';
 import { isIncognito } from '../../memory/session-logs';
 import type { CommandResult, ResultLine } from '../../protocol/events';
 import type { Person } from '../person';
@@ -8,6 +9,7 @@ export interface Invocation {
   person: Person;
   /** What follows the command's name, trimmed. */
   argument: string;
+  attachments: readonly Attachment[];
   /** Absent outside a chat. */
   session?: string;
   signal: AbortSignal;
@@ -17,7 +19,7 @@ export interface Outcome extends CommandResult {
   /** The chat goes on in this session. */
   session?: string;
   /** A message for the model to answer. */
-  message?: { text: string; mode: Mode };
+  message?: Pick<ReplyRequest, 'text' | 'mode' | 'script'>;
 }
 
 export type Handler = (invocation: Invocation) => Promise<Outcome>;

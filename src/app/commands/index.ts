@@ -2,23 +2,36 @@ import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { forgetRequest } from '../../learning/plain-commands';
 import { type CommandName, COMMANDS } from '../../protocol/commands';
+import type { TurnInput } from '../../protocol/events';
 import { mentioning } from '../forgetting';
 import type { Person } from '../person';
 import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
 import { erase, incognito, pause, resume, switchUser, exportEverything } from './data';
+import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
 import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
 import { forgetLastMessage, forgetSubject, listMemories, openInbox, rememberText } from './memory';
 import { enterMode, lockMode } from './modes';
+import { review } from './review';
+import { chooseSoul } from './soul';
 import { stats } from './stats';
+import { why } from './why';
 
 const HANDLERS: Record<CommandName, Handler> = {
-  review: enterMode('code-review'),
+  review,
   brainstorm: enterMode('brainstorm'),
   mode: lockMode,
   remember: rememberText,
   forget: forgetSubject,
   memories: listMemories,
+  goal: setGoal,
+  'goal done': completeGoal,
+  'goal next': setNextAction,
+  'goal priority': setPriority,
+  'goal reopen': reopenGoal,
+  'goal drop': dropGoal,
+  why,
+  soul: chooseSoul,
   inbox: openInbox,
   identity: showIdentity,
   'identity rate': rate,
@@ -42,18 +55,19 @@ const SLASH_COMMAND = /^\/([a-z-]+)(?:\s+|$)([^]*)$/i;
 /** Runs the text if it is a command, with a slash or in plain words. Gives nothing for an ordinary message. */
 export async function runIfCommand(
   person: Person,
-  text: string,
+  { text, attachments = [] }: Pick<TurnInput, 'text' | 'attachments'>,
   session: string | undefined,
   signal: AbortSignal,
 ): Promise<Outcome | undefined> {
   const [, word, rest] = SLASH_COMMAND.exec(text.trim()) ?? [];
-  if (word === undefined || rest === undefined) return runPlainWords({ person, argument: text, session, signal });
+  if (word === undefined || rest === undefined)
+    return runPlainWords({ person, argument: text, attachments, session, signal });
   const [second, afterSecond] = splitWord(rest);
   const named = (name: string): CommandName | undefined =>
     COMMANDS.find((command) => command.name === name.toLowerCase())?.name;
   const twoWords = named(`${word} ${second}`);
   const name = twoWords ?? named(word);
-  if (name) return HANDLERS[name]({ person, argument: twoWords ? afterSecond : rest, session, signal });
+  if (name) return HANDLERS[name]({ person, argument: twoWords ? afterSecond : rest, attachments, session, signal });
   // "/tmp is full, what do I do?" is a question.
   if (session && rest.split(/\s+/, 3).length === 3) return undefined;
   throw refusal(`There is no command /${shorten(word, 40)}. /help lists them.`);
@@ -64,8 +78,8 @@ async function runPlainWords(invocation: Invocation): Promise<Outcome | undefine
   if (!request) return undefined;
   if (!request.subject) return forgetLastMessage(invocation);
   // "Forget my last approach" is about the work, and erases nothing unless something remembered matches.
-  const { facts, observations } = await mentioning(invocation.person, request.subject);
-  return facts.length + observations.length > 0
+  const { facts, observations, goals } = await mentioning(invocation.person, request.subject);
+  return facts.length + observations.length + goals.length > 0
     ? forgetSubject({ ...invocation, argument: request.subject })
     : undefined;
 }

@@ -36,7 +36,7 @@ export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
   const subject = oneLine(flag === '--all' ? rest : argument);
   if (terms(subject).length === 0) throw refusal('Name what to forget with a word that stands out, such as a name.');
   const found = await mentioning(person, subject);
-  const amount = found.facts.length + found.observations.length;
+  const amount = found.facts.length + found.observations.length + found.goals.length;
   if (amount > MOST_FORGOTTEN_UNASKED && flag !== '--all') {
     return {
       lines: [
@@ -60,29 +60,31 @@ export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
 
 /** Erases the chat's last message, its reply and what it taught, learned yet or not. Gives nothing if there is none. */
 export async function forgetLastMessage({ person, session }: Invocation): Promise<Outcome | undefined> {
-  const { sessions, facts, identity } = person.knowledge;
+  const { sessions, facts, identity, agenda } = person.knowledge;
   const last = session && (await sessions.read(session)).lastSaid;
   if (!last) return undefined;
   const taught = await forget(person, async () => ({
     turns: [last],
     facts: (await facts.items.all()).filter(({ mentions }) => mentions.some(({ turn }) => turn === last)),
     observations: (await identity.observations.all()).filter(({ turn }) => turn === last),
+    goals: (await agenda.items.all()).filter(({ set }) => set.turn === last),
   }));
   return { lines: [line('Your last message is forgotten, with its reply.'), ...reportForgotten(taught).lines] };
 }
 
-function reportForgotten({ facts = [], observations = [] }: Forgettable): Outcome {
+function reportForgotten({ facts = [], observations = [], goals = [] }: Forgettable): Outcome {
   const wishes = observations.filter(({ source }) => source === 'stated');
   const parts = [
     facts.length > 0 ? count(facts.length, 'fact') : '',
     wishes.length > 0 ? count(wishes.length, 'wish', 'wishes') : '',
+    goals.length > 0 ? count(goals.length, 'goal') : '',
   ];
   const what = parts.filter(Boolean).join(' and ');
   if (!what) return { lines: observations.length > 0 ? [line('Forgotten.')] : [] };
   return {
     lines: [
       line(`Forgot ${what}, and the sentences in the chat logs.`),
-      ...[...facts.map(({ text }) => text), ...wishes.map(describeTrait)]
+      ...[...[...facts, ...goals].map(({ text }) => text), ...wishes.map(describeTrait)]
         .slice(0, MOST_LISTED)
         .map((text) => item(text)),
     ],

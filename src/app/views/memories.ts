@@ -57,5 +57,8 @@ export async function inbox({ knowledge }: Services): Promise<SuggestionRow[]> {
         quote: wish.quote,
         scope: wish.scope,
       })),
+    ...(await knowledge.agenda.items.all())
+      .filter(({ isSuggested }) => isSuggested)
+      .map(({ id, text, quote, scope }): SuggestionRow => ({ id, kind: 'goal', text, quote, scope })),
   ];
 }

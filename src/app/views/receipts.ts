@@ -3,6 +3,7 @@ import type { Observation } from '../../identity/observation';
 import { describeTrait } from '../../identity/versions';
 import { isFreeText } from '../../identity/wording';
 import type { Services } from '../../learning/services';
+import type { Goal } from '../../memory/agenda';
 import { type Fact, quoteOf } from '../../memory/fact';
 import type { Outcome } from '../../memory/session';
 import type { Receipt } from '../../protocol/events';
@@ -10,12 +11,14 @@ import type { Receipt } from '../../protocol/events';
 /** The receipts for what a turn did, leaving out whatever has been undone or forgotten since. */
 export async function receiptsOf(services: Services, turn: string, outcomes: readonly Outcome[]): Promise<Receipt[]> {
   if (outcomes.length === 0) return [];
-  const { facts, identity } = services.knowledge;
+  const { facts, identity, agenda } = services.knowledge;
   const showsInferred = services.settings()['identity.showObservations'];
   const receipts: (Receipt | undefined)[] = [];
   for (const { id, outcome } of outcomes) {
     const fact = await facts.items.find(id);
     const observation = fact ? undefined : await identity.observations.find(id);
+    const goal = (fact ?? observation) ? undefined : await agenda.items.find(id);
+    if (goal) receipts.push(goalReceipt(goal, turn, outcome));
     if (fact) receipts.push(factReceipt(fact, turn, outcome));
     if (observation && (showsInferred || observation.source === 'stated'))
       receipts.push(observationReceipt(observation, turn, outcome));
@@ -47,6 +50,18 @@ function factReceipt(fact: Fact, turn: string, logged: Outcome['outcome']): Rece
     isEditable: outcome !== 'retired',
     summary,
   };
+}
+
+function goalReceipt(goal: Goal, turn: string, logged: Outcome['outcome']): Receipt | undefined {
+  const { id, text, quote, scope, priority, nextAction } = goal;
+  if (logged === 'retired' && goal.done?.turn !== turn) return undefined;
+  const outcome = logged === 'suggested' && !goal.isSuggested ? 'saved' : logged;
+  const details = [priority !== 'normal' && `${priority} priority`, nextAction && `next: ${nextAction}`].filter(
+    Boolean,
+  );
+  const lead = outcome === 'suggested' ? 'Put on the agenda?' : `On the agenda ${SCOPE_NAMES[scope]}:`;
+  const summary = outcome === 'retired' ? `Goal done: ${text}` : [`${lead} ${text}`, ...details].join(' · ');
+  return { id, turn, kind: 'goal', outcome, text, quote, scope, isEditable: outcome !== 'retired', summary };
 }
 
 function observationReceipt(observation: Observation, turn: string, logged: Outcome['outcome']): Receipt | undefined {

@@ -4,6 +4,7 @@ import { resolveStyle } from '../../identity/style';
 import { currentIdentity } from '../../learning/current-identity';
 import type { ModeStatus, SidebarView } from '../../protocol/views';
 import type { Person } from '../person';
+import { agendaRows } from './agenda';
 import { healthOf } from './health';
 import { modeView, placedVersions, versionRow } from './identity';
 import { inbox } from './memories';
@@ -19,6 +20,8 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
       message: `The trigger of the mode ${name} takes too long to match, so it is not used. Simplify it.`,
     });
   }
+  const agenda = await agendaRows(person).catch((error: unknown) => (damage.push(problemOf(error)), []));
+  await person.souls.inForce((error) => damage.push(problemOf(error)));
   const { active, all } = await person.users.file.read();
   return {
     health: await healthOf(person, damage),
@@ -29,6 +32,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
     profile: resolveStyle(identity, 'general', now).profile,
     // A file that cannot be read is already among the health's problems.
     inbox: await inbox(person).catch(() => []),
+    agenda,
     versions: placedVersions(identity, now).map((version) => versionRow(version, now)),
     consents: [...(await person.privacy()).consents],
   };
@@ -44,6 +48,7 @@ export function blockedSidebar(problem: Problem, mode: ModeStatus): SidebarView 
     modes: [],
     profile: { tone: '', pace: '', values: [], confidence: 0 },
     inbox: [],
+    agenda: [],
     versions: [],
     consents: [],
   };

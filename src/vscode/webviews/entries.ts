@@ -27,6 +27,8 @@ export function withEvent(entry: ChatEntry, event: Exclude<TurnEvent, { type: 's
       return { ...entry, reply: entry.reply + event.text };
     case 'result':
       return withReceipts({ ...entry, result: event.result }, event.result.receipts ?? []);
+    case 'tool':
+      return entry;
     case 'done':
       return { ...entry, status: event.cancelled ? 'stopped' : 'done' };
     case 'error':

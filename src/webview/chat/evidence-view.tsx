@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Destination } from '../../base/chat';
-import type { Evidence } from '../../protocol/events';
+import type { Evidence } from '../../protocol/evidence';
 import { Icon } from '../shared/buttons';
 import { Quote } from '../shared/evidence';
 

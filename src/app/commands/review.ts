@@ -1,0 +1,3 @@
+import { enterMode } from './modes';
+
+export const review = enterMode('code-review');

@@ -1,0 +1,27 @@
+import { describeDay } from '../../base/time';
+import type { Services } from '../../learning/services';
+import { type Goal, statusOf } from '../../memory/agenda';
+import type { GoalRow } from '../../protocol/views';
+
+const DONE_GOALS_SHOWN = 5;
+
+export async function agendaRows({ knowledge, clock }: Services): Promise<GoalRow[]> {
+  const now = clock.now();
+  const goals = await knowledge.agenda.ordered(now);
+  const open = goals.filter(({ done }) => !done);
+  return goals.slice(0, open.length + DONE_GOALS_SHOWN).map((goal) => goalRow(goal, now));
+}
+
+function goalRow(goal: Goal, now: Date): GoalRow {
+  const { id, text, quote, priority, nextAction, done, touched } = goal;
+  const status = statusOf(goal, now);
+  const reason = done
+    ? [`done ${describeDay(done.at, now)}`]
+    : [
+        status === 'stale' && 'stale',
+        priority !== 'normal' && `${priority} priority`,
+        `last came up ${describeDay(touched.at, now)}`,
+        goal.scope === 'global' && 'everywhere',
+      ];
+  return { id, text, quote, priority, nextAction, status, reason: reason.filter(Boolean).join(' · ') };
+}

@@ -1,0 +1,79 @@
+import type { ChatModel } from '../base/chat';
+import { estimateTokens } from '../base/tokens';
+import type { Mode } from '../base/vocabulary';
+import type { ResolvedStyle } from '../identity/style';
+import { statusOf } from '../memory/agenda';
+import type { Session } from '../memory/session';
+import type { Prompt } from '../models/prompt-cache';
+import { type ProjectTool, projectTools } from '../project/tools';
+import { type Budget, budgetOf } from '../prompt/budget';
+import { composeSystemPrompt } from '../prompt/compose';
+import { NO_MESSAGE, type StandingParts } from '../prompt/parts';
+import { standingFacts } from '../prompt/standing-facts';
+import { type Conversation, NO_GROUNDING, type Warn } from './conversation';
+import { SESSION_IDLE_MS } from './mode-choice';
+import { historyParts } from './prompt-parts';
+
+/** All of a chat's next prompt that does not depend on the message or the style. A reply and warming both start here. */
+export interface Standing {
+  parts: Omit<StandingParts, 'guide' | 'furtherWishes'>;
+  reinforcement: string;
+  tools: ProjectTool[];
+  budget: Budget;
+}
+
+/** What a chat template says about tools, besides listing them. */
+const TOKENS_AROUND_TOOLS = 120;
+
+/** A model that is not `isInformed` gets nothing that was learned. */
+export async function standingOf(
+  conversation: Conversation,
+  session: Session,
+  { model, isInformed }: { model: ChatModel; isInformed: boolean },
+  warn: Warn,
+): Promise<Standing> {
+  const { knowledge, clock, souls, project } = conversation;
+  const now = clock.now();
+  const learned = <T>(read: () => Promise<T>, otherwise: T): Promise<T> =>
+    isInformed ? read().catch((error: unknown) => (warn(error), otherwise)) : Promise.resolve(otherwise);
+  const [soul, facts, goals, { exemplars, reinforcement }] = await Promise.all([
+    souls.inForce(warn),
+    learned(() => knowledge.facts.inForce(), []),
+    learned(() => knowledge.agenda.ordered(now), []),
+    learned(() => conversation.grounding(session), NO_GROUNDING),
+  ]);
+  const active = goals.filter((goal) => statusOf(goal, now) === 'active');
+  const tools = model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];
+  const count = model.countTokens ?? estimateTokens;
+  const reserved = tools.length > 0 ? count(JSON.stringify(tools)) + TOKENS_AROUND_TOOLS : 0;
+  return {
+    parts: {
+      soul: soul.text,
+      exemplars,
+      ...standingFacts(facts),
+      history: historyParts(session.turns, isInformed ? undefined : model.destination),
+      goals: active.filter(({ touched }) => touched.session === session.id),
+      agenda: active.filter(({ touched }) => touched.session !== session.id),
+    },
+    reinforcement,
+    tools,
+    budget: budgetOf(model.contextTokens, count, reserved),
+  };
+}
+
+export function withStyle({ parts }: Standing, style: ResolvedStyle | undefined): StandingParts {
+  return { ...parts, guide: style?.guide.text ?? '', furtherWishes: style?.guide.overflow ?? [] };
+}
+
+/** What the next prompt starts with, whatever the message. */
+export function prefixOf(standing: Standing, style: ResolvedStyle | undefined): Prompt {
+  const { messages } = composeSystemPrompt({ ...withStyle(standing, style), ...NO_MESSAGE }, standing.budget);
+  return { messages, tools: standing.tools };
+}
+
+/** The mode that the chat is in between two messages, which is the one in its system message. */
+export function settledMode(session: Session, windowMode: Mode | undefined, now: Date): Mode {
+  const last = session.turns.at(-1);
+  const goesOn = last && !session.isModeReleased && now.getTime() - Date.parse(last.at) <= SESSION_IDLE_MS;
+  return session.lockedMode ?? windowMode ?? (goesOn ? last.mode : 'general');
+}

@@ -1,0 +1,50 @@
+import { derivedId } from '../base/ids';
+import { LIMITS } from '../base/limits';
+import { type FoundGoal, isSameGoal, newsOf } from '../learning/goals';
+import type { Knowledge } from '../learning/knowledge';
+import type { Prose } from '../learning/own-prose';
+import type { Outcome } from '../memory/session';
+import type { Origin } from './commit-facts';
+
+export interface GoalFindings {
+  goals: readonly FoundGoal[];
+  prose: Prose;
+  /** New goals go to the inbox, and none is completed unasked. */
+  approvesFirst: boolean;
+}
+
+/** Adds the goals that a message sets, and keeps fresh or completes those that it speaks of. */
+export async function commitGoals(
+  { agenda }: Knowledge,
+  { goals, prose, approvesFirst }: GoalFindings,
+  { id: turn, session, at }: Origin,
+): Promise<Outcome[]> {
+  const occasion = { turn, session, at };
+  const outcomes: Outcome[] = [];
+  const open = (await agenda.items.all()).filter(
+    ({ done, set }) => (!done || done.turn === turn) && set.turn !== turn && set.at < at,
+  );
+  const spokenOf = open.flatMap((goal) => {
+    const news = goal.isSuggested ? undefined : newsOf(goal.text, prose);
+    return news ? [{ goal, ...news }] : [];
+  });
+  // Where the words fit two goals, only the user knows which is meant.
+  const isClear = spokenOf.length === 1 && !approvesFirst;
+  for (const { goal, isDone, nextAction } of spokenOf) {
+    const change = isDone ? { done: occasion } : nextAction && { nextAction };
+    await agenda.touch(goal.id, occasion, (isClear && change) || {});
+    if (isClear && isDone) outcomes.push({ id: goal.id, outcome: 'retired' });
+  }
+  const fresh = goals
+    .filter(({ text }) => !open.some((goal) => isSameGoal(goal.text, text)))
+    .slice(0, Math.max(0, LIMITS.openGoals - (await agenda.items.all()).filter(({ done }) => !done).length))
+    .map((goal) => ({
+      ...goal,
+      id: derivedId(turn, 'goal', goal.quote),
+      set: occasion,
+      touched: occasion,
+      isSuggested: approvesFirst || undefined,
+    }));
+  const added = await agenda.add('workspace', fresh);
+  return [...outcomes, ...added.map(({ id }): Outcome => ({ id, outcome: approvesFirst ? 'suggested' : 'saved' }))];
+}

@@ -1,0 +1,88 @@
+import { LIMITS } from '../base/limits';
+import { REDACTED } from '../base/redaction';
+import { terms } from '../base/terms';
+import { capitalise, sentences } from '../base/text';
+import type { Priority } from '../base/vocabulary';
+import { type Candidate, trimClause } from './candidates';
+import { type Prose, unquoted } from './own-prose';
+import { thirdPerson } from './third-person';
+import { negations } from './verification';
+
+export interface FoundGoal {
+  text: string;
+  quote: string;
+  priority: Priority;
+  nextAction?: string;
+}
+
+/** How a message bears on a goal that is already on the agenda. */
+export interface GoalNews {
+  isDone: boolean;
+  nextAction?: string;
+}
+
+const SURE_OF_GOAL = 0.85;
+
+const INTENT =
+  /^(?:(?:my|our|the) (?:\w+ )?(?:goal|aim|plan|objective|target) is(?: to)?|(?:I|we)(?:['’]?(?:m|re|d)| am| are| would)? (?:really )?(?:want|need|plan|hope|aim|have|intend|like|trying|planning|hoping|aiming|going) to) /i;
+const URGENT =
+  /(?<!\bnot )\b(?:urgent\w*|asap|top priority|high priority|critical|deadline|(?:by|before|due) (?:tomorrow|(?:mon|tues|wednes|thurs|fri)day))\b/i;
+const UNHURRIED = /\b(?:some ?day|eventually|no (?:rush|hurry)|not urgent|low priority|at some point|one day)\b/i;
+const NEXT_ACTION =
+  /\b(?:(?:next|first) (?:step|action|up)(?: for [^,:]{1,60}?)?(?: is(?: to)?|:|,)|(?:next|first),? (?:I|we)(?:['’]ll| will| need to| have to| must| should)|next:) ([^;?]{3,})$/i;
+const FINISHED =
+  /\b(?:(?:I|we)(?:['’]?ve| have)? (?:\w+ )?(?:finished|completed|shipped|wrapped up)|(?:is|are|['’]s) (?:now |finally |all )?(?:done|finished|complete|shipped)|(?:['’]m|am|['’]re|are) (?:finally )?done with)\b|^(?:finally |just )?(?:finished|completed|shipped|done with)\b/i;
+const NOT_YET =
+  /\?|\b(?:when|once|until|after|before|if|almost|nearly|half\w*|mostly|part\w*|step|phase|some|first|start\w*|plan\w*)\b/i;
+/** Words that any two goals may share. */
+const EVERYDAY = new Set(
+  terms('want need get make finish done work project code new end week month quarter year next first time user team'),
+);
+
+export function goalsIn(candidates: readonly Candidate[], prose: Prose): FoundGoal[] {
+  const goals = candidates.filter(({ label, probability }) => label === 'goal' && probability >= SURE_OF_GOAL);
+  return goals.map(({ quote, context }) => ({
+    text: capitalise(thirdPerson(quote.replace(INTENT, ''))).slice(0, LIMITS.factCharacters),
+    quote,
+    priority: UNHURRIED.test(context) ? 'low' : URGENT.test(context) ? 'high' : 'normal',
+    nextAction: goals.length === 1 ? nextActionIn(unquoted(prose).replace(quote, '')) : undefined,
+  }));
+}
+
+/** Nothing when the message does not speak of the goal. */
+export function newsOf(goal: string, prose: Prose): GoalNews | undefined {
+  const own = unquoted(prose);
+  const about = sentences(own).filter((sentence) => speaksOf(goal, sentence));
+  if (about.length === 0) return undefined;
+  const isDone = about.some(
+    (sentence) => FINISHED.test(sentence) && !NOT_YET.test(sentence) && negations(sentence) === 0,
+  );
+  return { isDone, nextAction: isDone ? undefined : nextActionIn(own) };
+}
+
+/** Whether two wordings are one goal: one has no telling word that the other lacks. */
+export function isSameGoal(a: string, b: string): boolean {
+  const [first, second] = [tellingTerms(a), tellingTerms(b)];
+  const shared = first.filter((term) => second.includes(term)).length;
+  return (
+    shared > 0 && shared === Math.min(first.length, second.length) && shared * 2 > Math.max(first.length, second.length)
+  );
+}
+
+function speaksOf(goal: string, sentence: string): boolean {
+  const wanted = tellingTerms(goal);
+  const said = new Set(terms(sentence));
+  const shared = wanted.filter((term) => said.has(term)).length;
+  return shared > 0 && shared >= Math.min(2, wanted.length) && shared * 3 >= wanted.length;
+}
+
+function tellingTerms(text: string): string[] {
+  return [...new Set(terms(text))].filter((term) => !EVERYDAY.has(term));
+}
+
+function nextActionIn(prose: string): string | undefined {
+  return sentences(prose)
+    .filter((sentence) => sentence.length <= LIMITS.factCharacters && !sentence.includes(REDACTED))
+    .map((sentence) => trimClause(NEXT_ACTION.exec(sentence)?.[1] ?? ''))
+    .find(Boolean);
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { LIMITS } from '../base/limits';
+import { refusal } from '../base/problem';
+import { DAY } from '../base/time';
+import { prioritySchema, type Scope } from '../base/vocabulary';
+import { type Scoped, ScopedItems, type ScopeFolders } from '../storage/scoped-items';
+
+const occasionSchema = z.object({ turn: z.string(), session: z.string(), at: z.iso.datetime() });
+export type Occasion = z.infer<typeof occasionSchema>;
+
+const textSchema = z.string().min(1).max(LIMITS.factCharacters);
+
+export const goalSchema = z.object({
+  id: z.string(),
+  text: textSchema,
+  quote: z.string(),
+  priority: prioritySchema,
+  nextAction: textSchema.optional(),
+  set: occasionSchema,
+  /** When it last came up. */
+  touched: occasionSchema,
+  done: occasionSchema.optional(),
+  isSuggested: z.boolean().optional(),
+});
+export type StoredGoal = z.infer<typeof goalSchema>;
+export type Goal = Scoped<StoredGoal>;
+
+const STALE_AFTER_MS = 3 * DAY;
+const DONE_GOALS_KEPT = 50;
+
+/** A stale goal is in no prompt, and is active again as soon as it comes up. */
+export function statusOf({ done, touched }: StoredGoal, now: Date): 'active' | 'stale' | 'done' {
+  if (done) return 'done';
+  return now.getTime() - Date.parse(touched.at) > STALE_AFTER_MS ? 'stale' : 'active';
+}
+
+/** What the user is working towards, across chats. */
+export class Agenda {
+  readonly items: ScopedItems<StoredGoal>;
+
+  constructor(folders: ScopeFolders) {
+    this.items = new ScopedItems(folders, 'agenda.json', goalSchema);
+  }
+
+  /** Active before stale before done, then by priority, then the last to come up first. */
+  async ordered(now: Date): Promise<Goal[]> {
+    const rank = (goal: Goal): number =>
+      ['active', 'stale', 'done'].indexOf(statusOf(goal, now)) * 10 +
+      (goal.done ? 0 : prioritySchema.options.indexOf(goal.priority));
+    return (await this.items.all())
+      .filter(({ isSuggested }) => !isSuggested)
+      .sort((a, b) => rank(a) - rank(b) || Date.parse(b.touched.at) - Date.parse(a.touched.at));
+  }
+
+  add(scope: Scope, goals: readonly StoredGoal[]): Promise<StoredGoal[]> {
+    return this.items.add(scope, goals, withinLimits);
+  }
+
+  move(id: string, scope: Scope): Promise<void> {
+    return this.items.move(id, scope, withinLimits);
+  }
+
+  /** Notes that a goal came up, along with any change to it. */
+  touch(id: string, occasion: Occasion, change: Partial<StoredGoal> = {}): Promise<void> {
+    return this.items.changeOne(id, (goal) => ({
+      ...goal,
+      ...change,
+      touched: occasion.at > goal.touched.at ? occasion : goal.touched,
+    }));
+  }
+}
+
+function withinLimits(goals: StoredGoal[]): StoredGoal[] {
+  if (goals.filter(({ done }) => !done).length > LIMITS.openGoals) {
+    throw refusal(`The agenda holds at most ${LIMITS.openGoals} open goals. Complete or drop some first.`);
+  }
+  const outdated = goals.filter(({ done }) => done).slice(0, -DONE_GOALS_KEPT);
+  return goals.filter((goal) => !outdated.includes(goal));
+}
