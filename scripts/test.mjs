@@ -2,25 +2,43 @@
 import { parseArgs } from 'node:util';
 import { cachePath } from './setup/paths.mjs';
 import { ensureDependencies } from './setup/project.mjs';
-import { announce, explain, main, SetupError } from './setup/report.mjs';
+import { announce, explain, holdingOutput, main, print, SetupError } from './setup/report.mjs';
 
 await main(async () => {
   const { values, positionals } = parseArgs({ options: { filter: { type: 'string' } }, allowPositionals: true });
   await ensureDependencies();
-  const { STAGES, stopServices } = await import('./test/stages.mjs');
+  const { DOWNLOADS, SIDE_BY_SIDE, STAGES } = await import('./test/stages.mjs');
+  const { stopServices } = await import('./test/services.mjs');
 
   const unknown = positionals.find((name) => !Object.hasOwn(STAGES, name));
   if (unknown)
     throw new SetupError(`There is no stage "${unknown}". The stages are ${Object.keys(STAGES).join(', ')}.`);
 
   process.env.SUNWELL_CACHE = cachePath('sunwell');
-  const results = [];
-  for (const name of positionals.length > 0 ? positionals : Object.keys(STAGES)) {
-    results.push(await runStage(name, () => STAGES[name](values)));
+  const chosen = positionals.length > 0 ? [...new Set(positionals)] : Object.keys(STAGES);
+  const results = new Map();
+  const run = async (name) => results.set(name, await runStage(name, () => STAGES[name](values)));
+
+  // A download that fails is reported by each stage that needs it.
+  const downloads = Promise.allSettled(chosen.flatMap((name) => DOWNLOADS[name] ?? []).map((start) => start()));
+  const sideBySide = SIDE_BY_SIDE.filter((name) => chosen.includes(name));
+  if (sideBySide.length > 1) {
+    announce(`Running ${sideBySide.join(', ')}, two at a time. Each prints its output when it ends.`);
+    await twoAtATime(sideBySide, (name) => holdingOutput(() => run(name)));
   }
+  for (const name of chosen) if (!results.has(name)) await run(name);
+  await downloads;
   await stopServices();
-  summarise(results);
+  summarise(chosen.map((name) => results.get(name)));
 });
+
+async function twoAtATime(items, task) {
+  const waiting = [...items];
+  const work = async () => {
+    while (waiting.length > 0) await task(waiting.shift());
+  };
+  await Promise.all([work(), work()]);
+}
 
 /** A stage that counts no tests of its own is one check. A failure does not stop the later stages. */
 async function runStage(name, stage) {
@@ -30,7 +48,7 @@ async function runStage(name, stage) {
   try {
     result = (await stage()) ?? { passed: 1, failures: [] };
   } catch (error) {
-    console.error(explain(error));
+    print(`${explain(error)}\n`);
     result = { passed: 0, failures: [error.message] };
   }
   return { name, seconds: Math.round((Date.now() - started) / 1000), ...result };

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
@@ -5,13 +6,13 @@ import { createServer } from 'node:net';
 import { basename, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { root } from './paths.mjs';
-import { SetupError } from './report.mjs';
+import { isOutputHeld, print, SetupError } from './report.mjs';
 
 const SERVER_START_MS = 120_000;
 
 /** Runs a program in the repository with its output shown, and rejects unless it succeeds. */
 export async function run(program, args, options = {}) {
-  const settings = { cwd: root, stdio: 'inherit', ...options };
+  const settings = { cwd: root, stdio: isOutputHeld() ? ['ignore', 'pipe', 'pipe'] : 'inherit', ...options };
   // On Windows, npm and code are batch files, which only a shell can start.
   const child =
     process.platform === 'win32'
@@ -20,7 +21,8 @@ export async function run(program, args, options = {}) {
           shell: true,
         })
       : spawn(program, args, settings);
-  const [code, signal] = await once(child, 'exit');
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', AsyncResource.bind(print));
+  const [code, signal] = await once(child, 'close');
   if (code !== 0)
     throw new SetupError(`${[basename(program), ...args].join(' ')} failed (${signal ?? `exit ${code}`}).`);
 }

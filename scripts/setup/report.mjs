@@ -1,8 +1,36 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
+const heldOutput = new AsyncLocalStorage();
+
 /** A failure whose message tells the reader what to do, so that a stack would only be noise. */
 export class SetupError extends Error {}
 
 export function announce(text) {
-  console.log(`\n▸ ${text}`);
+  print(`\n▸ ${text}\n`);
+}
+
+export function print(output) {
+  if (isOutputHeld()) heldOutput.getStore().push(Buffer.from(output));
+  else process.stdout.write(output);
+}
+
+export function isOutputHeld() {
+  return heldOutput.getStore() !== undefined;
+}
+
+/** Runs a task beside others: what it and its programs print is shown in one piece when it ends. */
+export async function holdingOutput(task) {
+  const pieces = [];
+  try {
+    return await heldOutput.run(pieces, task);
+  } finally {
+    print(Buffer.concat(pieces));
+  }
+}
+
+/** Shows a task's output as it comes, even if the caller's is held. */
+export function showingOutput(task) {
+  return heldOutput.run(undefined, task);
 }
 
 /** Returns a function that shows `label` with a byte count: in place on a terminal, by quarters in a log. */

@@ -1,18 +1,22 @@
 import { join } from 'node:path';
-import { ensureModel, runSunwellSetup, TEST_MODELS } from '../setup/models.mjs';
-import { startOllama } from '../setup/ollama.mjs';
 import { root } from '../setup/paths.mjs';
-import { answers, run } from '../setup/processes.mjs';
-import { ensureCodeServer, requireChromium } from '../setup/programs.mjs';
-import { build, packageExtension } from '../setup/project.mjs';
+import { run } from '../setup/processes.mjs';
+import { requireChromium } from '../setup/programs.mjs';
+import { packageExtension } from '../setup/project.mjs';
 import { ensurePythonCheckers } from '../setup/python.mjs';
-import { SetupError } from '../setup/report.mjs';
 import { runHostSuite } from './host.mjs';
+import { readyBuild, readyEditor, readyEmbedder, readySunwell } from './services.mjs';
 import { runVitest } from './vitest.mjs';
 
-/** In the order in which they run. Each rejects, or resolves to nothing or to `{ passed, failures }`. */
+/** These keep one core busy and generate no text, so they run two at a time. The longest come first. */
+export const SIDE_BY_SIDE = ['unit', 'packaging', 'lint', 'python', 'types', 'format', 'imports'];
+
+/** What the other stages download, which starts at once. They run one at a time: Ollama crawls on a shared core. */
+export const DOWNLOADS = { model: [readySunwell], host: [readySunwell], browser: [readySunwell, readyEditor] };
+
+/** In the order of the summary. Each rejects, or resolves to nothing or to `{ passed, failures }`. */
 export const STAGES = {
-  format: () => runTool('prettier', '--check', '.'),
+  format: () => runTool('prettier', '--check', '.', '!.cache/**'),
   lint: () => runTool('eslint', '--max-warnings', '0', '.'),
   async types() {
     await runTool('tsc', '--project', 'tsconfig.json');
@@ -37,40 +41,17 @@ export const STAGES = {
   },
   async browser({ filter }) {
     requireChromium();
-    await ensureCodeServer();
+    await readyEditor();
     await readySunwell();
     await packageExtension();
     return runVitest('browser', filter);
   },
   async packaging({ filter }) {
-    await readySunwell();
+    await readyBuild();
+    await readyEmbedder();
     return runVitest('packaging', filter);
   },
 };
-
-let ready;
-let ownOllama;
-
-export async function stopServices() {
-  await ownOllama?.stop();
-}
-
-/** Builds, and readies Ollama, the models and the encoder: once, for the first stage that needs them. */
-function readySunwell() {
-  ready ??= (async () => {
-    await build();
-    if (!process.env.SUNWELL_TEST_HOST) {
-      ownOllama = await startOllama();
-      process.env.SUNWELL_TEST_HOST = ownOllama.host;
-    }
-    const host = process.env.SUNWELL_TEST_HOST;
-    if (!(await answers(`${host}/api/version`)))
-      throw new SetupError(`No Ollama answers at SUNWELL_TEST_HOST, ${host}.`);
-    for (const model of TEST_MODELS) await ensureModel(host, model);
-    await runSunwellSetup(host, 'smollm2:1.7b');
-  })();
-  return ready;
-}
 
 function runTool(tool, ...args) {
   return run(join(root, 'node_modules', '.bin', tool), args);

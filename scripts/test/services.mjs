@@ -1,0 +1,50 @@
+// What the stages share. Each part is readied once, for whichever asks first.
+import { EMBEDDING_MODEL, ensureModel, runSunwellSetup, TEST_MODELS } from '../setup/models.mjs';
+import { startOllama } from '../setup/ollama.mjs';
+import { answers } from '../setup/processes.mjs';
+import { ensureCodeServer } from '../setup/programs.mjs';
+import { build } from '../setup/project.mjs';
+import { SetupError, showingOutput } from '../setup/report.mjs';
+
+let ownOllama;
+
+/** The build, Ollama, every model and the encoder. */
+export const readySunwell = once(async () => {
+  const host = await readyEmbedder();
+  for (const model of TEST_MODELS) await ensureModel(host, model);
+  await readyBuild();
+  await runSunwellSetup(host, 'smollm2:1.7b');
+});
+
+export const readyBuild = once(build);
+
+export const readyEmbedder = once(async () => {
+  const host = await readyOllama();
+  await ensureModel(host, EMBEDDING_MODEL);
+  return host;
+});
+
+export const readyEditor = once(async () => {
+  // Two installs from conda-forge would contend for the lock on its cache.
+  await readyOllama();
+  await ensureCodeServer();
+});
+
+const readyOllama = once(async () => {
+  if (!process.env.SUNWELL_TEST_HOST) {
+    ownOllama = await startOllama();
+    process.env.SUNWELL_TEST_HOST = ownOllama.host;
+  }
+  const host = process.env.SUNWELL_TEST_HOST;
+  if (!(await answers(`${host}/api/version`))) throw new SetupError(`No Ollama answers at SUNWELL_TEST_HOST, ${host}.`);
+  return host;
+});
+
+export async function stopServices() {
+  await ownOllama?.stop();
+}
+
+function once(task) {
+  let result;
+  return () => (result ??= showingOutput(task));
+}
