@@ -34,16 +34,18 @@ export class MeaningSpace {
     this.alongAverage = vectors.map((vector) => (vector ? dot(average, vector) : 0));
   }
 
-  /** The query's cosine with each fact: as it is, and with the average taken away from both. */
-  compare(query: Float32Array): { plain: (number | undefined)[]; distinctive: (number | undefined)[] } {
+  /** The query's cosine with each fact: as it is, and with the average taken away from both. NaN without a vector. */
+  compare(query: Float32Array): { plain: Float64Array; distinctive: Float64Array } {
+    const { vectors } = this;
     const along = query.reduce((sum, value, index) => sum + value * (this.average[index] ?? 0), 0);
-    const plain = this.vectors.map((vector) => vector && dot(query, vector));
-    return {
-      plain,
-      distinctive: plain.map((cosine, index) =>
-        cosine === undefined ? undefined : this.centred(cosine, along, index),
-      ),
-    };
+    const [plain, distinctive] = [new Float64Array(vectors.length), new Float64Array(vectors.length)];
+    for (let index = 0; index < vectors.length; index++) {
+      const vector = vectors[index];
+      const cosine = vector ? dot(query, vector) : NaN;
+      plain[index] = cosine;
+      distinctive[index] = this.centred(cosine, along, index);
+    }
+    return { plain, distinctive };
   }
 
   /** The mean distinctive cosine of one fact with some others. */
@@ -68,9 +70,20 @@ export class MeaningSpace {
   }
 }
 
+/** Nearly all of recall's time is spent here. Four sums let the processor work on four products at once. */
 function dot(query: Float32Array, { values, scale }: Vector): number {
   const length = Math.min(query.length, values.length);
-  let sum = 0;
-  for (let index = 0; index < length; index++) sum += (query[index] ?? 0) * (values[index] ?? 0);
-  return sum * scale;
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let index = 0;
+  for (; index + 3 < length; index += 4) {
+    a += (query[index] as number) * (values[index] as number);
+    b += (query[index + 1] as number) * (values[index + 1] as number);
+    c += (query[index + 2] as number) * (values[index + 2] as number);
+    d += (query[index + 3] as number) * (values[index + 3] as number);
+  }
+  for (; index < length; index++) a += (query[index] as number) * (values[index] as number);
+  return (a + b + c + d) * scale;
 }

@@ -1,9 +1,10 @@
 import { terms } from '../base/terms';
 import type { ScopeFolders } from '../storage/scoped-items';
 import { byImportance, type Fact } from './fact';
-import { KeywordIndex, type KeywordMatch } from './keyword-index';
+import { KeywordIndex } from './keyword-index';
 import { MeaningSpace } from './meaning-space';
 import type { Query } from './query';
+import { highest, standardiser } from './ranking';
 import { VectorCache } from './vector-cache';
 
 export interface Match {
@@ -32,24 +33,21 @@ export class Recall {
   }
 
   async search(facts: readonly Fact[], { text, embedding }: Query, limit: number): Promise<Match[]> {
-    const keywordMatches = this.keywords.search(facts, text);
+    const { scores, sharedTerms } = this.keywords.search(facts, text);
     const space = MeaningSpace.of(embedding ? await this.vectors.vectorsOf(facts, embedding.model) : []);
     const closeness = embedding && space.compare(embedding.vector);
-    const byKeyword = standardiser(facts.map(({ id }) => keywordMatches.get(id)?.score ?? 0));
-    const byMeaning = standardiser(closeness?.distinctive ?? []);
-    const own = facts.map(
-      ({ id }, index) =>
-        KEYWORDS * byKeyword(keywordMatches.get(id)?.score ?? 0) + MEANING * byMeaning(closeness?.distinctive[index]),
+    const byKeyword = standardiser(scores);
+    const byMeaning = standardiser(closeness?.distinctive ?? new Float64Array());
+    const own = scores.map(
+      (score, index) => KEYWORDS * byKeyword(score) + MEANING * byMeaning(closeness?.distinctive[index]),
     );
-
-    const shortlist = facts
-      .flatMap((fact, index) =>
-        keywordMatches.has(fact.id) || closeness?.plain[index] !== undefined
-          ? [{ fact, index, score: own[index] ?? 0 }]
-          : [],
-      )
-      .sort((a, b) => b.score - a.score)
-      .slice(0, Math.max(limit, SHORTLIST));
+    const isCandidate = (index: number): boolean =>
+      scores[index] !== 0 || !Number.isNaN(closeness?.plain[index] ?? NaN);
+    const shortlist = highest(own, isCandidate, Math.max(limit, SHORTLIST)).map((index) => ({
+      fact: facts[index] as Fact,
+      index,
+      score: own[index] ?? 0,
+    }));
     const best = shortlist.slice(0, BEST).map(({ index }) => index);
     const close = ASKS_ABOUT_ONESELF.test(text) ? CLOSE_TO_ONESELF : CLOSE;
     const queryTerms = new Set(terms(text).filter(isTelling)).size;
@@ -74,10 +72,10 @@ export class Recall {
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)
       .map(({ fact, index }) => {
-        const plain = closeness?.plain[index];
+        const plain = closeness?.plain[index] ?? NaN;
         const aboveBaseline =
-          embedding && plain !== undefined ? (plain - embedding.baseline) / (1 - embedding.baseline) : undefined;
-        return { fact, isRelevant: passesFloor(fact, queryTerms, keywordMatches.get(fact.id), aboveBaseline, close) };
+          embedding && !Number.isNaN(plain) ? (plain - embedding.baseline) / (1 - embedding.baseline) : undefined;
+        return { fact, isRelevant: passesFloor(fact, queryTerms, sharedTerms(index), aboveBaseline, close) };
       });
   }
 
@@ -115,22 +113,14 @@ function isTelling(term: string): boolean {
 function passesFloor(
   fact: Fact,
   queryTerms: number,
-  match: KeywordMatch | undefined,
+  sharedTerms: readonly string[],
   closeness: number | undefined,
   close: number,
 ): boolean {
-  const shared = match?.terms.filter(isTelling).length ?? 0;
+  const shared = sharedTerms.filter(isTelling).length;
   // The usual embedding model reads only English, and its opinion on a text in another language is noise.
   const opinion = /(?!\p{sc=Latin})\p{L}/u.test(fact.text) || fact.gist ? undefined : closeness;
   if (opinion !== undefined && opinion >= close) return true;
   if (opinion !== undefined && opinion < RELATED) return shared > 0 && shared >= queryTerms;
   return shared > 0 && (shared * 3 >= queryTerms || shared * 3 >= terms(fact.text).filter(isTelling).length);
-}
-
-/** Turns a value into its distance from the mean of these, in standard deviations. A missing value counts as the mean. */
-function standardiser(values: readonly (number | undefined)[]): (value: number | undefined) => number {
-  const known = values.filter((value) => value !== undefined);
-  const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
-  const deviation = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length);
-  return (value = mean) => (deviation > 0 ? (value - mean) / deviation : 0);
 }

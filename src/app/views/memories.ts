@@ -12,12 +12,11 @@ export async function memoryPage(
   const wanted = search.trim().toLowerCase();
   const matches = wanted ? knowledge.recall.keywords.search(facts, wanted, { prefix: true }) : undefined;
   // What is typed so far may be half a word, or a word that search ignores.
-  const score = (fact: Fact): number =>
-    (matches?.get(fact.id)?.score ?? 0) + (fact.text.toLowerCase().includes(wanted) ? 100 : 0);
+  const score = (fact: Fact, position: number): number =>
+    (matches?.scores[position] ?? 0) + (fact.text.toLowerCase().includes(wanted) ? 100 : 0);
   const found = facts
-    .filter((fact) => !scope || fact.scope === scope)
-    .map((fact) => ({ fact, score: score(fact) }))
-    .filter((match) => match.score > 0)
+    .map((fact, position) => ({ fact, score: score(fact, position) }))
+    .filter((match) => match.score > 0 && (!scope || match.fact.scope === scope))
     .sort((a, b) => b.score - a.score || byImportance(a.fact, b.fact));
   return {
     total: found.length,
