@@ -1,3 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Sunwell } from '../../src/app/api';
+
 const list = (text: string): string[] => text.split(', ');
 
 const SUBJECTS = list(
@@ -20,6 +24,14 @@ export function inventedFacts(amount: number): string[] {
       VERBS.flatMap((verb) => SUBJECTS.map((subject) => `${subject} ${verb} ${tool} for ${purpose}`)),
     ),
   ).slice(0, amount);
+}
+
+/** Stores and embeds them. */
+export async function importInventedFacts(sunwell: Sunwell, folder: string, amount: number): Promise<void> {
+  const file = join(folder, 'facts.txt');
+  writeFileSync(file, inventedFacts(amount).join('\n'));
+  await sunwell.importFile(file);
+  await sunwell.settle();
 }
 
 export const QUESTIONS_ON_FACTS = TOOLS.map(

@@ -1,6 +1,4 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import { FactStore } from '../../src/memory/fact-store';
 import { embedQuery, type Query } from '../../src/memory/query';
 import { Recall } from '../../src/memory/recall';
@@ -9,29 +7,25 @@ import { approve } from '../../src/models/ports';
 import { parseSettings } from '../../src/base/settings';
 import { NEVER, quantile, round, withFreshSunwell } from '../eval/harness';
 import { QUESTIONS } from '../eval/questions';
-import { inventedFacts, QUESTIONS_ON_FACTS } from './invented-facts';
+import { importInventedFacts, QUESTIONS_ON_FACTS } from './invented-facts';
+import type { BenchOptions } from './main';
 
 const ROUNDS = 5;
 const MOST_MEMORIES = 7;
 
 /** Times opening a large store and recalling from it. The embeddings are real; making them is not timed. */
-async function main(): Promise<void> {
-  const { values } = parseArgs({ options: { host: { type: 'string' }, facts: { type: 'string', default: '10000' } } });
-  const catalogue = await new Ollamas(() => parseSettings({ host: values.host })).catalogue(NEVER);
+export async function benchRecall({ host, facts = 10_000 }: BenchOptions): Promise<object> {
+  const catalogue = await new Ollamas(() => parseSettings({ host })).catalogue(NEVER);
   const model = catalogue.embedder();
   const embedder = model && approve(model, []);
   if (!embedder) throw new Error('The benchmark needs a local embedding model. Run "sunwell setup".');
   const queries: Query[] = [];
   for (const text of [...QUESTIONS, ...QUESTIONS_ON_FACTS]) queries.push(await embedQuery(text, embedder, NEVER));
 
-  const figures = await withFreshSunwell({ host: values.host }, async (sunwell, folder) => {
-    const file = join(folder, 'facts.txt');
-    writeFileSync(file, inventedFacts(Number(values.facts)).join('\n'));
-    await sunwell.importFile(file);
-    await sunwell.settle();
+  return withFreshSunwell({ host }, async (sunwell, folder) => {
+    await importInventedFacts(sunwell, folder, facts);
     return measure(folder, queries);
   });
-  console.log(JSON.stringify(figures));
 }
 
 async function measure(storage: string, queries: Query[]): Promise<object> {
@@ -53,8 +47,3 @@ async function measure(storage: string, queries: Query[]): Promise<object> {
     recallP95Ms: round(quantile(recalls, 0.95), 1),
   };
 }
-
-main().catch((error: unknown) => {
-  console.error(error instanceof Error ? error.message : error);
-  process.exitCode = 1;
-});

@@ -27,9 +27,10 @@ export function openSunwell(storage: string, settings: Record<string, unknown>, 
 export async function withFreshSunwell<T>(
   settings: Record<string, unknown>,
   work: (sunwell: Sunwell, storage: string) => Promise<T>,
+  { waitsForLearning = true } = {},
 ): Promise<T> {
   const storage = mkdtempSync(join(tmpdir(), 'sunwell-eval-'));
-  const sunwell = openSunwell(storage, settings);
+  const sunwell = openSunwell(storage, settings, waitsForLearning);
   try {
     await sunwell.preload({ withoutChatModel: true });
     const [problem] = (await sunwell.sidebar()).health.problems;

@@ -1,0 +1,47 @@
+// Usage: npm run bench -- [NAME...] [--host URL] [--model NAME] [--extraction-model NAME] [--facts N] [--verbose]
+import { parseArgs } from 'node:util';
+import { benchChat } from './chat';
+import { benchInterruptions } from './interruptions';
+import { benchRecall } from './recall';
+
+export interface BenchOptions {
+  host?: string;
+  model: string;
+  extractionModel?: string;
+  facts?: number;
+  /** Writes to standard error, with `--verbose`. */
+  detail(line: object): void;
+}
+
+const BENCHMARKS = new Map([
+  ['recall', benchRecall],
+  ['chat', benchChat],
+  ['interruptions', benchInterruptions],
+]);
+
+async function main(): Promise<void> {
+  const text = { type: 'string' } as const;
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { host: text, model: text, 'extraction-model': text, facts: text, verbose: { type: 'boolean' } },
+  });
+  const options: BenchOptions = {
+    host: values.host,
+    model: values.model ?? 'smollm2:360m',
+    extractionModel: values['extraction-model'],
+    facts: values.facts ? Number(values.facts) : undefined,
+    detail: (line) => values.verbose && console.error(JSON.stringify(line)),
+  };
+  const names = [...BENCHMARKS.keys()];
+  const unknown = positionals.find((name) => !names.includes(name));
+  if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${names.join(', ')}.`);
+  for (const [benchmark, run] of BENCHMARKS) {
+    if (positionals.length > 0 && !positionals.includes(benchmark)) continue;
+    console.log(JSON.stringify({ benchmark, ...(await run(options)) }));
+  }
+}
+
+main().catch((error: unknown) => {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,85 @@
+import { EventEmitter, once } from 'node:events';
+import type { Sunwell } from '../../src/app/api';
+import type { Evidence } from '../../src/protocol/evidence';
+import { NEVER } from '../eval/harness';
+
+type Kind = 'reply' | 'question' | 'read-ahead';
+
+interface Request {
+  kind: Kind;
+  model: string;
+  sentAt: number;
+  /** Ollama's own time for reading the prompt. */
+  readingMs: Promise<number>;
+}
+
+export interface TimedTurn {
+  evidence: Evidence;
+  mode: string;
+  reply: string;
+  /** From the message to the request. */
+  ownMs: number;
+  /** From the message to the first token. */
+  firstTokenMs: number;
+  readingMs: number;
+}
+
+/** Sees each request that Sunwell sends to a generative model, by standing in for the global `fetch`. */
+export class Traffic {
+  readonly requests: Request[] = [];
+  private readonly events = new EventEmitter();
+  private readonly realFetch = globalThis.fetch;
+
+  /** `longestReply` cuts replies short, in tokens, where their content is not the point. */
+  constructor(longestReply: number) {
+    globalThis.fetch = (url, init) => {
+      if (!String(url).endsWith('/api/chat')) return this.realFetch(url, init);
+      const sentAt = performance.now();
+      const body = JSON.parse(init?.body as string) as {
+        model: string;
+        format?: object;
+        options: { num_predict: number };
+      };
+      const kind = body.format ? 'question' : body.options.num_predict === 1 ? 'read-ahead' : 'reply';
+      if (kind === 'reply') body.options.num_predict = longestReply;
+      const response = this.realFetch(url, { ...init, body: JSON.stringify(body) });
+      const readingMs = kind === 'reply' ? response.then((sent) => readingTime(sent.clone())) : Promise.resolve(NaN);
+      const request = { kind, model: body.model, sentAt, readingMs } as const;
+      this.requests.push(request);
+      this.events.emit('request', request);
+      return response;
+    };
+  }
+
+  /** Resolves when background work next sends a request to this model. */
+  async nextBackgroundRequest(model: string, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const [request] = (await once(this.events, 'request', { signal })) as [Request];
+      if (request.kind !== 'reply' && request.model === model) return;
+    }
+  }
+
+  async timeTurn(sunwell: Sunwell, session: string, text: string): Promise<TimedTurn> {
+    const seen = { mode: '', reply: '', firstTokenMs: NaN, evidence: undefined as Evidence | undefined };
+    const started = performance.now();
+    for await (const event of sunwell.runTurn(session, { text }, NEVER)) {
+      if (event.type === 'error') throw new Error(event.problem.message);
+      if (event.type === 'accepted') seen.mode = event.mode;
+      if (event.type === 'prompt') seen.evidence = event.evidence;
+      if (event.type === 'text' && !seen.reply) seen.firstTokenMs = performance.now() - started;
+      if (event.type === 'text') seen.reply += event.text;
+    }
+    const request = this.requests.findLast(({ kind }) => kind === 'reply');
+    if (!seen.evidence || !request) throw new Error(`No reply came to "${text}".`);
+    return { ...seen, evidence: seen.evidence, ownMs: request.sentAt - started, readingMs: await request.readingMs };
+  }
+
+  restore(): void {
+    globalThis.fetch = this.realFetch;
+  }
+}
+
+async function readingTime(response: Response): Promise<number> {
+  const last = (await response.text()).trim().split('\n').at(-1) ?? '';
+  return (JSON.parse(last) as { prompt_eval_duration: number }).prompt_eval_duration / 1e6;
+}
