@@ -11,8 +11,16 @@ export interface TokenEstimate {
 /** What a chat template puts around each message. */
 export const TOKENS_AROUND_MESSAGE = 6;
 
-const LETTERS_PER_TOKEN = 5;
+const LETTERS_PER_TOKEN = 6;
 const SPACES_PER_TOKEN = 8;
+/** Each letter, then those that often follow it in English. At any other pair, a vocabulary is likely to split a word. */
+const USUAL_FOLLOWERS = `abcdgiklmnprstuvy baeijloruy caehiklortu dadeiorsu eacdefglmnprstvwxy faefiloru gehinorsu haeio iabcdefglmnoprstvxz je kei ladefilostuy mabeimopuy
+  nacdefgiklostuy obcdfgiklmnoprstuvw paeiloprtu qu racdegikmnorstuy sacehiopstuy tacehilorstuwy ucegilmnprst vaei waehior xcpt yopst ze`;
+const USUAL_PAIRS = new Set(
+  USUAL_FOLLOWERS.split(/\s+/).flatMap((letters) =>
+    [...letters.slice(1)].map((next) => pairOf(letters.charCodeAt(0), next.charCodeAt(0))),
+  ),
+);
 
 /** Errs on the high side: Ollama has no way to count, and refuses a prompt that overflows. */
 export function estimateTokens(text: string): number {
@@ -29,7 +37,9 @@ export function estimateByScript(text: string): TokenEstimate {
       // A small vocabulary spells a rare character byte by byte. Each half of a surrogate pair stands for two.
       estimate.other += code < 0x800 || (code >= 0xd800 && code < 0xe000) ? 2 : 3;
     } else if (isLowerCase(code | 0x20)) {
-      while (isLowerCase(text.charCodeAt(index))) index++;
+      for (; isLowerCase(text.charCodeAt(index)); index++) {
+        if (!USUAL_PAIRS.has(pairOf(text.charCodeAt(index - 1), text.charCodeAt(index)))) estimate.ascii++;
+      }
       estimate.ascii += Math.ceil((index - start) / LETTERS_PER_TOKEN);
     } else if (code <= 0x20) {
       while (text.charCodeAt(index) <= 0x20) index++;
@@ -42,6 +52,11 @@ export function estimateByScript(text: string): TokenEstimate {
     }
   }
   return estimate;
+}
+
+/** Whatever their case. */
+function pairOf(first: number, second: number): number {
+  return (first & 31) * 32 + (second & 31);
 }
 
 function isLowerCase(code: number): boolean {

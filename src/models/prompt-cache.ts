@@ -1,5 +1,5 @@
 import type { ChatMessage, Tool } from '../base/chat';
-import { lengthWithin, messageTokens, textOf } from '../base/tokens';
+import { lengthWithin, messageTokens, textOf, TOKENS_AROUND_MESSAGE } from '../base/tokens';
 
 /** Ollama cannot be stopped while it reads, so this is the longest that background work should keep a reply waiting. */
 const STEP_MS = 900;
@@ -44,7 +44,8 @@ export class PromptCache {
       const rest = { ...message, content: message.content.slice(from) };
       const size = messageTokens([rest]);
       if (tokens + size > this.stepTokens) {
-        const length = lengthWithin(rest.content, Math.max(FEWEST_STEP_TOKENS / 2, this.stepTokens - tokens));
+        const length = lengthWithin(rest.content, this.stepTokens - tokens - TOKENS_AROUND_MESSAGE);
+        if (length === 0 && tokens > 0) return { messages, tokens, isWhole: false };
         messages.push({ ...message, content: message.content.slice(0, from + length) });
         const isWhole = messages.length === prompt.messages.length && length === rest.content.length;
         return { messages, tokens: this.stepTokens, isWhole };
