@@ -5,6 +5,8 @@ import { acceptFact } from '../jobs/commit-facts';
 import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import type { Action } from '../protocol/actions';
+import type { Invocation } from './commands/command';
+import { setGoal, setNextAction } from './commands/goals';
 import { forget } from './forgetting';
 import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
 import type { Person } from './person';
@@ -25,6 +27,12 @@ export async function act(person: Person, action: Action): Promise<void> {
       return removeMode(person, action.name);
     case 'revoke':
       return person.privacyStore.setConsent(action.destination, false);
+    case 'add-goal':
+      return void (await setGoal(fromForm(person, await storable(action.text))));
+    case 'set-next-action':
+      return void (await setNextAction(fromForm(person, `${action.goal} ${await storable(action.text)}`)));
+    case 'rate-reply':
+      return rateReply(person, action);
     default: {
       const fact = await person.knowledge.facts.items.find(action.id);
       if (fact) return actOnFact(person, fact, action);
@@ -35,6 +43,19 @@ export async function act(person: Person, action: Action): Promise<void> {
       throw refusal('That is no longer kept here: it was forgotten or undone, or it belongs to another project.');
     }
   }
+}
+
+function fromForm(person: Person, argument: string): Invocation {
+  return { person, argument, attachments: [], signal: new AbortController().signal };
+}
+
+async function rateReply(
+  { knowledge: { sessions } }: Person,
+  { session, turn, verdict }: Extract<Action, { type: 'rate-reply' }>,
+): Promise<void> {
+  const rated = (await sessions.read(session)).turns.find(({ id }) => id === turn);
+  if (!rated?.reply) throw refusal('That reply is no longer kept here, so it cannot be rated.');
+  if (rated.verdict !== verdict) await sessions.append(session, { type: 'rated', turn, verdict });
 }
 
 async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promise<void> {

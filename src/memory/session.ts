@@ -49,6 +49,7 @@ export const recordSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('invalid-answer'), turn: z.string(), reason: z.string() }),
   /** A `/remember` in this chat. The id is that of its mentions. */
   z.object({ type: z.literal('told'), id: z.string() }),
+  z.object({ type: z.literal('rated'), turn: z.string(), verdict: z.enum(['up', 'down']) }),
   /** The user locked this chat's mode, or with `null` unlocked it. */
   z.object({ type: z.literal('mode'), mode: z.string().nullable() }),
 ]);
@@ -57,6 +58,8 @@ export type SessionRecord = z.infer<typeof recordSchema>;
 export interface Turn extends Omit<z.infer<typeof turnSchema>, 'type'> {
   session: string;
   reply?: z.infer<typeof replySchema>;
+  /** The user's last thumb on the reply. */
+  verdict?: 'up' | 'down';
   outcomes: Outcome[];
   /** `styles` once the part that needs no model is done. */
   learned: 'nothing' | 'styles' | 'all';
@@ -95,7 +98,8 @@ export function replay(id: string, records: readonly SessionRecord[]): Session {
       session.isModeReleased = false;
     } else {
       const turn = turns.get(record.turn);
-      if (turn && record.type === 'reply') turn.reply = record;
+      if (turn && record.type === 'reply') Object.assign(turn, { reply: record, verdict: undefined });
+      if (turn && record.type === 'rated') turn.verdict = record.verdict;
       if (turn && record.type === 'invalid-answer') turn.invalidAnswers++;
       if (turn && record.type === 'learned') {
         turn.outcomes.push(...record.outcomes);

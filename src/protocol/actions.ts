@@ -22,5 +22,10 @@ export const actionSchema = z.discriminatedUnion('type', [
   /** Removes one of the user's modes, or their override of a built-in one. */
   z.object({ type: z.literal('remove-mode'), name: z.string() }),
   z.object({ type: z.literal('revoke'), destination: z.string() }),
+  /** As `/goal`, for a form: a text that starts with "done" is still a goal. */
+  z.object({ type: z.literal('add-goal'), text: z.string() }),
+  z.object({ type: z.literal('set-next-action'), goal: id, text: z.string() }),
+  /** A thumb on a reply, which counts for or against it as an exemplar. The last one holds. */
+  z.object({ type: z.literal('rate-reply'), session: id, turn: id, verdict: z.enum(['up', 'down']) }),
 ]);
 export type Action = z.infer<typeof actionSchema>;

@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Problem } from '../../base/problem';
 import type { SidebarView } from '../../protocol/views';
 import { Notice } from '../shared/notice';
+import { Agenda } from './agenda';
 import { Changes } from './changes';
 import { Data } from './data';
 import { Header } from './header';
@@ -37,6 +38,7 @@ export function App(): VNode {
         <Inbox suggestions={view.inbox} />
         <Identity view={view} />
         <Memories hasWorkspace={view.hasWorkspace} />
+        <Agenda goals={view.agenda} />
         <Changes versions={view.versions} />
         <Data consents={view.consents} />
       </Fragment>

@@ -10,23 +10,32 @@ interface RowProps {
   aside?: ComponentChildren;
   isPinned?: boolean;
   quote?: string;
+  /** A line of its own under the text. */
+  note?: string;
+  /** Over or dormant, and so shown faintly. */
+  isFaint?: boolean;
   reason: string;
   tools: ComponentChildren;
   children?: ComponentChildren;
 }
 
 /** One thing that Sunwell believes: what, in whose words, since when, and what can be done about it. */
-export function Row({ text, aside, isPinned, quote = '', reason, tools, children }: RowProps): VNode {
+export function Row({ text, aside, isPinned, quote = '', note, isFaint, reason, tools, children }: RowProps): VNode {
   return (
     <li class="row" tabIndex={-1}>
       <div class="row-title">
-        <p class="row-text" dir="auto">
+        <p class={isFaint ? 'row-text muted' : 'row-text'} dir="auto">
           {text}
         </p>
         {isPinned && <Icon name="pinned" />}
         {aside}
       </div>
       <Quote quote={quote} of={text} />
+      {note && (
+        <p class="small" dir="auto">
+          {note}
+        </p>
+      )}
       <div class="row-footer">
         <p class="spacer small muted">{reason}</p>
         <Toolbar label={text}>{tools}</Toolbar>

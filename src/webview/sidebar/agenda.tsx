@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { GoalRow } from '../../protocol/views';
+import { IconButton } from '../shared/buttons';
+import { TextForm } from '../shared/form';
+import { act, runCommand, submit, switchTo } from './host';
+import { Row } from './row';
+import { Section } from './section';
+
+export function Agenda({ goals }: { goals: GoalRow[] }): VNode {
+  const [isAdding, setAdding] = useState(false);
+  return (
+    <Section
+      title="Agenda"
+      count={goals.filter(({ status }) => status !== 'done').length}
+      tools={<IconButton icon="add" label="Add a goal" onClick={() => setAdding(true)} />}
+    >
+      {isAdding && (
+        <TextForm
+          label="New goal"
+          hint="For example: Ship the importer !high next: write the parser"
+          onSubmit={(text) => submit({ type: 'add-goal', text })}
+          onClose={() => setAdding(false)}
+        />
+      )}
+      {goals.length === 0 && !isAdding && (
+        <p class="muted">
+          No goals yet. Say in a chat what you are working towards, or add it here, and later chats start from it.
+        </p>
+      )}
+      <ul class="rows" aria-label="Goals" hidden={goals.length === 0}>
+        {goals.map((goal) => (
+          <Goal key={goal.id} goal={goal} />
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Goal({ goal: { id, text, quote, nextAction, status, reason } }: { goal: GoalRow }): VNode {
+  const [form, setForm] = useState<'text' | 'next'>();
+  const isOpen = status !== 'done';
+  const close = (): void => setForm(undefined);
+  return (
+    <Row
+      text={text}
+      quote={quote}
+      note={isOpen && nextAction ? `Next: ${nextAction}` : undefined}
+      isFaint={status !== 'active'}
+      reason={reason}
+      tools={
+        <>
+          {isOpen && <IconButton icon="check" label="Done" onClick={() => switchTo(`/goal done ${id}`)} />}
+          {status !== 'active' && (
+            <IconButton icon="issue-reopened" label="Reopen" onClick={() => switchTo(`/goal reopen ${id}`)} />
+          )}
+          {isOpen && (
+            <>
+              <IconButton icon="arrow-right" label="Next action" onClick={() => setForm('next')} />
+              <IconButton icon="list-ordered" label="Priority" onClick={() => runCommand(`/goal priority ${id}`)} />
+              <IconButton icon="edit" label="Edit" onClick={() => setForm('text')} />
+            </>
+          )}
+          <IconButton icon="close" label="Drop" onClick={() => switchTo(`/goal drop ${id}`)} />
+          <IconButton icon="trash" label="Forget" onClick={() => act({ type: 'forget', id })} />
+        </>
+      }
+    >
+      {form === 'text' && (
+        <TextForm label="Goal" text={text} onSubmit={(text) => submit({ type: 'edit', id, text })} onClose={close} />
+      )}
+      {form === 'next' && (
+        <TextForm
+          label="What comes next"
+          text={nextAction}
+          onSubmit={(text) => submit({ type: 'set-next-action', goal: id, text })}
+          onClose={close}
+        />
+      )}
+    </Row>
+  );
+}
