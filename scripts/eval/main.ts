@@ -2,11 +2,13 @@ import { parseArgs } from 'node:util';
 import { readJsonLines } from './harness';
 import { scoreIdentity } from './identity';
 import { scoreMessages } from './messages';
+import { benchmarkPersona } from './persona';
 import { scoreRecall } from './recall';
 import { scoreStories } from './stories';
 
 const USAGE =
-  'usage: npm run eval -- CASES.jsonl|identity [--misses] [--every N] [--host URL] [--model NAME] [--extraction-model NAME]';
+  'usage: npm run eval -- CASES.jsonl|identity [--misses] [--every N] [--host URL] [--model NAME] [--extraction-model NAME]\n' +
+  '       npm run eval -- persona [--misses] [--arm none|bootstrap|accumulation|natural] [--sessions N] [--host URL] [--model NAME]';
 
 export interface Run {
   settings: Record<string, unknown>;
@@ -19,6 +21,8 @@ async function main(): Promise<void> {
     options: {
       misses: { type: 'boolean' },
       every: { type: 'string', default: '1' },
+      arm: { type: 'string' },
+      sessions: { type: 'string' },
       host: { type: 'string' },
       model: { type: 'string' },
       'extraction-model': { type: 'string' },
@@ -32,6 +36,7 @@ async function main(): Promise<void> {
     settings: { host, model, extractionModel, 'identity.digest.enabled': false },
     miss: (line) => values.misses && console.error(line),
   };
+  if (file === 'persona') return benchmarkPersona(values, run);
   console.log(JSON.stringify(await (file === 'identity' ? scoreIdentity(every, run) : scoreFile(file, every, run))));
 }
 

@@ -2,6 +2,7 @@ import { refusal } from '../base/problem';
 import { type Observation, slotOf } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
 import { acceptFact } from '../jobs/commit-facts';
+import { changePersona } from '../learning/persona-in-force';
 import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import type { Action } from '../protocol/actions';
@@ -50,12 +51,18 @@ function fromForm(person: Person, argument: string): Invocation {
 }
 
 async function rateReply(
-  { knowledge: { sessions } }: Person,
+  person: Person,
   { session, turn, verdict }: Extract<Action, { type: 'rate-reply' }>,
 ): Promise<void> {
+  const { sessions, persona } = person.knowledge;
   const rated = (await sessions.read(session)).turns.find(({ id }) => id === turn);
   if (!rated?.reply) throw refusal('That reply is no longer kept here, so it cannot be rated.');
   if (rated.verdict !== verdict) await sessions.append(session, { type: 'rated', turn, verdict });
+  // At once, since the worker rests while learning is paused.
+  if (verdict === 'down' && rated.isLearnable)
+    await changePersona(person, () =>
+      persona.withdraw('dislike', ({ turn_id }) => turn_id === turn, person.clock.now()),
+    );
 }
 
 async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promise<void> {

@@ -2,6 +2,7 @@ import type { ChatMessage } from '../base/chat';
 import type { Fix } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Mode } from '../base/vocabulary';
+import type { Secrets } from '../persona/attestation';
 import type { Project } from '../project/project';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';
@@ -25,6 +26,8 @@ export interface Ports {
   project?: Project;
   /** Set by a host that takes the next message only after `settle`, so that learning need not leave gaps for replies. */
   waitsForLearning?: boolean;
+  /** Holds the key that signs exemplars. Without it, new ones stay candidates. */
+  secrets?: Secrets;
   /** The folder that holds `dist/` and `assets/`. */
   installation: string;
   /** Read at each use, so that a change takes effect at once. */

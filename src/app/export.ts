@@ -7,6 +7,7 @@ import { goalSchema } from '../memory/agenda';
 import { factSchema } from '../memory/fact';
 import { recordSchema } from '../memory/session';
 import type { Person } from './person';
+import { exportPersona, personaExportSchema } from './persona-transfer';
 
 export const exportSchema = z.object({
   format: z.literal('sunwell-export'),
@@ -17,13 +18,15 @@ export const exportSchema = z.object({
   goals: z.array(goalSchema.extend({ scope: scopeSchema })).default([]),
   identity: identityFileSchema,
   histories: z.object({ global: historySchema, workspace: historySchema }),
+  persona: personaExportSchema.optional(),
   /** The chat logs of the workspace, by id. */
   sessions: z.record(z.string().regex(/^[\w-]{1,100}$/), z.array(recordSchema).readonly()),
 });
 export type Export = z.infer<typeof exportSchema>;
 
 /** All that is kept about the user, globally and in this workspace. Consents stay behind: they are for one machine. */
-export async function exportAll({ knowledge, clock }: Person): Promise<string> {
+export async function exportAll(person: Person): Promise<string> {
+  const { knowledge, clock } = person;
   const { observations, own, histories } = await knowledge.identity.read();
   const sessions: Export['sessions'] = {};
   for (const id of await knowledge.sessions.list()) sessions[id] = await knowledge.sessions.records(id);
@@ -36,6 +39,7 @@ export async function exportAll({ knowledge, clock }: Person): Promise<string> {
     goals: [...(await knowledge.agenda.items.all())],
     identity: own,
     histories,
+    persona: await exportPersona(person),
     sessions,
   };
   return JSON.stringify(everything, undefined, 2);

@@ -80,7 +80,8 @@ async function purgeUnfinished(person: Person): Promise<void> {
   const failures: unknown[] = [];
   for (const tombstone of (await tombstones.read()).unfinished) {
     const earlierFailures = failures.length;
-    for (const knowledge of await person.everywhere()) failures.push(...(await purge(knowledge, tombstone)));
+    for (const knowledge of await person.everywhere())
+      failures.push(...(await purge(knowledge, tombstone, person.clock.now())));
     if (failures.length > earlierFailures) continue;
     await tombstones.update((file) => ({
       ...file,

@@ -15,6 +15,7 @@ import { type Export, exportSchema } from './export';
 import { updateOwn, withModes } from './identity-editing';
 import { importIdentity } from './import-identity';
 import type { Person } from './person';
+import { importPersona } from './persona-transfer';
 import { IMPORTED } from './views/memories';
 
 /** The whole file is checked before anything is written. Importing it again changes nothing. */
@@ -93,6 +94,8 @@ async function importExport(person: Person, path: string, text: string): Promise
       withModes({ ...data.identity, identity: own.identity ?? data.identity.identity }, own.context_overrides ?? {}),
     );
   }
+  // Before the logs, whose replies would otherwise be scored and signed anew.
+  const aboutPersona = data.persona ? await importPersona(person, data.persona) : [];
   const known = new Set(await sessions.list());
   for (const [id, records] of Object.entries(data.sessions).filter(([session]) => !known.has(session))) {
     await sessions.append(id, ...records);
@@ -100,5 +103,6 @@ async function importExport(person: Person, path: string, text: string): Promise
   }
   return [
     `Imported ${count(added.facts, 'fact')}, ${count(added.observations, 'observation')} and ${count(added.chats, 'chat')}.`,
+    ...aboutPersona,
   ];
 }

@@ -12,6 +12,7 @@ import { Scheduler } from '../models/scheduler';
 import { copyEncoderFrom } from '../models/tagger/encoder';
 import type { Tagger } from '../models/tagger/port';
 import { createTagger } from '../models/tagger/worker-tagger';
+import { Device } from '../persona/attestation';
 import { DEFAULT_SOUL_TEXT } from '../persona/soul';
 import { ownSoulPath } from '../persona/soul-files';
 import { NO_PROJECT } from '../project/project';
@@ -169,6 +170,7 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
       ports.log(`The trigger of the mode ${mode} takes too long to match, and is not used.`),
     ),
     clock: overrides.clock ?? { now: () => new Date(), newId: randomUUID },
+    device: ports.secrets && new Device(ports.secrets, storage),
     project: ports.project ?? NO_PROJECT,
     settings,
     log: (line) => ports.log(line),

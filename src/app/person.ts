@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Conversation, NO_GROUNDING } from '../conversation/conversation';
+import type { Conversation } from '../conversation/conversation';
 import { Warmer } from '../conversation/warming';
 import { Worker } from '../jobs/worker';
 import { Knowledge } from '../learning/knowledge';
@@ -10,6 +10,7 @@ import { watchFiles } from '../storage/files';
 import { Journal } from '../storage/journal';
 import { Telemetry, telemetryRecordSchema } from '../telemetry/telemetry';
 import type { Chats } from './chats';
+import { Grounder } from './persona-grounding';
 import { PrivacyStore } from './privacy';
 import { userFolder, type Users } from './users';
 import { receiptsOf } from './views/receipts';
@@ -52,8 +53,9 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     ),
     privacy: () => privacyStore.read(),
     souls: new SoulFiles(shared.storage, knowledge.folders.workspace, (file) => readProjectSetup(shared.project, file)),
-    grounding: () => Promise.resolve(NO_GROUNDING),
+    grounding: (session) => grounder.of(session),
   };
+  const grounder = new Grounder(conversation);
   const warmer = new Warmer(conversation, () => shared.chats.windowMode);
 
   const worker = new Worker(conversation, {
@@ -75,6 +77,7 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       ...knowledge.facts.items.paths,
       ...knowledge.identity.paths,
       ...knowledge.agenda.items.paths,
+      ...knowledge.persona.paths,
       privacyStore.file.path,
     ],
     () => shared.emit({ type: 'state' }),

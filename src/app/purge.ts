@@ -12,8 +12,8 @@ import { PhraseFinder, type Tombstone } from '../memory/tombstones';
 import { removeAbandonedCopies } from '../storage/locks';
 
 /** Removes what a tombstone names from one workspace and the global scope. Doing it twice writes nothing. Gives what failed. */
-export async function purge(knowledge: Knowledge, tombstone: Tombstone): Promise<unknown[]> {
-  const { facts, identity, agenda, recall, sessions, folders } = knowledge;
+export async function purge(knowledge: Knowledge, tombstone: Tombstone, now: Date): Promise<unknown[]> {
+  const { facts, identity, agenda, persona, recall, sessions, folders } = knowledge;
   const finder = new PhraseFinder(tombstone.salt);
   const items = new Set(tombstone.items);
   const mentions = (text: string): boolean => finder.has(text, tombstone.subjects);
@@ -66,6 +66,21 @@ export async function purge(knowledge: Knowledge, tombstone: Tombstone): Promise
         const isTainted = mentions(goal.nextAction ?? '') || tombstone.turns.includes(goal.touched.turn);
         return goal.nextAction && isTainted ? { ...goal, nextAction: undefined } : goal;
       }),
+    // An exemplar is signed as it stands, so it goes whole. It is cheap, and goes whichever chat it came from.
+    () =>
+      persona.withdraw(
+        'forget',
+        ({ turn_id, text, self_reference_snippet }) =>
+          tombstone.turns.includes(turn_id) ||
+          finder.has(`${text} ${self_reference_snippet}`, [...tombstone.subjects, ...tombstone.traces]),
+        now,
+      ),
+    () =>
+      persona.changeChats((chats) =>
+        chats
+          .map((chat) => ({ ...chat, replies: chat.replies.filter(({ turn }) => !tombstone.turns.includes(turn)) }))
+          .filter(({ replies }) => replies.length > 0),
+      ),
     () => identity.own.update((own) => unlessSame(own, cleanOwnWords(own, scrub))),
     () => sessions.rewrite((records, session) => cleanLog(records, session, tombstone, finder)),
     ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),

@@ -11,6 +11,11 @@ export const LIMITS = {
   modes: 50,
   openGoals: 100,
   identityVersions: 50,
+  exemplars: 50,
+  exemplarCharacters: 3000,
+  exemplarsPerChat: 2,
+  exemplarsPerDay: 10,
+  scoredChats: 200,
   logDays: 90,
 } as const;
 

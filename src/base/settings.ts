@@ -27,6 +27,15 @@ export const settingsSchema = z.object({
   'identity.digest.enabled': flag(true, 'Have the extraction model word the guide, and keep versions of it.'),
   'identity.globalFallback': flag(true, 'Use in each project the identity that was learned in the others.'),
   'identity.showObservations': flag(true, 'Show a receipt for what Sunwell infers, as well as for what you state.'),
+  'persona.enabled': flag(true, 'Score replies, and keep the best as exemplars that hold the character steady.'),
+  'persona.expression': z
+    .enum(['natural', 'explicit'])
+    .default('natural')
+    .describe('How the persona shows. natural: a view in the first person. explicit: by name, as in "As Sunwell, I…".'),
+  'persona.grounding': z
+    .enum(['exemplars', 'bootstrap', 'none'])
+    .default('exemplars')
+    .describe('What a prompt gets besides the soul: one line and up to five exemplars, only that line, or nothing.'),
   'routing.strongModel': text('Answers technical questions if you value precision. Empty turns this off.'),
   'routing.fastModel': text('Answers if you like replies terse. Empty turns this off.'),
   'telemetry.enabled': flag(false, 'Keep counts and timings, never text, in a local file that /stats reads.'),

@@ -6,9 +6,11 @@ import { approvedEmbedder, needsConsent, type Services } from '../learning/servi
 import { isPending, type Turn } from '../memory/session';
 import type { Embedder } from '../models/ports';
 import { tryLease } from '../storage/locks';
+import { signCandidates } from './commit-exemplars';
 import { digestWhereDue } from './digest';
 import { expireSuggestions } from './expire-suggestions';
 import { type LearnedListener, learnTurn } from './learn-turn';
+import { ReplyScorer } from './score-replies';
 
 export interface WorkerHooks {
   onLearned: LearnedListener;
@@ -24,7 +26,7 @@ export interface WorkerHooks {
 /** How soon to look again after an outage, or while another window holds the lease. */
 const RETRY_MS = 5000;
 
-/** Does the work after replies: learns pending turns, embeds new facts, digests when due. */
+/** Does the work after replies: learns pending turns, embeds new facts, digests when due, scores replies. */
 export class Worker {
   /** What kept the last pass from finishing. */
   problem: Problem | undefined;
@@ -33,11 +35,14 @@ export class Worker {
   private hasCaughtUp = false;
   private retry: NodeJS.Timeout | undefined;
   private readonly stopping = new AbortController();
+  private readonly scorer: ReplyScorer;
 
   constructor(
     private readonly services: Services,
     private readonly hooks: WorkerHooks,
-  ) {}
+  ) {
+    this.scorer = new ReplyScorer(services);
+  }
 
   /** Resolves when all that can be done now is done. Never rejects. */
   wake(): Promise<void> {
@@ -78,6 +83,7 @@ export class Worker {
       await this.catchUp(),
       await this.inBackground((signal) => this.embedNewFacts(signal)),
       await this.inBackground((signal) => this.digest(signal)),
+      await this.inBackground((signal) => this.growPersona(signal)),
     ];
     // A user who approves everything first has nothing but suggestions.
     if (!this.services.settings()['learning.approveFirst']) await expireSuggestions(knowledge, clock.now());
@@ -156,6 +162,12 @@ export class Worker {
     const settings = this.services.settings();
     if (!settings['identity.enabled'] || !settings['identity.digest.enabled']) return;
     if (await digestWhereDue(this.services, await this.hooks.activity(), signal)) this.hooks.onProgress();
+  }
+
+  private async growPersona(signal: AbortSignal): Promise<void> {
+    if (!this.services.settings()['persona.enabled']) return;
+    const hasScored = await this.scorer.run(signal);
+    if ((await signCandidates(this.services)) || hasScored) this.hooks.onProgress();
   }
 
   /** False if the work failed. */

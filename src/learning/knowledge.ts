@@ -5,6 +5,7 @@ import { FactStore } from '../memory/fact-store';
 import { Recall } from '../memory/recall';
 import { SessionLogs } from '../memory/session-logs';
 import { openTombstones, type Tombstones } from '../memory/tombstones';
+import { PersonaStore } from '../persona/persona-store';
 import { withLock } from '../storage/locks';
 import type { ScopeFolders } from '../storage/scoped-items';
 import type { StoredFile } from '../storage/stored-file';
@@ -15,6 +16,7 @@ export class Knowledge {
   readonly recall: Recall;
   readonly identity: IdentityStore;
   readonly agenda: Agenda;
+  readonly persona: PersonaStore;
   readonly sessions: SessionLogs;
   readonly tombstones: StoredFile<Tombstones>;
 
@@ -23,6 +25,7 @@ export class Knowledge {
     this.recall = new Recall(folders);
     this.identity = new IdentityStore(folders);
     this.agenda = new Agenda(folders);
+    this.persona = new PersonaStore(folders);
     this.sessions = new SessionLogs(folders.workspace);
     this.tombstones = openTombstones(folders.global);
   }

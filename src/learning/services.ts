@@ -6,6 +6,8 @@ import type { Catalogue, Ollamas } from '../models/catalogue';
 import { approve, type Approved, type Embedder, type LearningModel } from '../models/ports';
 import type { Scheduler } from '../models/scheduler';
 import type { Tagger } from '../models/tagger/port';
+import type { Device } from '../persona/attestation';
+import type { SoulFiles } from '../persona/soul-files';
 import type { Telemetry } from '../telemetry/telemetry';
 import type { Knowledge } from './knowledge';
 
@@ -22,6 +24,9 @@ export interface Services {
   ollamas: Ollamas;
   scheduler: Scheduler;
   tagger: Tagger;
+  souls: SoulFiles;
+  /** Absent where the host has no secrets, and so can sign nothing. */
+  device?: Device;
   clock: Clock;
   settings(): Settings;
   /** Read anew at each use, so that a pause or a revocation in another window holds at once. */

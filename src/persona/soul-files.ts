@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
-import { SunwellError } from '../base/problem';
-import { readText } from '../storage/files';
+import { refusal, SunwellError } from '../base/problem';
+import { readText, writeText } from '../storage/files';
+import { withLock } from '../storage/locks';
 import { StoredFile } from '../storage/stored-file';
-import { DEFAULT_SOUL, parseSoul, type Soul } from './soul';
+import { DEFAULT_SOUL, DEFAULT_SOUL_TEXT, parseSoul, type Soul } from './soul';
 
 const verdictSchema = z.object({
   version: z.literal(1),
@@ -50,6 +51,21 @@ export class SoulFiles {
 
   async own(): Promise<Soul | undefined> {
     return parseSoul((await readText(ownSoulPath(this.storage), LIMITS.soulBytes)) ?? '');
+  }
+
+  /** The user's file as it is written, or the default from which it would start. */
+  async ownText(): Promise<string> {
+    const text = await readText(ownSoulPath(this.storage), LIMITS.soulBytes);
+    return text?.trim() ? text : DEFAULT_SOUL_TEXT;
+  }
+
+  /** Only for a change that the user has seen and accepted. */
+  replaceOwn(before: string, after: string): Promise<void> {
+    const path = ownSoulPath(this.storage);
+    return withLock(path, async () => {
+      if ((await this.ownText()) !== before) throw refusal('SOUL.md has just been edited, so it is left as it is.');
+      await writeText(path, after);
+    });
   }
 
   async ofWorkspace(): Promise<WorkspaceSoul | undefined> {

@@ -1,4 +1,4 @@
-import { oneLine } from '../base/text';
+import { oneLine, type Range } from '../base/text';
 import defaultSoul from './default-soul.md';
 
 /** A SOUL.md. All of `text` goes to the model; the other fields are what code reads out of it, where it has them. */
@@ -11,6 +11,7 @@ export interface Soul {
 }
 
 export const DEFAULT_SOUL_TEXT: string = defaultSoul;
+export const FORBIDDEN_HEADING = /forbid|banned|never say|(?:words|phrases) to avoid|don['’]t say/i;
 const DEFAULT_NAME = 'Sunwell';
 const FRONT_MATTER = /^\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const HEADING = /^(?: {0,3}#{1,6} +(.+)|\*\*([^*\n]+)\*\*:?[ \t]*)$/gm;
@@ -24,7 +25,7 @@ export function parseSoul(file: string): Soul | undefined {
   const [matched = '', fields = ''] = FRONT_MATTER.exec(whole) ?? [];
   const text = whole.slice(/^[\w-]+:/m.test(fields) ? matched.length : 0).trim();
   if (!text) return undefined;
-  const forbidden = sectionOf(text, /forbid|banned|never say|(?:words|phrases) to avoid|don['’]t say/i);
+  const forbidden = sectionOf(text, FORBIDDEN_HEADING);
   return {
     text,
     name: nameIn(fields, text),
@@ -43,10 +44,16 @@ function nameIn(frontMatter: string, text: string): string {
 }
 
 function sectionOf(text: string, title: RegExp): string {
+  const range = sectionRange(text, title);
+  return range ? text.slice(range.start, range.end) : '';
+}
+
+/** From the end of the first heading that matches to the start of the next. */
+export function sectionRange(text: string, title: RegExp): Range | undefined {
   const headings = [...text.matchAll(HEADING)];
   const position = headings.findIndex(([heading]) => title.test(heading));
   const heading = headings[position];
-  return heading ? text.slice(heading.index + heading[0].length, headings[position + 1]?.index) : '';
+  return heading && { start: heading.index + heading[0].length, end: headings[position + 1]?.index ?? text.length };
 }
 
 function quotationsIn(text: string): string[] {

@@ -18,6 +18,8 @@ export interface SidebarView {
   agenda: GoalRow[];
   /** Newest first. */
   versions: VersionRow[];
+  /** Absent when its files cannot be read, which is then among the health's problems. */
+  persona?: PersonaView;
   /** Destinations that may receive what was learned. */
   consents: string[];
 }
@@ -90,6 +92,42 @@ export interface VersionRow {
   delta: string;
   guide: string;
   isCurrent: boolean;
+}
+
+export interface PersonaView {
+  name: string;
+  expression: 'natural' | 'explicit';
+  isEnabled: boolean;
+  /** Why it neither grounds replies nor learns from them just now. */
+  suspension?: string;
+  trend: 'improving' | 'stable' | 'declining';
+  /** Empty until a reply has been scored. */
+  scores: PersonaScore[];
+  /** Oldest first, each from 0 to 1. */
+  chats: { day: string; coherence: number; ownVoice: number }[];
+  exemplars: ExemplarRow[];
+  /** How many wait for `/persona sign`. */
+  unsigned: number;
+  /** For `/persona evolve ID`. */
+  proposals: { id: string; summary: string; evidence: string }[];
+  audit: { entries: number; flaw?: string };
+}
+
+export interface PersonaScore {
+  label: string;
+  /** From 0 to 1, or `null` while unknown. */
+  value: number | null;
+  meaning: string;
+}
+
+export interface ExemplarRow {
+  /** For `/persona pin ID` and `/persona remove ID`. */
+  id: string;
+  text: string;
+  /** "good · on Tuesday · this project" */
+  reason: string;
+  isPinned: boolean;
+  status: 'in-use' | 'waiting' | 'altered';
 }
 
 export interface MemoryQuery {

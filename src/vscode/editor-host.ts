@@ -124,6 +124,7 @@ export class EditorHost implements Host {
           (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
         isTrusted: () => vscode.workspace.isTrusted,
       },
+      secrets: context.secrets,
       installation: context.extensionPath,
       settings: () => parseSettings(userSettings(context.extension)),
       log: (line) => this.log.info(line),

@@ -1,5 +1,7 @@
 import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { SoulFiles } from '../../src/persona/soul-files';
 import { filesWith, machine } from '../support/core';
 import { CAT, FISH, HALDEN, NORVIK, tagger } from '../support/dana';
 
@@ -40,4 +42,24 @@ test('a folder in format 1 opens whole, and its unfinished learning and forgetti
 
   await window.runCommand('/user Sam');
   expect(await window.facts()).toEqual(['User uses Helix']);
+});
+
+test('its persona, its agenda and its approval of a soul hold', async () => {
+  const { open, storage, clock } = await machine({ tagger, settings: { 'persona.grounding': 'exemplars' } });
+  cpSync('test/fixtures/format-1', storage, { recursive: true });
+  clock.advance(Date.parse('2026-03-03T09:00:00Z') - clock.now().getTime());
+  // The key that signed the exemplars is gone, and the command line goes by the public one on record.
+  const window = open(undefined, { hasSecrets: false });
+  const { persona, agenda } = await window.sidebar();
+  expect(persona).toMatchObject({
+    exemplars: [{ status: 'in-use', reason: expect.stringMatching(/you liked it.*everywhere/) }, { status: 'in-use' }],
+    chats: [{ ownVoice: 1 }],
+    audit: { flaw: undefined },
+  });
+  expect(agenda).toMatchObject([{ text: 'Ship the importer', priority: 'high', nextAction: 'write the parser' }]);
+  expect((await window.say('What is a monad?')).system).toContain('smallest test case');
+
+  const offered = async () => ({ path: 'SOUL.md', text: 'You are Sunwell, and you like harbours.' });
+  const souls = new SoulFiles(storage, join(storage, 'workspaces/c5c84600e72e0591/users/default'), offered);
+  expect((await souls.inForce()).text).toContain('harbours');
 });

@@ -68,6 +68,8 @@ export async function machine({ tagger = scriptedTagger(), settings = {} } = {})
   let time = Date.now();
   const clock = { now: () => new Date((time += 10)), newId: randomUUID, advance: (ms) => (time += ms) };
   const windows = [];
+  /** The editor's SecretStorage. A window with `hasSecrets: false` is the command line. */
+  const secrets = new Map();
   onTestFinished(async () => {
     await Promise.all(windows.map((window) => window.dispose()));
     await ollama?.stop();
@@ -76,11 +78,16 @@ export async function machine({ tagger = scriptedTagger(), settings = {} } = {})
   function open(folder = '/projects/app', ownSettings = {}) {
     const log = [];
     const receipts = [];
-    const current = { host: ollama?.host, ...settings, ...ownSettings };
+    // So that a system message holds only what a test put there. The persona's own tests turn it back on.
+    const current = { host: ollama?.host, 'persona.grounding': 'none', ...settings, ...ownSettings };
     const ports = {
       storage,
       workspace: { uri: `file://${folder}` },
       project: { folders: () => [folder], isTrusted: () => current.isTrusted ?? true },
+      secrets:
+        current.hasSecrets === false
+          ? undefined
+          : { get: async (key) => secrets.get(key), store: async (key, value) => void secrets.set(key, value) },
       installation: process.cwd(),
       settings: () => parseSettings(current),
       log: (line) => log.push(line),
@@ -132,5 +139,5 @@ export async function machine({ tagger = scriptedTagger(), settings = {} } = {})
     const register = () => JSON.parse(readFileSync(join(storage, 'workspaces.json'), 'utf8')).workspaces;
     return resolve(storage, folder ? register()[folder] : '', 'users', 'default', name);
   }
-  return { storage, ollama, clock, open, file };
+  return { storage, ollama, clock, secrets, open, file };
 }

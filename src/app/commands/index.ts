@@ -12,6 +12,8 @@ import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
 import { forgetLastMessage, forgetSubject, listMemories, openInbox, rememberText } from './memory';
 import { enterMode, lockMode } from './modes';
+import { listExemplars, pinExemplar, removeExemplar, showPersona } from './persona';
+import { checkAudit, evolveSoul, renamePersona, signPending } from './persona-governance';
 import { review } from './review';
 import { chooseSoul } from './soul';
 import { stats } from './stats';
@@ -32,6 +34,14 @@ const HANDLERS: Record<CommandName, Handler> = {
   'goal drop': dropGoal,
   why,
   soul: chooseSoul,
+  persona: showPersona,
+  'persona exemplars': listExemplars,
+  'persona pin': pinExemplar,
+  'persona remove': removeExemplar,
+  'persona audit': checkAudit,
+  'persona sign': signPending,
+  'persona rename': renamePersona,
+  'persona evolve': evolveSoul,
   inbox: openInbox,
   identity: showIdentity,
   'identity rate': rate,

@@ -1,13 +1,15 @@
 import { type Problem, problemOf } from '../../base/problem';
+import { count } from '../../base/text';
 import { defineModes } from '../../identity/modes';
 import { resolveStyle } from '../../identity/style';
 import { currentIdentity } from '../../learning/current-identity';
-import type { ModeStatus, SidebarView } from '../../protocol/views';
+import type { ModeStatus, PersonaView, SidebarView } from '../../protocol/views';
 import type { Person } from '../person';
 import { agendaRows } from './agenda';
 import { healthOf } from './health';
 import { modeView, placedVersions, versionRow } from './identity';
 import { inbox } from './memories';
+import { personaView } from './persona';
 
 export async function sidebarOf(person: Person): Promise<SidebarView> {
   const now = person.clock.now();
@@ -22,6 +24,8 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
   }
   const agenda = await agendaRows(person).catch((error: unknown) => (damage.push(problemOf(error)), []));
   await person.souls.inForce((error) => damage.push(problemOf(error)));
+  const persona = await personaView(person).catch((error: unknown) => void damage.push(problemOf(error)));
+  damage.push(...tamperingIn(persona));
   const { active, all } = await person.users.file.read();
   return {
     health: await healthOf(person, damage),
@@ -34,8 +38,20 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
     inbox: await inbox(person).catch(() => []),
     agenda,
     versions: placedVersions(identity, now).map((version) => versionRow(version, now)),
+    persona,
     consents: [...(await person.privacy()).consents],
   };
+}
+
+/** In the header, since the persona's own section is mostly closed. */
+function tamperingIn(persona: PersonaView | undefined): Problem[] {
+  const altered = persona?.exemplars.filter(({ status }) => status === 'altered').length;
+  const messages = [
+    altered && `${count(altered, 'exemplar was', 'exemplars were')} changed outside Sunwell, and set aside.`,
+    persona?.audit.flaw,
+  ];
+  const fix = { kind: 'command', label: 'Check the Audit Trail', command: '/persona audit' } as const;
+  return messages.flatMap((message) => (message ? { kind: 'storage', message, fix } : []));
 }
 
 /** For when not even the user or the workspace can be told. */

@@ -11,6 +11,7 @@ import { ask, listen } from './host';
 import { Identity } from './identity';
 import { Inbox } from './inbox';
 import { Memories } from './memories';
+import { Persona } from './persona';
 
 export function App(): VNode {
   const [view, setView] = useState<SidebarView>();
@@ -40,6 +41,7 @@ export function App(): VNode {
         <Memories hasWorkspace={view.hasWorkspace} />
         <Agenda goals={view.agenda} />
         <Changes versions={view.versions} />
+        <Persona persona={view.persona} />
         <Data consents={view.consents} />
       </Fragment>
     </main>

@@ -6,21 +6,25 @@ import { editor } from '../shared/channel';
 interface SectionProps {
   title: string;
   count?: number;
+  startsClosed?: boolean;
+  /** A word in the title, for what should be noticed while it is closed. */
+  badge?: string;
   /** Buttons beside the title, while it is open. */
   tools?: ComponentChildren;
   children: ComponentChildren;
 }
 
-const collapsed = new Set((editor.getState() as { collapsed: string[] } | undefined)?.collapsed);
+const saved = editor.getState() as { collapsed: string[]; opened?: string[] } | undefined;
+const [collapsed, opened] = [new Set(saved?.collapsed), new Set(saved?.opened)];
 
 /** Stays as the user left it, across reloads. Closed, it keeps its drafts. */
-export function Section({ title, count, tools, children }: SectionProps): VNode {
-  const [isOpen, setOpen] = useState(!collapsed.has(title));
+export function Section({ title, count, startsClosed, badge, tools, children }: SectionProps): VNode {
+  const [isOpen, setOpen] = useState(startsClosed ? opened.has(title) : !collapsed.has(title));
   const id = useId();
   const toggle = (): void => {
-    if (isOpen) collapsed.add(title);
-    else collapsed.delete(title);
-    editor.setState({ collapsed: [...collapsed] });
+    (isOpen ? collapsed : opened).add(title);
+    (isOpen ? opened : collapsed).delete(title);
+    editor.setState({ collapsed: [...collapsed], opened: [...opened] });
     setOpen(!isOpen);
   };
   return (
@@ -30,6 +34,7 @@ export function Section({ title, count, tools, children }: SectionProps): VNode 
           <button type="button" aria-expanded={isOpen} aria-controls={id} onClick={toggle}>
             <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
             {title} {count ? <span class="count">{count.toLocaleString('en')}</span> : null}
+            {badge && <span class="badge">{badge}</span>}
           </button>
         </h2>
         {isOpen && tools}

@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { derivedId } from '../base/ids';
+import type { Entity } from './exemplar';
+
+const actionSchema = z.enum([
+  ...(['name', 'admit', 'sign', 'import', 'pin', 'unpin', 'prune', 'dislike', 'remove', 'forget'] as const),
+  ...(['accept-proposal', 'reject-proposal', 'restart'] as const),
+]);
+
+/** `subject` is an id or a hash, never text. */
+export const auditEntrySchema = z.object({
+  at: z.iso.datetime(),
+  action: actionSchema,
+  subject: z.string(),
+  /** Of this entry and the hash of the one before. */
+  hash: z.string(),
+});
+export type AuditEntry = z.infer<typeof auditEntrySchema>;
+export type AuditEvent = Omit<AuditEntry, 'hash' | 'at'>;
+
+export function chained(previous: string, events: readonly Omit<AuditEntry, 'hash'>[]): AuditEntry[] {
+  let hash = previous;
+  return events.map(({ at, action, subject }) => {
+    hash = createHash('sha256')
+      .update(JSON.stringify([hash, at, action, subject]))
+      .digest('hex');
+    return { at, action, subject, hash };
+  });
+}
+
+export function naming({ lct, name }: Entity): AuditEvent {
+  return { action: 'name', subject: derivedId(lct, name) };
+}
+
+/** What follows from a trail. */
+export interface Trail {
+  entries: readonly AuditEntry[];
+  /** The number, from 1, of the first entry whose hash is wrong. */
+  brokenAt?: number;
+  /** The subject of the last naming. */
+  name?: string;
+  /** Exemplars that must not come back, though their signatures hold. */
+  withdrawn: ReadonlyMap<string, AuditEntry['action']>;
+}
+
+const trails = new WeakMap<readonly AuditEntry[], Trail>();
+
+export function trailOf(entries: readonly AuditEntry[]): Trail {
+  const known = trails.get(entries);
+  if (known) return known;
+  const wrong = chained('', entries).findIndex(({ hash }, index) => hash !== entries[index]?.hash);
+  const withdrawn = new Map<string, AuditEntry['action']>();
+  for (const { action, subject } of entries) {
+    if (action === 'admit') withdrawn.delete(subject);
+    if (action === 'dislike' || action === 'remove' || action === 'forget') withdrawn.set(subject, action);
+  }
+  const name = entries.findLast(({ action }) => action === 'name')?.subject;
+  const trail = { entries, brokenAt: wrong < 0 ? undefined : wrong + 1, name, withdrawn };
+  trails.set(entries, trail);
+  return trail;
+}
+
+/** What is wrong with a trail, if anything. */
+export function flawOf({ entries, brokenAt }: Trail, anchor: string | undefined): string | undefined {
+  if (brokenAt) return `The audit trail was changed at entry ${brokenAt} of ${entries.length}.`;
+  if (anchor && !entries.some(({ hash }) => hash === anchor)) return 'The audit trail was cut short or written anew.';
+  return undefined;
+}

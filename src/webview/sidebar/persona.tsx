@@ -1,0 +1,129 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { count } from '../../base/text';
+import type { ExemplarRow, PersonaScore, PersonaView } from '../../protocol/views';
+import { Button, Icon, IconButton } from '../shared/buttons';
+import { Notice } from '../shared/notice';
+import { runCommand, switchTo } from './host';
+import { Row } from './row';
+import { Section } from './section';
+import { TrendChart } from './trend-chart';
+
+const SHOWN_AT_FIRST = 5;
+
+/** Without a `persona`, its files cannot be read, and the header says why. */
+export function Persona({ persona }: { persona?: PersonaView }): VNode | null {
+  if (!persona) return null;
+  const { name, isEnabled, suspension, scores, chats, trend, exemplars, unsigned, proposals, audit } = persona;
+  return (
+    <Section
+      title="Persona"
+      count={exemplars.length}
+      startsClosed
+      badge={proposals.length > 0 ? 'proposal' : undefined}
+    >
+      {!isEnabled && <p class="muted">Switched off in the settings: no reply is scored, and no exemplar is used.</p>}
+      {suspension && (
+        <>
+          <Notice severity="warning" message={suspension} />
+          <LinkTo label="Settle the name" command="/persona rename" />
+        </>
+      )}
+      {proposals.map(({ id, summary, evidence }) => (
+        <div key={id} class="proposal">
+          <p dir="auto">For SOUL.md: {summary}</p>
+          <p class="small muted">{evidence}</p>
+          <LinkTo label="Review the change" command={`/persona evolve ${id}`} />
+        </div>
+      ))}
+      {scores.length === 0 ? (
+        <p class="muted">
+          The best replies in which {name} speaks for itself are kept here, and steady its character in later chats. A
+          thumb on a reply counts for or against it.
+        </p>
+      ) : (
+        <>
+          <dl class="scores">
+            {scores.map((score) => (
+              <Score key={score.label} {...score} />
+            ))}
+          </dl>
+          <TrendChart chats={chats} trend={trend} />
+        </>
+      )}
+      {unsigned > 0 && <LinkTo label={`Review and sign ${count(unsigned, 'exemplar')}`} command="/persona sign" />}
+      <Exemplars exemplars={exemplars} />
+      {(audit.entries > 0 || audit.flaw) && (
+        <div class="line small">
+          <Icon name={audit.flaw ? 'warning' : 'verified'} />
+          <p class="spacer muted">{audit.flaw ?? 'Audit trail intact'}</p>
+          <Button look="link" label="Check" onClick={() => runCommand('/persona audit')} />
+        </div>
+      )}
+    </Section>
+  );
+}
+
+function Score({ label, value, meaning }: PersonaScore): VNode {
+  return (
+    <div class="line" title={meaning}>
+      <dt class="spacer">
+        {label}
+        <span class="screen-reader-only">: {meaning}</span>
+      </dt>
+      <dd class="confidence small muted">
+        {value !== null && <progress value={value} aria-hidden="true" />}
+        <span>{value === null ? 'unknown' : `${Math.round(value * 100)}%`}</span>
+      </dd>
+    </div>
+  );
+}
+
+function Exemplars({ exemplars }: { exemplars: ExemplarRow[] }): VNode {
+  const [showsAll, setShowsAll] = useState(false);
+  return (
+    <>
+      <ul class="rows" aria-label="Exemplars" hidden={exemplars.length === 0}>
+        {(showsAll ? exemplars : exemplars.slice(0, SHOWN_AT_FIRST)).map(({ id, text, reason, isPinned, status }) => (
+          <Row
+            key={id + status}
+            text={text}
+            isPinned={isPinned}
+            isFaint={status !== 'in-use'}
+            reason={reason}
+            tools={
+              <>
+                {(status === 'in-use' || isPinned) && (
+                  <IconButton
+                    icon={isPinned ? 'pinned' : 'pin'}
+                    label="Pin"
+                    isPressed={isPinned}
+                    onClick={() => switchTo(`/persona pin ${id}`)}
+                  />
+                )}
+                <IconButton icon="trash" label="Remove" onClick={() => switchTo(`/persona remove ${id}`)} />
+              </>
+            }
+          />
+        ))}
+      </ul>
+      {exemplars.length > SHOWN_AT_FIRST && (
+        <div class="small">
+          <Button
+            look="link"
+            label={showsAll ? 'Show fewer' : `Show all ${exemplars.length}`}
+            onClick={() => setShowsAll(!showsAll)}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+function LinkTo({ label, command }: { label: string; command: string }): VNode {
+  return (
+    <div class="small">
+      <Button look="link" label={label} onClick={() => runCommand(command)} />
+    </div>
+  );
+}

@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { writeFile } from 'atomically';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { DAY } from '../../src/base/time';
+import { editJson, EXCHANGES } from '../persona/support';
+import { screenshot, startWorkbench } from '../support/workbench';
+import {
+  auditInEveryTheme,
+  button,
+  countOf,
+  eventually,
+  openSidebar,
+  overflowing,
+  resizeSidebar,
+  textOf,
+} from '../webview/driving';
+import { startScriptedModels } from '../webview/scripted-models';
+
+let models, workbench, page, sidebar;
+const section = (name) => sidebar.getByRole('region', { name, exact: true });
+const row = (name, text) => section(name).locator('.row:visible', { hasText: text });
+const toggle = (name) => section(name).locator('h2 button').press('Enter');
+const choose = (name) => page.locator('.quick-input-widget .monaco-list-row', { hasText: name }).first().click();
+
+async function fill(name, text) {
+  await sidebar.getByRole('textbox', { name, exact: true }).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+function projectFile(name) {
+  const { workspaces } = JSON.parse(readFileSync(join(workbench.globalStorage, 'workspaces.json'), 'utf8'));
+  return resolve(workbench.globalStorage, Object.values(workspaces)[0], 'users', 'default', name);
+}
+
+/** The logs of chats over ten days, which the persona has yet to go through. */
+async function addPastChats() {
+  for (const [index, [text, answer]] of EXCHANGES.slice(0, 5).entries()) {
+    const [turn, at] = [randomUUID(), new Date(Date.now() - (10 - 2 * index) * DAY).toISOString()];
+    const reply = index === 0 ? 'It depends on the test.' : answer;
+    const records = [
+      { version: 1 },
+      { type: 'turn', id: turn, at, text, mode: 'general', isModeChosen: false, isLearnable: true, isObservable: true },
+      {
+        type: 'reply',
+        turn,
+        text: reply,
+        model: 'small',
+        destination: 'here',
+        wasInformed: true,
+        used: [],
+        isCancelled: false,
+      },
+      { type: 'learned', turn, outcomes: [], notes: [], isFinal: true },
+    ];
+    await writeFile(
+      projectFile(`sessions/past-${index}.jsonl`),
+      records.map((record) => `${JSON.stringify(record)}\n`).join(''),
+    );
+  }
+}
+
+beforeAll(async () => {
+  models = await startScriptedModels();
+  workbench = await startWorkbench({
+    settings: {
+      'sunwell.host': models.host,
+      'sunwell.model': 'small',
+      'sunwell.extractionModel': 'small',
+      'workbench.secondarySideBar.defaultVisibility': 'hidden',
+    },
+  });
+  page = await workbench.open('project');
+  await page.setViewportSize({ width: 900, height: 1150 });
+  sidebar = await openSidebar(page);
+  await resizeSidebar(page, 250);
+  for (const name of ['How I answer you', 'Memories', 'Changes', 'Persona']) await toggle(name);
+});
+afterAll(async () => {
+  await workbench?.stop();
+  models?.stop();
+});
+
+it('says what the agenda and the persona will hold', async () => {
+  await textOf(section('Agenda')).toContain('No goals yet');
+  await textOf(section('Persona')).toContain('are kept here');
+  await screenshot(page, 'persona-empty');
+  await addPastChats();
+});
+
+it('keeps an agenda', async () => {
+  const goal = row('Agenda', 'importer');
+  await button(sidebar, 'Add a goal').click();
+  await fill('New goal', ' ');
+  await section('Agenda').locator('.notice').waitFor();
+  await fill('New goal', 'Done with the <b>importer</b> by May');
+  await button(goal, 'Next action').click();
+  await fill('What comes next', 'write the parser');
+  await button(goal, 'Priority').click();
+  await choose('high');
+  await textOf(goal).toMatch(/<b>importer<\/b>[^]*Next: write the parser[^]*high priority/);
+  await button(goal, 'Done').click();
+  await button(goal, 'Reopen').click();
+  await textOf(goal).toContain('high priority');
+});
+
+it('shows the persona in every theme, within 250 pixels', async () => {
+  await countOf(row('Persona', 'excellent')).toBe(4);
+  await section('Persona')
+    .getByRole('img', { name: /Own voice, in percent: 0, 100/ })
+    .waitFor();
+  await row('Agenda', 'importer').hover();
+  await auditInEveryTheme(workbench, sidebar, 'persona');
+  await eventually(() => overflowing(sidebar)).toEqual([]);
+});
+
+it('changes the soul only after a diff is accepted', async () => {
+  await button(sidebar, 'Review the change').click();
+  await page.locator('.monaco-diff-editor').waitFor();
+  await screenshot(page, 'persona-proposal');
+  await choose('Accept');
+  await countOf(section('Persona').locator('.proposal')).toBe(0);
+  expect(readFileSync(join(workbench.globalStorage, 'SOUL.md'), 'utf8')).toContain('Give the reason');
+});
+
+it('pins by keyboard, reports an edited exemplar, and removes and drops', async () => {
+  await button(row('Persona', 'passwords'), 'Pin').press('Enter');
+  await textOf(section('Persona').locator('.row', { has: sidebar.locator('[aria-pressed=true]') })).toContain(
+    'passwords',
+  );
+  editJson(projectFile('exemplars.json'), ({ exemplars }) => (exemplars[0].text = 'Edited.'));
+  await textOf(sidebar.locator('.header')).toContain('1 exemplar was changed');
+  await screenshot(page, 'persona-altered');
+  await button(row('Persona', 'set aside'), 'Remove').press('Enter');
+  await countOf(row('Persona', '')).toBe(3);
+  await button(row('Agenda', 'importer'), 'Drop').press('Enter');
+  await textOf(section('Agenda')).toContain('No goals yet');
+});
