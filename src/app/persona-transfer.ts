@@ -3,9 +3,9 @@ import { LIMITS } from '../base/limits';
 import { count } from '../base/text';
 import { type Scope, SCOPES, scopeSchema } from '../base/vocabulary';
 import { addExemplars } from '../jobs/commit-exemplars';
-import { changePersona, entityOf } from '../learning/persona-in-force';
+import { changePersona, entityOf, type PersonaInForce } from '../learning/persona-in-force';
 import { assess, exemplarOf, isNearDuplicate } from '../persona/admission';
-import { auditEntrySchema, trailOf } from '../persona/audit';
+import { auditEntrySchema, naming, trailOf } from '../persona/audit';
 import { chatScoresSchema, type Entity, entitySchema, type Exemplar, exemplarSchema } from '../persona/exemplar';
 import { shareablePart } from '../persona/self-reference';
 import type { Soul } from '../persona/soul';
@@ -15,8 +15,7 @@ import type { Person } from './person';
 export const personaExportSchema = z.object({
   entity: entitySchema,
   exemplars: z.array(exemplarSchema.extend({ scope: scopeSchema })),
-  chats: z.array(chatScoresSchema),
-  /** For the reader. An import starts no second chain, and takes from it only what was withdrawn. */
+  chats: z.array(chatScoresSchema.omit({ workspace: true })),
   audit: z.array(auditEntrySchema).readonly(),
 });
 export type PersonaExport = z.infer<typeof personaExportSchema>;
@@ -26,13 +25,16 @@ export async function exportPersona({ knowledge: { persona } }: Person): Promise
   if (!entity) return undefined;
   const exemplars: PersonaExport['exemplars'] = [];
   for (const scope of SCOPES) exemplars.push(...(await persona.exemplars(scope)).map((one) => ({ ...one, scope })));
-  const chats = (await persona.chats()).filter(({ workspace }) => workspace === persona.workspace);
+  const chats = (await persona.chats())
+    .filter(({ workspace }) => workspace === persona.workspace)
+    .map(({ session, at, replies }) => ({ session, at, replies }));
   return { entity, exemplars, chats, audit: await persona.audit.read() };
 }
 
 /** Binds an export's exemplars to this entity, unsigned and so unused until the user confirms them. Gives a report. */
-export function importPersona(person: Person, data: PersonaExport): Promise<string[]> {
+export async function importPersona(person: Person, data: PersonaExport): Promise<string[]> {
   const store = person.knowledge.persona;
+  await changePersona(person, (persona) => adoptEntity(person, persona, data));
   return changePersona(person, async (persona) => {
     const entity = await entityOf(person, persona);
     const { withdrawn } = persona.trail;
@@ -80,6 +82,16 @@ export function importPersona(person: Person, data: PersonaExport): Promise<stri
       ...(refused.size > 0 ? [`Left out ${count(refused.size, 'exemplar')}: altered, or not fit to be one.`] : []),
     ];
   });
+}
+
+/** A machine with no persona yet goes on with the export's, under its id and with its trail. An import never renames. */
+async function adoptEntity({ knowledge, device }: Person, own: PersonaInForce, data: PersonaExport): Promise<void> {
+  const { brokenAt, name } = trailOf(data.audit);
+  const isNew = !own.entity && own.trail.entries.length === 0;
+  if (!isNew || brokenAt || name !== naming({ ...data.entity, name: own.name }).subject) return;
+  await knowledge.persona.adopt({ ...data.entity, name: own.name, witnesses: {} }, data.audit);
+  // This device may have known a longer trail, before an erase.
+  await device?.setAnchor(data.entity.lct, data.audit.at(-1)?.hash ?? '');
 }
 
 /** The export brings its own keys, so a signature shows only that nothing was changed. The text is judged again too. */

@@ -44,7 +44,7 @@ export type Library = z.infer<typeof librarySchema>;
 
 /** Who the exemplars are of. */
 export const entitySchema = z.object({
-  lct: z.string(),
+  lct: z.string().max(100),
   name: z.string().min(1).max(40),
   /** The public key of each device that has signed. */
   witnesses: z.record(z.string(), z.string()),

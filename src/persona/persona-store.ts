@@ -60,6 +60,11 @@ export class PersonaStore {
     return entity;
   }
 
+  async adopt(entity: Entity, trail: readonly AuditEntry[]): Promise<void> {
+    await this.audit.append(...trail);
+    await this.entityFile.update((file) => ({ ...file, entity }));
+  }
+
   async changeEntity(change: (entity: Entity) => Pick<Partial<Entity>, 'witnesses' | 'answered'>): Promise<void> {
     await this.entityFile.update((file) =>
       file.entity ? { ...file, entity: { ...file.entity, ...change(file.entity) } } : file,
