@@ -1,5 +1,5 @@
 import type { Sunwell } from '../app/api';
-import type { Receipt, TurnEvent } from '../protocol/events';
+import type { Place, Receipt, TurnEvent } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import { reportPending } from './commands';
 import { forEachMessage, printable, printJson, reportFailure, warn } from './lines';
@@ -11,7 +11,10 @@ interface Exchange {
   reply: string;
   mode?: string;
   turn?: string;
+  /** That of the last request to the model. */
   evidence?: Evidence;
+  tools?: string[];
+  findings?: Place[];
   receipts: Receipt[];
   error?: string;
 }
@@ -30,7 +33,7 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
 
   await forEachMessage('', { json, onFailure: asJson({ reply: '', receipts: [] }, 'general', 0) }, async (text) => {
     exchange = { reply: '', receipts: [] };
-    for await (const event of sunwell.runTurn(session, { text, skipReply: !reply }, new AbortController().signal)) {
+    for await (const event of stoppable((signal) => sunwell.runTurn(session, { text, skipReply: !reply }, signal))) {
       if (event.type === 'session') session = event.session;
       collect(exchange, event);
       if (!json) show(event);
@@ -45,22 +48,38 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
   await sunwell.settle();
 }
 
+/** The first Ctrl+C stops the reply, and the chat goes on. */
+async function* stoppable(run: (signal: AbortSignal) => AsyncIterable<TurnEvent>): AsyncGenerator<TurnEvent> {
+  const stop = new AbortController();
+  const abort = (): void => stop.abort();
+  if (process.stdin.isTTY) process.once('SIGINT', abort);
+  try {
+    yield* run(stop.signal);
+  } finally {
+    process.off('SIGINT', abort);
+  }
+}
+
 function collect(exchange: Exchange, event: TurnEvent): void {
   if (event.type === 'accepted') Object.assign(exchange, { turn: event.turn, mode: event.mode });
   if (event.type === 'prompt') exchange.evidence = event.evidence;
   if (event.type === 'text') exchange.reply += event.text;
+  if (event.type === 'text' && event.place) (exchange.findings ??= []).push(event.place);
+  if (event.type === 'tool') (exchange.tools ??= []).push(event.label);
   if (event.type === 'result')
     Object.assign(exchange, { reply: resultAsText(event.result), receipts: event.result.receipts ?? [] });
   if (event.type === 'warning') warn(event.problem);
   if (event.type === 'error') {
     exchange.error = event.problem.message;
     exchange.reply ||= event.problem.message;
-    reportFailure(event.problem);
+    reportFailure({ ...event.problem, message: [event.lead, event.problem.message].filter(Boolean).join(' ') });
   }
 }
 
 function show(event: TurnEvent): void {
   if (event.type === 'accepted' && event.modeChanged) console.log(`(Mode: ${event.mode})`);
+  if (event.type === 'progress') console.error(printable(`(${event.text})`));
+  if (event.type === 'tool') console.error(printable(`(Looked at: ${event.label})`));
   if (event.type === 'text') process.stdout.write(printable(event.text));
   if (event.type === 'result') console.log(printable(resultAsText(event.result)));
 }
@@ -69,7 +88,8 @@ function footer({ model, routingReason, summary }: Evidence): string {
   return printable([routingReason ? `${model}, because ${routingReason}` : model, summary].filter(Boolean).join(' · '));
 }
 
-function asJson({ reply, mode, evidence, receipts, error }: Exchange, lastMode: string, pending: number): object {
+function asJson(exchange: Exchange, lastMode: string, pending: number): object {
+  const { reply, mode, evidence, tools, findings, receipts, error } = exchange;
   const kept = receipts.filter(({ outcome }) => outcome === 'saved' || outcome === 'strengthened');
   return {
     reply,
@@ -78,6 +98,8 @@ function asJson({ reply, mode, evidence, receipts, error }: Exchange, lastMode: 
     routingReason: evidence?.routingReason,
     messages: evidence?.messages ?? [],
     trace: evidence?.trace,
+    tools,
+    findings,
     recalled: evidence?.recalled.filter(({ via }) => via === 'search').map(({ id, text }) => ({ id, text })) ?? [],
     learned: {
       facts: kept.filter(({ kind }) => kind === 'fact').map(asLearned),

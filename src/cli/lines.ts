@@ -28,6 +28,8 @@ export async function forEachMessage(
   });
   let isOpen = true;
   lines.on('close', () => (isOpen = false));
+  // At a terminal, Ctrl+C comes here as a key. It stops a reply that listens for it, and otherwise ends the input.
+  lines.on('SIGINT', () => process.emit('SIGINT') || lines.close());
   const prompt = (): void => void (isInteractive && isOpen && lines.prompt());
   let number = 0;
   prompt();

@@ -8,12 +8,12 @@ export function resultAsText({ lines, receipts = [], choices = [], ask, diff, do
         `${{ heading: '\n', text: '', item: '- ' }[style]}${text}${detail ? ` (${detail})` : ''}`,
     ),
     ...receipts.map(({ summary }) => summary),
-    ...choices.map(({ label, command }) => `  ${command}   ${label}`),
-    ...(ask ? [`${ask.prompt}\n  ${ask.command} …`] : []),
     ...(diff ? diffLines(diff.before, diff.after) : []).map(({ added, removed, value }) =>
       value.trimEnd().replace(/^/gm, added ? '+ ' : removed ? '- ' : '  '),
     ),
-    ...(document ? [document.text] : []),
+    ...choices.map(({ label, command }) => `  ${command}   ${label}`),
+    ...(ask ? [`${ask.prompt}\n  ${ask.command} …`] : []),
+    ...(document ? [document.isForReading ? `\n${document.text}` : document.text] : []),
   ]
     .join('\n')
     .trim();

@@ -2,6 +2,7 @@ import type { Attachment, ChatMessage, ChatModel, ToolCall } from '../base/chat'
 import { problemOf, SunwellError } from '../base/problem';
 import { messageTokens, type TokenCounter } from '../base/tokens';
 import { PromptTooLong } from '../models/ports';
+import { withoutSecrets } from '../project/secrets';
 import type { ProjectTool } from '../project/tools';
 import { type Budget, fitAttachments, roomLeft } from '../prompt/budget';
 import { composeSystemPrompt } from '../prompt/compose';
@@ -41,6 +42,10 @@ export class Answering {
     return this.setup.budget.count;
   }
 
+  get skipsReply(): boolean {
+    return this.setup.skipReply;
+  }
+
   /** The tokens that are free in this request, if nothing is to be trimmed. */
   roomIn(request: Request): number {
     const { parts, budget } = this.setup;
@@ -60,7 +65,10 @@ export class Answering {
 
   private async *converse(request: Request, signal: AbortSignal): AsyncGenerator<TurnEvent, string> {
     const { model, parts, budget, skipReply } = this.setup;
-    const prompt = composeSystemPrompt({ ...parts, ...request }, budget);
+    const attachments = request.attachments ?? (await this.attachedByUser());
+    const prompt = composeSystemPrompt({ ...parts, ...request, attachments }, budget);
+    const labels = request.attachments ? [] : prompt.kept.attachments.map(({ label }) => label);
+    if (labels.length > 0) yield { type: 'attached', labels };
     const described = this.setup.describe(prompt.kept);
     let { messages } = prompt;
     let answer = '';
@@ -94,6 +102,13 @@ export class Answering {
     }
     if (!answer.trim()) throw emptyReply(model);
     return answer;
+  }
+
+  /** Without secrets, and for a model elsewhere, without what the user did not ask to send. */
+  private attachedByUser(): Promise<Attachment[]> {
+    const { parts, model } = this.setup;
+    const sendable = parts.attachments.filter(({ isAmbient }) => !isAmbient || model.destination.isLocal);
+    return Promise.all(sendable.map(async (given) => ({ ...given, text: await withoutSecrets(given.text) })));
   }
 
   private async *runTools(

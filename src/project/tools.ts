@@ -1,5 +1,22 @@
+import { z } from 'zod';
 import type { Attachment, Tool } from '../base/chat';
+import { refusal } from '../base/problem';
+import { count, shorten } from '../base/text';
+import { changesOf, diffAttachment } from './changes';
+import type { Comparison } from './comparison';
+import {
+  contentOf,
+  filesUnder,
+  isFolder,
+  isIgnored,
+  linesOf,
+  mustLocate,
+  type ProjectPath,
+  projectPath,
+} from './files';
 import type { Project } from './project';
+import { search } from './search';
+import { withoutSecrets } from './secrets';
 
 /** A read-only tool for the model. */
 export interface ProjectTool extends Tool {
@@ -7,7 +24,92 @@ export interface ProjectTool extends Tool {
   run(input: object, signal: AbortSignal): Promise<Attachment>;
 }
 
+const MOST_SECONDS = 20;
+const MOST_LINES = 200;
+const MOST_LISTED = 100;
+const LONGEST_LINE = 300;
+
+const path = z.string().max(1000);
+const lineNumber = z.coerce.number().optional();
+const readSchema = z.object({ path, start_line: lineNumber, end_line: lineNumber });
+const searchSchema = z.object({ query: z.string().max(200), path: path.optional() });
+const diffSchema = z.object({ against: z.string().optional().describe('"staged" or a branch'), path: path.optional() });
+
 /** The same list for as long as the project is the same, since the tools are part of the prompt that Ollama caches. */
-export function projectTools(_project: Project): ProjectTool[] {
-  return [];
+export function projectTools(project: Project): ProjectTool[] {
+  if (!project.isTrusted() || project.folders().length === 0) return [];
+  return [
+    tool('read_file', 'Read a workspace file, or list a folder.', readSchema, (input, signal) =>
+      read(project, input, signal),
+    ),
+    tool('search', 'Find exact text in workspace files and their names.', searchSchema, (input, signal) =>
+      find(project, input, signal),
+    ),
+    tool('git_diff', 'Show uncommitted changes.', diffSchema, (input, signal) => diff(project, input, signal)),
+  ];
+}
+
+function tool<Schema extends z.ZodObject>(
+  name: string,
+  description: string,
+  schema: Schema,
+  run: (input: z.infer<Schema>, signal: AbortSignal) => Promise<Attachment>,
+): ProjectTool {
+  const { type, properties, required = [] } = z.toJSONSchema(schema);
+  return {
+    name,
+    description,
+    inputSchema: { type, properties, required },
+    async run(input, signal) {
+      // Small models fill in what they mean to leave out.
+      const given = Object.entries(input ?? {}).filter(([, value]) => value !== null && value !== '');
+      const parsed = schema.safeParse(Object.fromEntries(given));
+      if (!parsed.success) throw refusal(z.prettifyError(parsed.error));
+      return run(parsed.data, AbortSignal.any([signal, AbortSignal.timeout(MOST_SECONDS * 1000)]));
+    },
+  };
+}
+
+async function read(project: Project, input: z.infer<typeof readSchema>, signal: AbortSignal): Promise<Attachment> {
+  const file = await mustLocate(project, input.path);
+  if (await isFolder(file)) return list(file, signal);
+  const content = await contentOf(file);
+  if ('skipped' in content) throw refusal(`${file.name} is not read: ${content.skipped}.`);
+  if (content.text && (await isIgnored(file, signal))) throw refusal(`${file.name} is not read: git ignores it.`);
+  // The whole file, since a range may start in the middle of a key.
+  const lines = linesOf(await withoutSecrets(content.text));
+  const first = Math.max(1, Math.floor(input.start_line ?? 1));
+  if (first > lines.length) throw refusal(`${file.name} has ${count(lines.length, 'line')}.`);
+  const end = input.end_line && input.end_line >= first ? Math.floor(input.end_line) : Infinity;
+  const last = Math.min(end, lines.length, first + MOST_LINES - 1);
+  const shown = lines.slice(first - 1, last).map((line, index) => `${first + index}: ${shorten(line, LONGEST_LINE)}`);
+  return { label: `${file.name}, lines ${first}-${last} of ${lines.length}`, text: shown.join('\n') };
+}
+
+async function list(folder: ProjectPath, signal: AbortSignal): Promise<Attachment> {
+  const below = (await filesUnder(folder, signal)).map((file) => file.slice(folder.path ? folder.path.length + 1 : 0));
+  const names = [...new Set(below.map((file) => file.replace(/\/.*/s, '/')))];
+  const more = names.length > MOST_LISTED ? [`[and ${names.length - MOST_LISTED} more]`] : [];
+  return { label: `Files in ${folder.name}`, text: [...names.slice(0, MOST_LISTED), ...more].join('\n') || 'None.' };
+}
+
+async function find(project: Project, input: z.infer<typeof searchSchema>, signal: AbortSignal): Promise<Attachment> {
+  const { query } = input;
+  if (/[\n\0]/.test(query)) throw refusal('The query must be one line of text.');
+  const places = input.path
+    ? [await mustLocate(project, input.path)]
+    : project.folders().map((root) => projectPath(project, root, ''));
+  return { label: `Search for "${query}"`, text: await search(project, query, places, signal) };
+}
+
+async function diff(project: Project, input: z.infer<typeof diffSchema>, signal: AbortSignal): Promise<Attachment> {
+  const { against = 'HEAD' } = input;
+  const comparison: Comparison = /^(?:--)?(?:staged|cached)$/i.test(against)
+    ? { kind: 'staged' }
+    : /^(?:head|unstaged|uncommitted|working)$/i.test(against)
+      ? { kind: 'working' }
+      : { kind: 'branch', ref: against };
+  const within = input.path ? [await mustLocate(project, input.path)] : [];
+  const { label, text } = await diffAttachment(await changesOf(project, comparison, signal, within));
+  return { label, text: await withoutSecrets(text) };
 }

@@ -11,9 +11,24 @@ export interface TurnInput {
   /** An Ollama model by name, or a model from elsewhere. Absent means the settings and routing decide. */
   model?: string | ChatModel;
   /** The selection, files and diagnostics that go with the message. */
-  attachments?: readonly Attachment[];
+  attachments?: readonly EditorAttachment[];
   /** Does everything but generate. */
   skipReply?: boolean;
+}
+
+/** An attachment, with what a review needs to know of it. */
+export interface EditorAttachment extends Attachment {
+  /** `context`, such as diagnostics, is not code to be reviewed. */
+  kind?: 'selection' | 'file' | 'folder' | 'diff' | 'context';
+  source?: { name: string; uri: string; firstLine: number };
+}
+
+/** A line that the model was sent, in a file that can be opened. Never made from a model's words alone. */
+export interface Place {
+  /** "src/cart.ts:12" */
+  label: string;
+  uri: string;
+  line: number;
 }
 
 /** Every turn ends with exactly one `done` or `error`. Only `text` is Markdown; all other strings are plain text. */
@@ -24,11 +39,16 @@ export type TurnEvent =
   | { type: 'accepted'; turn: string; mode: Mode; modeChanged: boolean }
   /** Before each request to the model. A turn that calls tools or reviews several files has more than one. */
   | { type: 'prompt'; evidence: Evidence }
+  /** The labels of the message's attachments that went to the model, whole or in part. */
+  | { type: 'attached'; labels: string[] }
+  /** What a long turn is doing now. */
+  | { type: 'progress'; text: string }
   /** The model has used a tool, whose result has this label. */
   | { type: 'tool'; label: string }
   /** Something is amiss, and the reply goes on without it. */
   | { type: 'warning'; problem: Problem }
-  | { type: 'text'; text: string }
+  /** With a `place`, the text is its label as code, which a view may show as a link. */
+  | { type: 'text'; text: string; place?: Place }
   | { type: 'result'; result: CommandResult }
   | { type: 'done'; cancelled: boolean }
   /** `lead` is what the soul says before bad news, if it has such words. */
@@ -58,8 +78,8 @@ export interface CommandResult {
   choices?: { label: string; command: string }[];
   /** Asks for free text, to be run as `${command} ${text}`. */
   ask?: { prompt: string; command: string };
-  /** Something to save or open in an editor. */
-  document?: { name: string; language: string; text: string };
+  /** Something to save, or if it `isForReading`, only to open. */
+  document?: { name: string; language: string; text: string; isForReading?: boolean };
   diff?: { title: string; before: string; after: string };
   receipts?: Receipt[];
 }

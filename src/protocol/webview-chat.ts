@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Problem } from '../base/problem';
 import type { Mode } from '../base/vocabulary';
 import { actionSchema } from './actions';
-import type { CommandResult, Receipt } from './events';
+import type { CommandResult, Place, Receipt } from './events';
 import type { Evidence } from './evidence';
 import type { Health, ModelRow, ModeStatus, SessionRow } from './views';
 import { readySchema } from './webview-channel';
@@ -26,6 +26,11 @@ export const chatRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('new-chat') }),
   z.object({ type: z.literal('list-sessions') }),
   z.object({ type: z.literal('open-session'), session: z.string() }),
+  /** Lets the user choose something to go with the next messages. */
+  z.object({ type: z.literal('attach') }),
+  z.object({ type: z.literal('detach'), id: z.string() }),
+  /** Opens one of the entry's `places`. */
+  z.object({ type: z.literal('open-place'), key, index: z.int() }),
   z.object({ type: z.literal('copy'), text: z.string() }),
   z.object({ type: z.literal('insert'), text: z.string() }),
   z.object({ type: z.literal('show-sidebar') }),
@@ -40,6 +45,7 @@ export type ChatUpdate =
   /** More of an entry's reply. */
   | { type: 'text'; key: number; text: string }
   | { type: 'context'; context: ChatContext }
+  | { type: 'chips'; chips: Chip[] }
   | { type: 'sessions'; sessions: SessionRow[] }
   /** Focuses the message box, and puts `text` in it. */
   | { type: 'draft'; text: string }
@@ -70,10 +76,29 @@ export interface ChatEntry {
   model?: string;
   /** Only for a reply that was given while this panel was open. */
   evidence?: Evidence;
+  /** Every request to the model, of which `evidence` is the last. */
+  prompts?: Evidence[];
+  /** The labels of what went with the message, and of what the model looked up. */
+  attached?: string[];
+  tools?: string[];
+  progress?: string;
+  /** What the reply may link to. */
+  places?: Place[];
   result?: CommandResult;
   receipts: ShownReceipt[];
   warnings: Problem[];
   error?: Problem;
+  errorLead?: string;
+}
+
+/** Something that goes with each message until it is removed. */
+export interface Chip {
+  id: string;
+  icon: string;
+  label: string;
+  title: string;
+  /** The open file, of which only a little is sent. */
+  isAmbient?: boolean;
 }
 
 export interface ShownReceipt extends Receipt {

@@ -24,8 +24,13 @@ export class Documents implements vscode.Disposable {
     await vscode.window.showTextDocument(this.add(name, text));
   }
 
-  async showDiff({ title, before, after }: { title: string; before: string; after: string }): Promise<void> {
-    await vscode.commands.executeCommand('vscode.diff', this.add('Before', before), this.add('After', after), title);
+  async showDiff(
+    { title, before, after }: { title: string; before: string; after: string },
+    viewColumn?: vscode.ViewColumn,
+  ): Promise<void> {
+    await vscode.commands.executeCommand('vscode.diff', this.add('Before', before), this.add('After', after), title, {
+      viewColumn,
+    });
   }
 
   dispose(): void {

@@ -1,4 +1,6 @@
+import { count } from '../base/text';
 import type { Evidence } from '../protocol/evidence';
+import { exactMessages, PLACES, usageOf, VIA } from '../protocol/evidence-text';
 
 /** "general · qwen3:1.7b · local · Used 3 memories · brief" */
 export function evidenceLine(mode: string, { model, destination, routingReason, summary }: Evidence): string {
@@ -6,14 +8,35 @@ export function evidenceLine(mode: string, { model, destination, routingReason, 
   return [mode, model, place, routingReason, summary].filter(Boolean).join(' · ');
 }
 
-/** What a reply rests on, as plain text. */
-export function evidencePage(mode: string, evidence: Evidence): string {
-  const memories = evidence.recalled.map(({ text, quote }) => `• ${text}\n  You said: “${quote}”`);
+/** What a reply rests on, as plain text: its memories, then each request to the model. */
+export function evidencePage(mode: string, last: Evidence, prompts: readonly Evidence[]): string {
+  const recalled = new Map(prompts.flatMap((prompt) => prompt.recalled).map((memory) => [memory.id, memory]));
+  const memories = [...recalled.values()].map(
+    ({ text, quote, via }) => `• ${text} (${VIA[via]})\n  You said: “${quote}”`,
+  );
   return [
-    evidenceLine(mode, evidence),
+    evidenceLine(mode, last),
     '═══ Memories used ═══',
     memories.join('\n') || 'None.',
-    `═══ The exact prompt, as sent to ${evidence.destination.id} ═══`,
-    ...evidence.messages.map(({ role, content }) => `─── ${role} ───\n${content}`),
+    ...prompts.flatMap((prompt, index) => {
+      const which = prompts.length > 1 ? ` of request ${index + 1} of ${prompts.length}` : '';
+      return [
+        `═══ Layers${which}: about ${usageOf(prompt)}, in a window of ${prompt.trace.window.toLocaleString('en')} ═══`,
+        layerTable(prompt),
+        `═══ The exact prompt${which}, as sent to ${prompt.destination.id} ═══`,
+        exactMessages(prompt),
+      ];
+    }),
   ].join('\n\n');
+}
+
+function layerTable({ trace: { layers } }: Evidence): string {
+  const rows = layers
+    .filter(({ tokens, trimmed }) => tokens > 0 || trimmed)
+    .map(({ name, tokens, place, trimmed }) => {
+      const row = `${name.padEnd(16)}${count(tokens, 'token').padStart(13)}  ${PLACES[place]}`;
+      return trimmed ? `${row} · left out to fit: ${trimmed}` : row;
+    });
+  const empty = layers.filter(({ tokens, trimmed }) => tokens === 0 && !trimmed).map(({ name }) => name);
+  return [...rows, ...(empty.length > 0 ? [`Empty: ${empty.join(', ')}`] : [])].join('\n');
 }

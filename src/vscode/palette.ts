@@ -3,16 +3,21 @@ import { type CommandDeclaration, COMMANDS } from '../protocol/commands';
 import { chooseLocalPath, withCancellableProgress } from './dialogs';
 import type { EDITOR_COMMANDS } from './editor-commands';
 import type { EditorHost } from './editor-host';
+import { addToChat, reviewChanges, reviewCode } from './review-commands';
 import { chooseEncoderFolder, setUp } from './set-up';
+import type { Webviews } from './webviews';
 
-interface ChatPanel {
-  openChat(): void;
-  runInChat(command: string): void;
-}
+/** A menu passes what was clicked. */
+type Run = (...clicked: unknown[]) => unknown;
 
-export function registerPalette(host: EditorHost, panel: ChatPanel): vscode.Disposable {
-  const editorCommands: Record<keyof typeof EDITOR_COMMANDS, () => unknown> = {
+export function registerPalette(host: EditorHost, panel: Webviews): vscode.Disposable {
+  const editorCommands: Record<keyof typeof EDITOR_COMMANDS, Run> = {
     openChat: () => panel.openChat(),
+    addToChat: (clicked) => addToChat(panel, clicked),
+    reviewCode: (clicked) => reviewCode(panel, clicked),
+    reviewChanges: (...clicked) => reviewChanges(panel, 'changes', clicked),
+    reviewStaged: (...clicked) => reviewChanges(panel, 'staged', clicked),
+    reviewBranch: () => panel.runInChat('/review branch'),
     showSidebar: () => vscode.commands.executeCommand('sunwell.identityView.focus'),
     setUp: () => setUp(host),
     chooseEncoderFolder: () => chooseEncoderFolder(host),
@@ -22,8 +27,10 @@ export function registerPalette(host: EditorHost, panel: ChatPanel): vscode.Disp
     import: () => importFile(host),
     showLog: () => host.log.show(),
   };
-  const register = (id: string, run: () => unknown): vscode.Disposable =>
-    vscode.commands.registerCommand(`sunwell.${id}`, () => host.attempt(async () => void (await run())));
+  const register = (id: string, run: Run): vscode.Disposable =>
+    vscode.commands.registerCommand(`sunwell.${id}`, (...clicked: unknown[]) =>
+      host.attempt(async () => void (await run(...clicked))),
+    );
 
   return vscode.Disposable.from(
     ...Object.entries(editorCommands).map(([id, run]) => register(id, run)),

@@ -6,6 +6,7 @@ import { inform, signalOf } from './dialogs';
 import type { EditorHost } from './editor-host';
 import { pickedModel } from './picked-model';
 import type { ReceiptFeed } from './receipt-feed';
+import { attachmentsOfRequest } from './references';
 import { ReplyWriter, sendToParticipant } from './reply-writer';
 
 /** What VS Code keeps with a reply. It has no id for a chat, so the session travels here. */
@@ -53,16 +54,14 @@ export class ParticipantChats {
     const metadata: TurnMetadata = { session, choices: [] };
     let turn = retried?.turn;
     let mode = '';
-    let evidence: Evidence | undefined;
+    const prompts: Evidence[] = [];
     let isAnswered = false;
 
-    if (request.references.some(({ id }) => !id.startsWith('vscode.'))) {
-      reply.note('info', 'Sunwell does not read attachments here. Paste the text that it should see.');
-    }
+    const attachments = await attachmentsOfRequest(request, (message) => reply.aside('warning', message));
     this.receipts.openReply(session);
     for await (const event of core.runTurn(
       session,
-      { text, retryOf: turn, model: pickedModel(request.model) },
+      { text, attachments, retryOf: turn, model: pickedModel(request.model) },
       signal,
     )) {
       switch (event.type) {
@@ -77,13 +76,23 @@ export class ParticipantChats {
           metadata.choices = [{ label: `Lock ${mode} mode`, command: `/mode ${mode}` }];
           break;
         case 'prompt':
-          evidence = event.evidence;
+          prompts.push(event.evidence);
+          break;
+        case 'attached':
+          reply.aside('attach', `Sent with: ${event.labels.join(' · ')}`);
+          break;
+        case 'tool':
+          reply.aside('tools', `Looked at: ${event.label}`);
+          break;
+        case 'progress':
+          reply.progress(event.text);
           break;
         case 'warning':
           reply.problem('warning', event.problem, (fix) => this.fixForNextTime(fix));
           break;
         case 'text':
-          reply.modelText(event.text);
+          if (event.place) reply.place(event.place);
+          else reply.modelText(event.text);
           break;
         case 'result':
           reply.result(event.result);
@@ -95,15 +104,17 @@ export class ParticipantChats {
         case 'error': {
           const waiting = { text, session: metadata.session, turn, beganChat: !known };
           this.waiting = waiting;
-          reply.problem('error', event.problem, (fix) => this.fixAndAskAgain(fix, waiting));
+          const message = [event.lead, event.problem.message].filter(Boolean).join(' ');
+          reply.problem('error', { ...event.problem, message }, (fix) => this.fixAndAskAgain(fix, waiting));
           if (turn && event.problem.fix)
             reply.note('history', 'Your message is kept, so there is no need to retype it.');
         }
       }
     }
 
+    const evidence = prompts.at(-1);
     if (isAnswered && evidence && turn) {
-      reply.evidence(mode, evidence);
+      reply.evidence(mode, evidence, prompts);
       this.host.offerLearningPartsOnce();
       await this.receipts.linger(turn, signal);
     }

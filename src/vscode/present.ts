@@ -12,6 +12,8 @@ const NOTIFICATION_CHARACTERS = 240;
 /** Shows a command's result where there is no chat to write it in. */
 export async function presentResult(host: Host, result: CommandResult): Promise<void> {
   const { lines, choices = [], ask, document, diff, receipts = [] } = result;
+  if (document?.isForReading)
+    return host.documents.show(document.name, `${asPage(lines)}\n${document.text}`.trimStart());
   if (document) return saveDocument(document);
   if (diff) await host.documents.showDiff(diff);
   if (receipts.length > 0) notifyReceipts(host, receipts);

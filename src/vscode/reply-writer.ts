@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Fix, Problem } from '../base/problem';
-import type { CommandResult, Receipt, ResultLine } from '../protocol/events';
+import type { CommandResult, Place, Receipt, ResultLine } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import type { EditorHost } from './editor-host';
 import { evidenceLine, evidencePage } from './evidence';
@@ -30,6 +30,20 @@ export class ReplyWriter {
     if (!this.signal.aborted) this.stream.markdown(markdown);
   }
 
+  place({ label, uri, line }: Place): void {
+    const location = new vscode.Location(vscode.Uri.parse(uri), new vscode.Position(line - 1, 0));
+    if (!this.signal.aborted) this.stream.anchor(location, label);
+  }
+
+  progress(text: string): void {
+    if (!this.signal.aborted) this.stream.progress(forMarkdown(text));
+  }
+
+  /** A note that more of the model's text may follow. */
+  aside(icon: string, text: string): void {
+    this.paragraph(`$(${icon}) *${forMarkdown(text)}*\n\n`);
+  }
+
   note(icon: string, text: string): void {
     this.paragraph(`$(${icon}) *${forMarkdown(text)}*`);
   }
@@ -39,11 +53,14 @@ export class ReplyWriter {
     if (fix) this.button(fix.label, () => this.host.attempt(() => onFix(fix)));
   }
 
-  evidence(mode: string, evidence: Evidence): void {
+  evidence(mode: string, evidence: Evidence, prompts: readonly Evidence[]): void {
     this.paragraph(
       `$(${evidence.destination.isLocal ? 'home' : 'cloud'}) *${forMarkdown(evidenceLine(mode, evidence))}* `,
     );
-    this.stream.anchor(this.host.documents.add('Evidence', evidencePage(mode, evidence)), 'Evidence');
+    this.stream.anchor(
+      this.host.documents.add('Why this answer', evidencePage(mode, evidence, prompts)),
+      'Why this answer',
+    );
   }
 
   /** The choices are not here: they become follow-ups. */
@@ -51,7 +68,9 @@ export class ReplyWriter {
     for (const line of lines) this.paragraph(markdownOf(line));
     this.receipts({ own: receipts, earlier: [] });
     if (diff) this.button('Show the Difference', () => this.host.attempt(() => this.host.documents.showDiff(diff)));
-    if (document) this.button(`Save ${document.name}…`, () => this.host.attempt(() => saveDocument(document)));
+    if (document?.isForReading)
+      this.button('Show the Exact Messages', () => this.host.present({ lines: [], document }));
+    else if (document) this.button(`Save ${document.name}…`, () => this.host.attempt(() => saveDocument(document)));
     if (!ask) return;
     this.button(ask.prompt, async () => {
       const command = await askForText(ask);

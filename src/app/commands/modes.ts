@@ -18,7 +18,7 @@ export async function lockMode({ person, argument, session }: Invocation): Promi
   const { chats, knowledge } = person;
   const names = defineModes([await knowledge.identity.own.read()]).map(({ name }) => name);
   if (!argument) {
-    const { name, isLocked } = session ? await statusOfChat(person, session) : chats.status;
+    const { name, isLocked } = session ? await takeUp(person, session) : chats.status;
     return {
       lines: [line(`The mode is ${name}, ${isLocked ? 'locked' : 'and follows what you ask'}.`)],
       choices: [
@@ -47,9 +47,10 @@ export async function lockMode({ person, argument, session }: Invocation): Promi
   );
 }
 
-/** The window's status is that of the chat that was used last, which may be another. */
-async function statusOfChat({ chats, knowledge }: Person, session: string): Promise<ModeStatus> {
-  const { lockedMode = chats.windowMode, isModeReleased, turns } = await knowledge.sessions.read(session);
-  const name = lockedMode ?? (isModeReleased ? undefined : turns.at(-1)?.mode) ?? 'general';
-  return { name, isLocked: lockedMode !== undefined };
+/** Makes this the chat that was used last, whose mode the window shows. A chat that is reopened does so too. */
+async function takeUp({ chats, knowledge }: Person, session: string): Promise<ModeStatus> {
+  const { lockedMode, isModeReleased, turns } = await knowledge.sessions.read(session);
+  const mode = lockedMode ?? (isModeReleased ? undefined : turns.at(-1)?.mode) ?? 'general';
+  chats.last = { session, mode, isLocked: lockedMode !== undefined };
+  return chats.status;
 }

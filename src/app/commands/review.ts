@@ -1,3 +1,17 @@
+import { reviewScript } from '../../conversation/review/review';
+import { findSubject } from '../../conversation/review/target';
+import { type Invocation, line, type Outcome } from './command';
 import { enterMode } from './modes';
 
-export const review = enterMode('code-review');
+const HINT = '/review takes selection, file, changes, staged, branch [NAME] or paths';
+
+/** Reviews what is named or at hand. Anything else is a message for code-review mode, and nothing at all locks it. */
+export async function review(invocation: Invocation): Promise<Outcome> {
+  const { person, argument, attachments, session, signal } = invocation;
+  const [, target = argument, focus = ''] = /^(|.*?\s)--\s+([^]+)$/.exec(argument) ?? [];
+  const subject = session ? await findSubject(target, { project: person.project, attachments, signal }) : undefined;
+  if (!subject) return enterMode('code-review')(invocation);
+  if (subject.files.length === 0) return { lines: [line(`There is nothing to review in ${subject.title}.`, HINT)] };
+  const text = `/review ${argument}`.trim();
+  return { lines: [], message: { text, mode: 'code-review', script: reviewScript(subject, focus) } };
+}

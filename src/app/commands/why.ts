@@ -1,8 +1,6 @@
 import { count } from '../../base/text';
-import type { Evidence } from '../../protocol/evidence';
+import { exactMessages, VIA } from '../../protocol/evidence-text';
 import { heading, type Invocation, item, line, type Outcome, say } from './command';
-
-const VIA = { search: 'found for this message', graph: 'linked to one that was found', standing: 'in every prompt' };
 
 /** What the chat's last reply rested on. Outside a chat, that of the chat that was used last. */
 export async function why({ person, session = person.chats.last?.session }: Invocation): Promise<Outcome> {
@@ -29,12 +27,6 @@ export async function why({ person, session = person.chats.last?.session }: Invo
         item(text, [quote && `"${quote}"`, VIA[via]].filter(Boolean).join(' · ')),
       ),
     ],
-    document: { name: 'sunwell-prompt.txt', language: 'plaintext', text: exactMessages(evidence) },
+    document: { name: 'sunwell-prompt.txt', language: 'plaintext', text: exactMessages(evidence), isForReading: true },
   };
-}
-
-function exactMessages({ messages }: Evidence): string {
-  return messages
-    .map(({ role, content, toolCalls }) => `─── ${role} ───\n${content}${toolCalls ? JSON.stringify(toolCalls) : ''}`)
-    .join('\n\n');
 }

@@ -9,6 +9,7 @@ import {
 } from '../../protocol/webview-chat';
 import type { Host } from '../host';
 import { type Channel, openChannel } from './channel';
+import { Chips, type CodeToAttach } from './chips';
 import { coalesce } from './coalesce';
 import { CodeTarget } from './code-target';
 import { Conversation } from './conversation';
@@ -17,6 +18,7 @@ import { Conversation } from './conversation';
 export class ChatPanel {
   private readonly channel: Channel<ChatUpdate>;
   private readonly codeTarget = new CodeTarget();
+  private readonly chips = new Chips(this.codeTarget, (chips) => this.channel.post({ type: 'chips', chips }));
   /** Resolves once the page is ready and the core is loaded. */
   private readonly started: Promise<Conversation>;
   private markReady = (): void => undefined;
@@ -41,6 +43,7 @@ export class ChatPanel {
     const subscriptions = vscode.Disposable.from(
       this.channel,
       this.codeTarget,
+      this.chips,
       host.onChange((change) => this.follow(change)),
     );
     panel.onDidDispose(() => {
@@ -59,20 +62,40 @@ export class ChatPanel {
     this.channel.post({ type: 'draft', text: draft });
   }
 
-  async run(command: string): Promise<void> {
+  async run(command: string, only?: CodeToAttach): Promise<void> {
     await this.show('');
-    await this.send(await this.started, command);
+    await this.send(await this.started, command, only);
+  }
+
+  async attach(code: CodeToAttach): Promise<void> {
+    this.chips.addCode(code);
+    await this.show('');
   }
 
   private async start(saved: unknown): Promise<Conversation> {
-    const conversation = new Conversation(await this.host.core(), (update) => this.channel.post(update));
+    const conversation = new Conversation(
+      await this.host.core(),
+      (update) => this.channel.post(update),
+      (signal) => this.chips.collect(signal),
+    );
     const { session, model } = savedChatSchema.catch({}).parse(saved);
     conversation.model = model;
     // A log that cannot be read is among the health's problems, and must not keep the user from a new chat.
     if (session) await conversation.open(session).catch(() => undefined);
     this.conversation = conversation;
-    this.host.chatOpened();
+    this.warm(conversation);
     return conversation;
+  }
+
+  private warm({ chat: { session }, model }: Conversation): void {
+    this.host.chatOpened({ session, model });
+  }
+
+  private async open(conversation: Conversation, session?: string): Promise<void> {
+    if (session !== conversation.chat.session) this.chips.clear();
+    await conversation.open(session);
+    this.warm(conversation);
+    await this.sendContext();
   }
 
   private async handle(request: ChatRequest): Promise<unknown> {
@@ -81,6 +104,7 @@ export class ChatPanel {
     switch (request.type) {
       case 'ready':
         this.channel.post({ type: 'chat', chat: conversation.chat });
+        this.chips.show({ always: true });
         return this.sendContext();
       case 'send':
         return this.send(conversation, request.text);
@@ -99,16 +123,23 @@ export class ChatPanel {
         return this.openResult(conversation.find(request.key));
       case 'pick-model':
         conversation.model = request.name;
+        this.warm(conversation);
         return this.sendContext();
       case 'new-chat':
-        await conversation.open();
-        this.host.chatOpened();
-        return this.sendContext();
+        return this.open(conversation);
       case 'list-sessions':
         return this.channel.post({ type: 'sessions', sessions: await (await this.host.core()).sessions() });
       case 'open-session':
-        await conversation.open(request.session);
-        return this.sendContext();
+        return this.open(conversation, request.session);
+      case 'attach':
+        await this.chips.choose();
+        return this.show('');
+      case 'detach':
+        return this.chips.remove(request.id);
+      case 'open-place': {
+        const place = conversation.find(request.key)?.places?.[request.index];
+        return place && this.codeTarget.reveal(place, this.panel.viewColumn);
+      }
       case 'copy':
         return vscode.env.clipboard.writeText(request.text);
       case 'insert':
@@ -118,9 +149,9 @@ export class ChatPanel {
     }
   }
 
-  private async send(conversation: Conversation, text: string): Promise<void> {
-    const entry = await conversation.send(text);
-    await Promise.all([this.sendContext(), this.openResult(entry)]);
+  private async send(conversation: Conversation, text: string, only?: CodeToAttach): Promise<void> {
+    const entry = await conversation.send(text, only && ((signal) => this.chips.collect(signal, only)));
+    await Promise.all([this.sendContext(), entry.result?.document?.isForReading || this.openResult(entry)]);
   }
 
   private async fixError(conversation: Conversation, key: number): Promise<void> {
@@ -137,7 +168,9 @@ export class ChatPanel {
 
   private async openResult(entry: ChatEntry | undefined): Promise<void> {
     const { document, diff } = entry?.result ?? {};
-    if (document ?? diff) await this.host.present({ lines: [], document, diff });
+    // Beside the chat, where the buttons that go with it stay in sight.
+    if (diff) await this.host.documents.showDiff(diff, vscode.ViewColumn.Beside);
+    if (document) await this.host.present({ lines: [], document });
   }
 
   private async follow(change: Change): Promise<void> {

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { refusal } from '../../base/problem';
+import type { Place } from '../../protocol/events';
+import { editorAtHand } from '../attachments';
 
 /** Remembers where the user last worked: while the chat has the focus, no text editor is active. */
 export class CodeTarget implements vscode.Disposable {
@@ -8,6 +10,20 @@ export class CodeTarget implements vscode.Disposable {
     // An output channel is an editor too, but has no column.
     if (editor?.viewColumn) this.last = editor;
   });
+
+  get editor(): vscode.TextEditor | undefined {
+    return editorAtHand(this.last);
+  }
+
+  /** Opens a finding beside the chat, which is in the column `avoided`. */
+  async reveal({ uri, line }: Place, avoided: vscode.ViewColumn | undefined): Promise<void> {
+    const beside = avoided === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
+    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+    await vscode.window.showTextDocument(vscode.Uri.parse(uri), {
+      selection,
+      viewColumn: this.editor?.viewColumn ?? beside,
+    });
+  }
 
   /** Puts the code in place of the selection. */
   async insert(code: string): Promise<void> {

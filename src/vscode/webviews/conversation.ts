@@ -1,9 +1,11 @@
 import type { Sunwell } from '../../app/api';
-import { refusal } from '../../base/problem';
+import { problemOf, refusal } from '../../base/problem';
 import type { Action } from '../../protocol/actions';
-import type { Receipt } from '../../protocol/events';
+import { COMMANDS } from '../../protocol/commands';
+import type { Receipt, TurnEvent } from '../../protocol/events';
 import type { TranscriptTurn } from '../../protocol/views';
 import type { Chat, ChatEntry, ChatUpdate } from '../../protocol/webview-chat';
+import type { Collected } from './chips';
 import {
   entriesOf,
   hasLostText,
@@ -18,26 +20,33 @@ import {
 /** After these commands, and one in plain words ("forget that"), the screen may show what is no longer kept. */
 const ERASES = /^\s*(?:[^/\s]|\/(?:forget|erase|identity\s+clear)\s+\S)/i;
 
+type Collect = (signal: AbortSignal) => Promise<Collected>;
+
 /** The chat that the panel shows. It lives on the host's side, so a page that reloads loses nothing. */
 export class Conversation {
   chat: Chat;
   /** An Ollama model that the user picked. */
   model: string | undefined;
   private logged: readonly TranscriptTurn[] = [];
+  /** For a message from a menu, which is about other code than the chips. A retry needs it again. */
+  private readonly ownCollects = new Map<number, Collect>();
   private abort = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly core: Sunwell,
     private readonly post: (update: ChatUpdate) => void,
+    private readonly collect: Collect,
   ) {
     this.chat = { session: core.newSession(), isIncognito: false, entries: [] };
   }
 
   /** Resolves to the entry once its turn is over. */
-  send(text: string): Promise<ChatEntry> {
+  send(text: string, collect?: Collect): Promise<ChatEntry> {
     return this.inTurn(async () => {
-      const entry = await this.answer(newEntry(text));
+      const started = newEntry(text);
+      if (collect) this.ownCollects.set(started.key, collect);
+      const entry = await this.answer(started);
       if (entry.error && !entry.turn) this.post({ type: 'unsent', text });
       if (entry.result && ERASES.test(text)) await this.load(this.chat, [entry]);
       return entry;
@@ -64,6 +73,7 @@ export class Conversation {
       const left = this.chat;
       await this.load({ session, isIncognito: false });
       if (left.entries.length > 0) this.core.endSession(left.session);
+      if (this.chat.entries.length > 0) await this.takeUpMode();
     });
   }
 
@@ -121,13 +131,12 @@ export class Conversation {
   }
 
   private async answer(started: ChatEntry): Promise<ChatEntry> {
-    const { key, text, turn: retryOf } = started;
+    const { key, turn: retryOf } = started;
     this.abort = new AbortController();
     this.logged = this.logged.map((turn) => (turn.id === retryOf ? withoutReply(turn) : turn));
     this.put(started);
     let entry = started;
-    const events = this.core.runTurn(this.chat.session, { text, retryOf, model: this.model }, this.abort.signal);
-    for await (const event of events) {
+    for await (const event of this.eventsOf(started, this.abort.signal)) {
       // Receipts come in from the side.
       entry = this.find(key) ?? entry;
       if (event.type === 'session') {
@@ -136,10 +145,27 @@ export class Conversation {
         this.post({ type: 'chat', chat: this.chat });
       } else {
         entry = withEvent(entry, event);
-        this.put(entry, event.type === 'text' ? { type: 'text', key, text: event.text } : undefined);
+        this.put(entry, event.type === 'text' && !event.place ? { type: 'text', key, text: event.text } : undefined);
       }
     }
     return entry;
+  }
+
+  private async *eventsOf({ key, text, turn: retryOf }: ChatEntry, signal: AbortSignal): AsyncGenerator<TurnEvent> {
+    try {
+      const collect = this.ownCollects.get(key) ?? this.collect;
+      const { attachments = [], warnings = [] } = asksModel(text) ? await collect(signal) : {};
+      for (const problem of warnings) yield { type: 'warning', problem };
+      yield* this.core.runTurn(this.chat.session, { text, retryOf, attachments, model: this.model }, signal);
+    } catch (error) {
+      yield { type: 'error', problem: problemOf(error) };
+    }
+  }
+
+  /** Asking a chat for its mode makes that the one which the window shows. */
+  private async takeUpMode(): Promise<void> {
+    const input = { text: '/mode', model: this.model };
+    for await (const event of this.core.runTurn(this.chat.session, input, new AbortController().signal)) void event;
   }
 
   private async reloadIfForgotten(): Promise<void> {
@@ -165,6 +191,11 @@ export class Conversation {
     this.queue = result;
     return result;
   }
+}
+
+function asksModel(text: string): boolean {
+  const word = /^\s*\/(\S+)/.exec(text)?.[1]?.toLowerCase();
+  return word === 'review' || word === 'brainstorm' || !COMMANDS.some(({ name }) => name === word);
 }
 
 /** A reply that is being given again will differ from the logged one, and yet nothing was forgotten. */

@@ -20,19 +20,32 @@ export function withEvent(entry: ChatEntry, event: Exclude<TurnEvent, { type: 's
     case 'accepted':
       return { ...entry, turn: event.turn, newMode: event.modeChanged ? event.mode : entry.newMode };
     case 'prompt':
-      return { ...entry, evidence: event.evidence, model: event.evidence.model };
+      return {
+        ...entry,
+        evidence: event.evidence,
+        prompts: [...(entry.prompts ?? []), event.evidence],
+        model: event.evidence.model,
+      };
+    case 'attached':
+      return { ...entry, attached: event.labels };
+    case 'progress':
+      return { ...entry, progress: event.text };
     case 'warning':
       return { ...entry, warnings: [...entry.warnings, event.problem] };
     case 'text':
-      return { ...entry, reply: entry.reply + event.text };
+      return {
+        ...entry,
+        reply: entry.reply + event.text,
+        ...(event.place && { places: [...(entry.places ?? []), event.place] }),
+      };
     case 'result':
       return withReceipts({ ...entry, result: event.result }, event.result.receipts ?? []);
     case 'tool':
-      return entry;
+      return { ...entry, tools: [...(entry.tools ?? []), event.label] };
     case 'done':
       return { ...entry, status: event.cancelled ? 'stopped' : 'done' };
     case 'error':
-      return { ...entry, status: 'failed', error: event.problem };
+      return { ...entry, status: 'failed', error: event.problem, errorLead: event.lead };
   }
 }
 

@@ -2,11 +2,13 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../base/problem';
 import type { Host } from '../host';
 import type { ChatPanel } from './chat-panel';
+import type { CodeToAttach } from './chips';
 
 export interface Webviews extends vscode.Disposable {
   openChat(draft?: string): void;
-  /** Opens the chat panel and runs a slash command in it. */
-  runInChat(command: string): void;
+  /** Opens the chat panel and runs a slash command in it: with its chips, or on `only` this code. */
+  runInChat(command: string, only?: CodeToAttach): void;
+  attachToChat(code: CodeToAttach): void;
   /** Whether the chat panel is showing this session, and so its receipts. */
   ownsSession(session: string): boolean;
 }
@@ -47,7 +49,8 @@ export function registerWebviews(host: Host): Webviews {
 
   return {
     openChat: (draft = '') => withChat((panel) => panel.show(draft)),
-    runInChat: (command) => withChat((panel) => panel.run(command)),
+    runInChat: (command, only) => withChat((panel) => panel.run(command, only)),
+    attachToChat: (code) => withChat((panel) => panel.attach(code)),
     ownsSession: (session) => loadedChat?.session === session,
     dispose: () => void registrations.dispose(),
   };

@@ -6,6 +6,7 @@ import { Button, Icon, IconButton } from '../shared/buttons';
 import { editor } from '../shared/channel';
 import { Notice } from '../shared/notice';
 import { HEALTH_ICONS } from '../shared/wording';
+import { Chips } from './chips';
 import { Composer, focusComposer } from './composer';
 import { History } from './history';
 import { ask, listen } from './host';
@@ -14,7 +15,7 @@ import { reduce } from './state';
 import { Welcome } from './welcome';
 
 export function App(): VNode {
-  const [{ chat, context, sessions }, dispatch] = useReducer(reduce, {});
+  const [{ chat, context, chips = [], sessions }, dispatch] = useReducer(reduce, {});
   const [showsHistory, setShowsHistory] = useState(false);
   const [problem, setProblem] = useState<Problem>();
   const [draft, setDraft] = useState('');
@@ -90,8 +91,11 @@ export function App(): VNode {
           onDraft={setDraft}
           context={context}
           isRunning={running !== undefined}
+          evidence={chat?.entries.findLast(({ evidence }) => evidence)?.evidence}
           onSend={(text) => leaveFor({ type: 'send', text })}
-        />
+        >
+          <Chips chips={chips} request={request} />
+        </Composer>
       </footer>
       <p class="screen-reader-only" role="status">
         {announcement(last)}
@@ -128,7 +132,7 @@ function IncognitoBadge(): VNode {
 
 /** For a screen reader: a reply is read once it is whole, not piece by piece. */
 function announcement(entry: ChatEntry | undefined): string {
-  if (entry?.status === 'running') return 'Sunwell is answering.';
+  if (entry?.status === 'running') return entry.progress ?? 'Sunwell is answering.';
   if (entry?.status === 'stopped') return 'Stopped.';
   return entry?.result?.lines[0]?.text ?? (entry?.evidence ? entry.reply : '');
 }

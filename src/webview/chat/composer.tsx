@@ -1,11 +1,13 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { CommandDeclaration } from '../../protocol/commands';
+import type { Evidence } from '../../protocol/evidence';
 import type { ChatContext } from '../../protocol/webview-chat';
 import { IconButton } from '../shared/buttons';
 import { isPlainEnter } from '../shared/form';
 import { Picker } from '../shared/picker';
 import { modeTitle } from '../shared/wording';
+import { ContextMeter } from './chips';
 import { completionsFor } from './completion';
 import { DestinationBadge } from './evidence-view';
 import { ask } from './host';
@@ -16,9 +18,13 @@ interface ComposerProps {
   onSend: (text: string) => void;
   isRunning: boolean;
   context?: ChatContext;
+  /** That of the chat's last reply. */
+  evidence?: Evidence;
+  /** What is shown above the message. */
+  children: ComponentChildren;
 }
 
-export function Composer({ draft, onDraft, onSend, isRunning, context }: ComposerProps): VNode {
+export function Composer({ draft, onDraft, onSend, isRunning, context, evidence, children }: ComposerProps): VNode {
   const [selected, setSelected] = useState(0);
   const [isListClosed, setListClosed] = useState(false);
   const completions = isListClosed ? [] : completionsFor(draft);
@@ -78,6 +84,7 @@ export function Composer({ draft, onDraft, onSend, isRunning, context }: Compose
           ))}
         </ul>
       )}
+      {children}
       <textarea
         id="message"
         rows={1}
@@ -93,6 +100,7 @@ export function Composer({ draft, onDraft, onSend, isRunning, context }: Compose
       />
       <div class="composer-tools small">
         <div class="pickers">{context && <Pickers context={context} onSend={onSend} />}</div>
+        {evidence && <ContextMeter evidence={evidence} />}
         {isRunning ? (
           <IconButton icon="stop-circle" label="Stop" onClick={stop} />
         ) : (

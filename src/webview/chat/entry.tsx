@@ -34,10 +34,20 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
           {fix && <Button label={fix.label} onClick={() => ask({ type: 'fix-warning', key, index })} />}
         </Notice>
       ))}
-      {entry.reply && <Markdown text={entry.reply} />}
+      {entry.attached && <Note icon="attach" text={`Sent with: ${entry.attached.join(' · ')}`} />}
+      {entry.tools?.map((label, index) => (
+        <Note key={index} icon="tools" text={`Looked at: ${label}`} />
+      ))}
+      {entry.reply && (
+        <Markdown
+          text={entry.reply}
+          places={entry.places}
+          onOpen={(index) => ask({ type: 'open-place', key, index })}
+        />
+      )}
       {entry.result && <Result entryKey={key} result={entry.result} isOpen={isLast} />}
-      {status === 'running' && !entry.reply && (
-        <Note icon="loading" text={entry.model ? `Waiting for ${entry.model}…` : 'Working…'} />
+      {status === 'running' && (entry.progress ?? !entry.reply) && (
+        <Note icon="loading" text={entry.progress ?? (entry.model ? `Waiting for ${entry.model}…` : 'Working…')} />
       )}
       {status === 'stopped' && <Note icon="debug-stop" text="Stopped" />}
       {status === 'unanswered' && entry.text && (
@@ -46,7 +56,7 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
         </Notice>
       )}
       {error && (
-        <Notice severity="error" message={error.message}>
+        <Notice severity="error" message={[entry.errorLead, error.message].filter(Boolean).join(' ')}>
           {error.fix && (
             <Button look="primary" label={error.fix.label} onClick={() => ask({ type: 'fix-error', key })} />
           )}
@@ -61,10 +71,16 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
   );
 }
 
-function Footer({ entry: { evidence, model, reply }, onRetry }: { entry: ChatEntry; onRetry?: () => void }): VNode {
+function Footer({
+  entry: { evidence, prompts = [], model, reply },
+  onRetry,
+}: {
+  entry: ChatEntry;
+  onRetry?: () => void;
+}): VNode {
   return (
     <div class="reply-footer small muted">
-      {evidence && <EvidenceView evidence={evidence} />}
+      {evidence && <EvidenceView last={evidence} prompts={prompts} />}
       <div class="reply-tools">
         <span class="model-name">{model}</span>
         {evidence && !evidence.destination.isLocal && <DestinationBadge destination={evidence.destination} />}

@@ -1,42 +1,96 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Destination } from '../../base/chat';
 import type { Evidence } from '../../protocol/evidence';
+import { bodyOf, PLACES, usageOf, VIA } from '../../protocol/evidence-text';
 import { Icon } from '../shared/buttons';
 import { Quote } from '../shared/evidence';
+import { Picker } from '../shared/picker';
 
-/** "Used 3 memories · brief", which opens onto the quotes and the exact prompt. */
-export function EvidenceView({ evidence: { summary, recalled, messages, model } }: { evidence: Evidence }): VNode {
+/** "Used 3 memories · brief", which opens onto the layers, the quotes and the exact messages of each request. */
+export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evidence[] }): VNode {
+  const [chosen, setChosen] = useState(prompts.length - 1);
+  const shown = prompts[chosen] ?? last;
   return (
     <details>
-      <summary>
+      <summary title="Why this answer">
         <Icon name="chevron-right" />
-        {summary || 'Prompt'}
+        {last.summary || 'Why this answer'}
       </summary>
       <div class="evidence">
-        {recalled.length > 0 && (
-          <>
-            <h3>Memories</h3>
-            <ul class="recalled">
-              {recalled.map(({ id, text, quote }) => (
-                <li key={id}>
-                  <p dir="auto">{text}</p>
-                  <Quote quote={quote} of={text} />
-                </li>
-              ))}
-            </ul>
-          </>
+        {prompts.length > 1 && (
+          <Picker
+            label="Request"
+            icon="list-ordered"
+            value={String(chosen)}
+            options={prompts.map((_, index) => ({
+              value: String(index),
+              label: `Request ${index + 1} of ${prompts.length}`,
+            }))}
+            onPick={(index) => setChosen(Number(index))}
+          />
         )}
-        <h3>Exactly what {model} was sent</h3>
+        <Layers evidence={shown} />
+        <Memories evidence={shown} />
+        <h3>Exactly what {shown.model} was sent</h3>
         <dl class="sent">
-          {messages.map(({ role, content }, index) => (
+          {shown.messages.map((message, index) => (
             <div key={index}>
-              <dt>{role}</dt>
-              <dd dir="auto">{content}</dd>
+              <dt>{message.role}</dt>
+              <dd dir="auto">{bodyOf(message)}</dd>
             </div>
           ))}
         </dl>
       </div>
     </details>
+  );
+}
+
+function Layers({ evidence }: { evidence: Evidence }): VNode {
+  return (
+    <>
+      <h3>Layers: about {usageOf(evidence)}</h3>
+      <table class="layers">
+        <thead class="screen-reader-only">
+          <tr>
+            <th>Layer</th>
+            <th>Tokens</th>
+            <th>Where</th>
+          </tr>
+        </thead>
+        <tbody>
+          {evidence.trace.layers.map(({ name, tokens, place, trimmed }) => (
+            <tr key={name} class={tokens > 0 || trimmed ? undefined : 'muted'}>
+              <th scope="row">{name}</th>
+              <td>{tokens.toLocaleString('en')}</td>
+              <td>
+                {tokens > 0 && <span class="muted">{PLACES[place]} </span>}
+                {trimmed && <b>Left out to fit: {trimmed}</b>}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
+  );
+}
+
+function Memories({ evidence: { recalled } }: { evidence: Evidence }): VNode | null {
+  if (recalled.length === 0) return null;
+  return (
+    <>
+      <h3>Memories</h3>
+      <ul class="recalled">
+        {recalled.map(({ id, text, quote, via }) => (
+          <li key={id}>
+            <p dir="auto">
+              {text} <span class="muted">· {VIA[via]}</span>
+            </p>
+            <Quote quote={quote} of={text} />
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 

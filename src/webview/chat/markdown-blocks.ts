@@ -7,6 +7,8 @@ export interface Block {
   toHtml: () => string;
 }
 
+type Environment = { places: readonly string[] };
+
 export const LINK_SCHEMES = /^(?:https?:\/\/|mailto:)/i;
 
 const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true }).disable('image');
@@ -22,6 +24,14 @@ markdown.renderer.rules.link_open = (tokens, index) => {
   return `<a href="${href}" title="${href}">`;
 };
 
+// Code that reads exactly like a place which the host has vouched for is a button to it.
+markdown.renderer.rules.code_inline = (tokens, index, _options, env) => {
+  const content = tokens[index]?.content ?? '';
+  const place = (env as Environment).places.indexOf(content);
+  const code = `<code>${escapeHtml(content)}</code>`;
+  return place < 0 ? code : `<button type="button" class="place" data-place="${place}">${code}</button>`;
+};
+
 markdown.renderer.rules.fence = markdown.renderer.rules.code_block = (tokens, index) => {
   const { content = '', info = '' } = tokens[index] ?? {};
   const code = content.replace(/\n$/, '');
@@ -32,8 +42,8 @@ markdown.renderer.rules.fence = markdown.renderer.rules.code_block = (tokens, in
 };
 
 /** Splits a reply at its top level, so that only its last block is redrawn while it streams. */
-export function blocksOf(text: string): Block[] {
-  const env = {};
+export function blocksOf(text: string, places: readonly string[] = []): Block[] {
+  const env: Environment = { places };
   const tokens = markdown.parse(text, env);
   const lines = text.split(/\r\n?|\n/);
   // A link's target can be defined further down.

@@ -2,6 +2,8 @@ import DOMPurify from 'dompurify';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Problem } from '../../base/problem';
+import type { Place } from '../../protocol/events';
+import type { Outcome } from '../shared/channel';
 import { Notice } from '../shared/notice';
 import { ask } from './host';
 import { type Block, blocksOf, LINK_SCHEMES } from './markdown-blocks';
@@ -19,22 +21,37 @@ const SANITISER = {
 
 const CONFIRMATION_MS = 1200;
 
-export function Markdown({ text }: { text: string }): VNode {
-  const blocks = useMemo(() => blocksOf(text), [text]);
+interface MarkdownProps {
+  text: string;
+  places?: Place[];
+  onOpen: (place: number) => Outcome;
+}
+
+export function Markdown({ text, places = [], onOpen }: MarkdownProps): VNode {
+  const blocks = useMemo(
+    () =>
+      blocksOf(
+        text,
+        places.map(({ label }) => label),
+      ),
+    [text, places.length],
+  );
   return (
     <div class="markdown">
       {blocks.map((block, index) => (
-        <BlockView key={index} block={block} />
+        <BlockView key={index} block={block} onOpen={onOpen} />
       ))}
     </div>
   );
 }
 
-function BlockView({ block }: { block: Block }): VNode {
+function BlockView({ block, onOpen }: { block: Block } & Pick<MarkdownProps, 'onOpen'>): VNode {
   const html = useMemo(() => DOMPurify.sanitize(block.toHtml(), SANITISER), [block.source]);
   const [problem, setProblem] = useState<Problem>();
 
-  async function pressCodeButton(target: Element): Promise<void> {
+  async function pressButton(target: Element): Promise<void> {
+    const place = target.closest<HTMLElement>('button[data-place]')?.dataset.place;
+    if (place) return setProblem(await onOpen(Number(place)));
     const button = target.closest<HTMLElement>('button[data-action]');
     if (!button) return;
     const text = button.closest('.code')?.querySelector('code')?.textContent ?? '';
@@ -48,7 +65,7 @@ function BlockView({ block }: { block: Block }): VNode {
       <div
         dir="auto"
         dangerouslySetInnerHTML={{ __html: html }}
-        onClick={(event) => void pressCodeButton(event.target as Element)}
+        onClick={(event) => void pressButton(event.target as Element)}
       />
       {problem && <Notice severity="warning" message={problem.message} />}
     </>

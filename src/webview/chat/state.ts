@@ -1,9 +1,10 @@
 import type { SessionRow } from '../../protocol/views';
-import type { Chat, ChatContext, ChatEntry, ChatUpdate } from '../../protocol/webview-chat';
+import type { Chat, ChatContext, ChatEntry, ChatUpdate, Chip } from '../../protocol/webview-chat';
 
 export interface State {
   chat?: Chat;
   context?: ChatContext;
+  chips?: Chip[];
   sessions?: SessionRow[];
 }
 
@@ -27,6 +28,8 @@ export function reduce(state: State, update: ChatUpdate): State {
       );
     case 'context':
       return { ...state, context: update.context };
+    case 'chips':
+      return { ...state, chips: update.chips };
     case 'sessions':
       return { ...state, sessions: update.sessions };
     case 'draft':

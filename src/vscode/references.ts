@@ -1,0 +1,44 @@
+import * as vscode from 'vscode';
+import { messageOf, refusal } from '../base/problem';
+import { shorten } from '../base/text';
+import type { EditorAttachment } from '../protocol/events';
+import { attachmentsOfEditor, attachmentsOfFile, editorAtHand, merged, problemsOf } from './attachments';
+
+/** What the Chat view adds by itself: its own view of the editor, and instruction files for other assistants. */
+const UNASKED = /^vscode\.(?:implicit|prompt|instructions|customizations)/;
+const MOST_CHARACTERS = 100_000;
+
+/** What goes with a message in the Chat view. `warn` is told of whatever cannot be attached. */
+export async function attachmentsOfRequest(
+  { references }: vscode.ChatRequest,
+  warn: (message: string) => void,
+): Promise<EditorAttachment[]> {
+  const implicit = vscode.workspace.getConfiguration('chat.implicitContext').get<{ panel?: string }>('enabled');
+  const editor = implicit?.panel === 'never' ? undefined : editorAtHand();
+  const readers = [
+    ...references.filter(({ id }) => !UNASKED.test(id)).map((reference) => () => read(reference)),
+    () => (editor ? attachmentsOfEditor(editor) : []),
+  ];
+  const attachments: EditorAttachment[] = [];
+  for (const reader of readers) {
+    try {
+      attachments.push(...(await reader()));
+    } catch (error) {
+      warn(messageOf(error));
+    }
+  }
+  return merged(attachments);
+}
+
+function read(reference: vscode.ChatPromptReference): EditorAttachment[] | Promise<EditorAttachment[]> {
+  const { value, id, modelDescription } = reference;
+  if (value instanceof vscode.Uri) return attachmentsOfFile(value);
+  if (value instanceof vscode.Location)
+    return attachmentsOfFile(value.uri, value.range.isEmpty ? undefined : value.range);
+  // The stable typings have neither a reference's name nor the entries of the Problems view.
+  const label = (reference as { name?: string }).name ?? modelDescription ?? id;
+  if (typeof value === 'string') return [{ label, text: shorten(value, MOST_CHARACTERS) }];
+  const { diagnostics } = (value ?? {}) as { diagnostics?: [vscode.Uri, vscode.Diagnostic[]][] };
+  if (diagnostics) return problemsOf(diagnostics);
+  throw refusal(`${label} is not attached: Sunwell reads only text.`);
+}
