@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { holdsSecrets } from '../base/secret-files';
-import { filesUnder, type ProjectPath, projectPath } from './files';
+import { filesUnder, isFolder, type ProjectPath, projectPath } from './files';
 import { Git } from './git';
 import { machineMade } from './machine-made';
 import { isInside, type Project } from './project';
@@ -25,10 +25,11 @@ export async function search(
   const names: string[] = [];
   const matches: string[] = [];
   let isPartial = false;
-  for (const { root, path: within } of places) {
+  for (const place of places) {
+    const { root, path: within } = place;
     const nameOf = (path: string): string => projectPath(project, root, path).name;
-    const files = await filesUnder(projectPath(project, root, ''), signal);
-    const named = files.filter((path) => path.startsWith(within) && path.toLowerCase().includes(wanted));
+    const files = (await isFolder(place)) ? await filesUnder(place, signal) : [];
+    const named = files.filter((path) => path.toLowerCase().includes(wanted) && !machineMade(path));
     names.push(...named.slice(0, MOST_NAMES + 1).map(nameOf));
 
     const git = await Git.open(root, signal);

@@ -4,7 +4,7 @@ import type { Mode } from '../base/vocabulary';
 import { actionSchema } from './actions';
 import type { CommandResult, Place, Receipt } from './events';
 import type { Evidence } from './evidence';
-import type { Health, ModelRow, ModeStatus, SessionRow } from './views';
+import type { Health, ModelRow, ModeStatus, SessionRow, TranscriptTurn } from './views';
 import { readySchema } from './webview-channel';
 
 const key = z.int();
@@ -18,6 +18,7 @@ export const chatRequestSchema = z.discriminatedUnion('type', [
   /** Carries out the fix of the entry's error, then answers its question. */
   z.object({ type: z.literal('fix-error'), key }),
   z.object({ type: z.literal('fix-warning'), key, index: z.int() }),
+  z.object({ type: z.literal('rate'), key, verdict: z.enum(['up', 'down']) }),
   z.object({ type: z.literal('act'), key, action: actionSchema }),
   /** Opens the document or the diff of the entry's result. */
   z.object({ type: z.literal('open-result'), key }),
@@ -84,11 +85,17 @@ export interface ChatEntry {
   progress?: string;
   /** What the reply may link to. */
   places?: Place[];
+  verdict?: RatedTurn['verdict'];
   result?: CommandResult;
   receipts: ShownReceipt[];
   warnings: Problem[];
   error?: Problem;
   errorLead?: string;
+}
+
+/** A logged turn, with the user's last thumb on its reply. */
+export interface RatedTurn extends TranscriptTurn {
+  verdict?: 'up' | 'down';
 }
 
 /** Something that goes with each message until it is removed. */

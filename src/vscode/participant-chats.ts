@@ -12,6 +12,8 @@ import { ReplyWriter, sendToParticipant } from './reply-writer';
 /** What VS Code keeps with a reply. It has no id for a chat, so the session travels here. */
 export interface TurnMetadata {
   session: string;
+  /** Set if a model replied, so that the reply can be rated. */
+  turn?: string;
   choices: NonNullable<CommandResult['choices']>;
 }
 
@@ -113,6 +115,7 @@ export class ParticipantChats {
     }
 
     const evidence = prompts.at(-1);
+    if (evidence) metadata.turn = turn;
     if (isAnswered && evidence && turn) {
       reply.evidence(mode, evidence, prompts);
       this.host.offerLearningPartsOnce();
@@ -123,6 +126,13 @@ export class ParticipantChats {
       metadata.choices = [{ label: 'Show how you answer me, and why', command: '/identity' }];
     }
     return { metadata };
+  }
+
+  /** The Chat view itself shows which thumb was pressed. */
+  async rate({ result, kind }: vscode.ChatResultFeedback): Promise<void> {
+    const { session, turn } = (result.metadata ?? {}) as Partial<TurnMetadata>;
+    const verdict = kind === vscode.ChatResultFeedbackKind.Helpful ? 'up' : 'down';
+    if (session && turn) await this.host.confirmAndAct({ type: 'rate-reply', session, turn, verdict });
   }
 
   /** The same text again is a retry. VS Code's own Retry drops the failed turn, and with a first turn the session. */

@@ -14,6 +14,7 @@ export function registerParticipant(host: EditorHost, receipts: ReceiptFeed): vs
   };
   return vscode.Disposable.from(
     participant,
+    participant.onDidReceiveFeedback((feedback) => chats.rate(feedback)),
     // A button's argument is a function, which no command link can carry.
     vscode.commands.registerCommand(PRESS_BUTTON, (press: () => unknown) => press()),
   );

@@ -97,7 +97,7 @@ it('reviews the changes, with findings that open their lines', async () => {
   await screenshot(page, 'code-review');
 });
 
-it('reviews the selection, and reopens that chat in the mode that it was locked in', async () => {
+it('reviews the selection, and reopens that chat with its mode and its rating', async () => {
   await newChat(panel);
   await codeLine('let sum').click({ clickCount: 3 });
   await textOf(panel.locator('.chip')).toContain('cart.js:2');
@@ -105,6 +105,7 @@ it('reviews the selection, and reopens that chat in the mode that it was locked 
   await statusOf(panel.locator('.entry')).toBe('done');
   expect(lastMessage()).toMatch(/:\n2: {3}let sum;\n<\/attached>/);
 
+  await button(panel, 'Good reply').click();
   await say(panel, '/mode brainstorm');
   await newChat(panel);
   const mode = () => eventually(() => panel.getByLabel('Mode', { exact: true }).inputValue());
@@ -112,6 +113,7 @@ it('reviews the selection, and reopens that chat in the mode that it was locked 
   await button(panel, 'History').click();
   await panel.locator('.sessions button').first().click();
   await mode().toBe('brainstorm');
+  expect(await button(panel, 'Good reply').getAttribute('aria-pressed')).toBe('true');
 });
 
 it('reviews in the Chat view, with links to the line and to every request', async () => {

@@ -8,6 +8,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { directive } from '../identity/support';
+import { repository } from '../project/repository';
 import { filesWith, temporaryFolder } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
 
@@ -185,4 +186,15 @@ test.each([
     stdout: '',
     stderr: expect.stringMatching(cause),
   });
+});
+
+test('chat reviews the changes in --workspace, and gives the findings', async () => {
+  const { home, run, ollama } = await terminal();
+  repository(join(home, 'shop')).write({ 'cart.js': 'let sum;\n' });
+  ollama.reply = () => 'Line 1: it starts undefined.';
+  const { objects } = await run('chat --json --workspace shop', ...asLines('/review'));
+  expect(objects).toMatchObject([{ mode: 'code-review', findings: [{ label: 'cart.js:1', line: 1 }] }]);
+  const { stdout, stderr } = await run('chat --workspace shop', '/review', '/why');
+  expect(stdout).toMatch(/`cart.js:1` it starts undefined.*Tool results: \d+ tokens.*1:\+ let sum;/s);
+  expect(stderr).toContain('(Reviewing cart.js (1 of 1))');
 });

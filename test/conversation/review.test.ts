@@ -242,3 +242,15 @@ test('files past the limit are named', async () => {
   const { reply } = await review('/review', { skipReply: true });
   expect(reply).toMatch(/^Would review 100 of 102 files.*past the limit of 100 files: `f200.ts`, `f201.ts`$/s);
 });
+
+test('lines that were cut from a prompt which the model refused are sent in the next', async () => {
+  const { write, ollama, review } = await project();
+  ollama.models[0].window = 2048;
+  write({ 'long.ts': numbered(300) });
+  const refuse = (response) => response.writeHead(400).end('{"error":"the input length exceeds the context length"}');
+  ollama.reply = () => (ollama.chats().length === 1 ? { raw: refuse } : 'No problems.');
+  const { sent, reply } = await review('/review');
+  expect(sent[1]).toContain('left out to fit');
+  for (let n = 1; n <= 300; n++) expect(sent.slice(1).join()).toContain(`\n${n}:+ const value${n} = ${n};\n`);
+  expect(reply).toMatch(/Reviewed 1 of 1 file [^\n]*$/);
+});

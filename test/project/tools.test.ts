@@ -133,7 +133,7 @@ test("neither a repository's configuration nor a model's argument runs or writes
   expect(existsSync(trace)).toBe(false);
   expect(readFileSync(join(folder, '.git/index'))).toEqual(index);
 
-  git('status', '--', '.gitattributes');
+  expect(() => git('diff')).toThrow();
   expect(existsSync(trace), 'plain git does run the program').toBe(true);
 });
 

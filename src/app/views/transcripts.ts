@@ -1,6 +1,7 @@
 import { oneLine, shorten } from '../../base/text';
 import type { Services } from '../../learning/services';
-import type { SessionRow, TranscriptTurn } from '../../protocol/views';
+import type { SessionRow } from '../../protocol/views';
+import type { RatedTurn } from '../../protocol/webview-chat';
 import { receiptsOf } from './receipts';
 
 const MOST_SESSIONS = 50;
@@ -15,17 +16,18 @@ export async function sessionRows({ knowledge: { sessions } }: Services): Promis
   return rows.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }
 
-export async function transcriptOf(services: Services, session: string): Promise<TranscriptTurn[]> {
+export async function transcriptOf(services: Services, session: string): Promise<RatedTurn[]> {
   const { turns } = await services.knowledge.sessions.read(session);
   return Promise.all(
     turns
       .filter(({ text, reply }) => text || reply?.text)
-      .map(async ({ id, text, mode, reply, outcomes }) => ({
+      .map(async ({ id, text, mode, reply, outcomes, verdict }) => ({
         id,
         text,
         mode,
         reply: reply?.text,
         model: reply?.model,
+        verdict,
         receipts: await receiptsOf(services, id, outcomes),
       })),
   );

@@ -37,26 +37,29 @@ export class Findings {
   }
 
   /** Gives the events for each line that this piece completes. */
-  *add(piece: string): Generator<TurnEvent> {
+  *add(piece: string): Generator<TurnEvent, void, void> {
     const rows = (this.unfinished + piece).split(/\r\n?|\n/);
     this.unfinished = rows.pop() ?? '';
     for (const row of rows) if (!this.isRambling) yield* this.write(row);
   }
 
-  *end(): Generator<TurnEvent> {
+  *end(): Generator<TurnEvent, void, void> {
     if (this.unfinished) yield* this.add('\n');
     if (this.isInFence) yield text(`${FENCE}\n\n`);
     this.isInFence = false;
   }
 
-  private *write(row: string): Generator<TurnEvent> {
+  private *write(row: string): Generator<TurnEvent, void, void> {
     // Fences are written anew at the margin, so that no Markdown parser can take code for prose.
     const [fence, language = ''] = /^\s*(?:`{3,}|~{3,})([\w+#-]*)/.exec(row) ?? [];
     if (fence) {
       this.isInFence = !this.isInFence;
       return yield text(this.isInFence ? `${FENCE}${language}\n` : `${FENCE}\n\n`);
     }
-    if (this.isInFence) return yield (this.written++, text(`${row}\n`));
+    if (this.isInFence) {
+      this.written++;
+      return yield text(`${row}\n`);
+    }
 
     const remark = oneLine(row).replace(BULLET, '');
     if (!remark) return;

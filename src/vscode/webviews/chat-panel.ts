@@ -117,6 +117,8 @@ export class ChatPanel {
         return this.fixError(conversation, request.key);
       case 'fix-warning':
         return this.fixWarning(conversation, request.key, request.index);
+      case 'rate':
+        return this.host.attempt(() => conversation.rate(request.key, request.verdict));
       case 'act':
         return conversation.act(request.key, request.action);
       case 'open-result':

@@ -93,6 +93,13 @@ export class Conversation {
     await this.followLog();
   }
 
+  async rate(key: number, verdict: 'up' | 'down'): Promise<void> {
+    const turn = this.find(key)?.turn;
+    if (!turn) throw refusal('That reply is no longer in this chat.');
+    await this.core.act({ type: 'rate-reply', session: this.chat.session, turn, verdict });
+    this.change(key, (entry) => ({ ...entry, verdict }));
+  }
+
   addReceipts(turn: string, receipts: readonly Receipt[]): void {
     const entry = this.chat.entries.find((candidate) => candidate.turn === turn);
     if (entry) this.put(withReceipts(entry, receipts));

@@ -2,7 +2,7 @@ import { SCOPE_NAMES } from '../../base/vocabulary';
 import type { Action } from '../../protocol/actions';
 import type { Receipt, TurnEvent } from '../../protocol/events';
 import type { TranscriptTurn } from '../../protocol/views';
-import type { ChatEntry, ShownReceipt } from '../../protocol/webview-chat';
+import type { ChatEntry, RatedTurn, ShownReceipt } from '../../protocol/webview-chat';
 
 let lastKey = 0;
 
@@ -49,7 +49,7 @@ export function withEvent(entry: ChatEntry, event: Exclude<TurnEvent, { type: 's
   }
 }
 
-export function entriesOf(transcript: readonly TranscriptTurn[]): ChatEntry[] {
+export function entriesOf(transcript: readonly RatedTurn[]): ChatEntry[] {
   return transcript.map((turn, index) => ({
     ...newEntry(turn.text),
     status: turn.reply === undefined ? 'unanswered' : 'done',
@@ -57,6 +57,7 @@ export function entriesOf(transcript: readonly TranscriptTurn[]): ChatEntry[] {
     newMode: turn.mode === (transcript[index - 1]?.mode ?? 'general') ? undefined : turn.mode,
     reply: turn.reply ?? '',
     model: turn.model,
+    verdict: turn.verdict,
     receipts: turn.receipts,
   }));
 }

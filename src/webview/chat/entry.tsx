@@ -71,13 +71,8 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
   );
 }
 
-function Footer({
-  entry: { evidence, prompts = [], model, reply },
-  onRetry,
-}: {
-  entry: ChatEntry;
-  onRetry?: () => void;
-}): VNode {
+function Footer({ entry, onRetry }: { entry: ChatEntry; onRetry?: () => void }): VNode {
+  const { evidence, prompts = [], model, reply } = entry;
   return (
     <div class="reply-footer small muted">
       {evidence && <EvidenceView last={evidence} prompts={prompts} />}
@@ -86,11 +81,20 @@ function Footer({
         {evidence && !evidence.destination.isLocal && <DestinationBadge destination={evidence.destination} />}
         <Toolbar label="Reply">
           {reply && <IconButton icon="copy" label="Copy reply" onClick={() => ask({ type: 'copy', text: reply })} />}
+          {reply && <Thumb entry={entry} verdict="up" label="Good reply" />}
+          {reply && <Thumb entry={entry} verdict="down" label="Bad reply" />}
           {onRetry && <IconButton icon="refresh" label="Retry" onClick={onRetry} />}
         </Toolbar>
       </div>
     </div>
   );
+}
+
+function Thumb({ entry, verdict, label }: { entry: ChatEntry; verdict: 'up' | 'down'; label: string }): VNode {
+  const isPressed = entry.verdict === verdict;
+  const icon = `thumbs${verdict}${isPressed ? '-filled' : ''}`;
+  const rate = (): unknown => ask({ type: 'rate', key: entry.key, verdict });
+  return <IconButton icon={icon} label={label} isPressed={isPressed} onClick={rate} />;
 }
 
 function Note({ icon, text }: { icon: string; text: string }): VNode {
