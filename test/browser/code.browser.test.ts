@@ -41,6 +41,9 @@ beforeAll(async () => {
       'sunwell.host': ollama.host,
       'workbench.secondarySideBar.defaultVisibility': 'hidden',
       'editor.fontSize': 11,
+      // Or a language server would start, and take most of the time.
+      'files.associations': { '*.js': 'plaintext' },
+      'editor.minimap.enabled': false,
     },
   });
   page = await workbench.open(folder);
@@ -99,7 +102,8 @@ it('reviews the changes, with findings that open their lines', async () => {
 
 it('reviews the selection, and reopens that chat with its mode and its rating', async () => {
   await newChat(panel);
-  await codeLine('let sum').click({ clickCount: 3 });
+  await codeLine('let sum').click();
+  await page.keyboard.press('ControlOrMeta+L');
   await textOf(panel.locator('.chip')).toContain('cart.js:2');
   await runCommand(page, 'Sunwell: Review Selection or File');
   await statusOf(panel.locator('.entry')).toBe('done');

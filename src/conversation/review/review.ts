@@ -18,7 +18,7 @@ const MOST_FAILURES_IN_A_ROW = 3;
 const MOST_NAMES_A_REASON = 200;
 
 const QUESTION =
-  'Find the bugs in the attached code. Write each on one line: "Line", its number, a colon, what is wrong and the fix. If there are none, write "No problems."';
+  'Find the bugs in the attached code. Report each in one sentence that starts with "Line N:". If there are none, say "No problems."';
 
 /** Reviews file by file, and in parts where a file is too long. Every file ends up reviewed or named as skipped. */
 export function reviewScript(subject: Subject, focus: string): Script {
