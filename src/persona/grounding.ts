@@ -9,11 +9,11 @@ const OPENING_WORDS = 3;
 const REINFORCEMENT_INTERVAL = 5;
 const WEAK_D9 = 0.6;
 
-/** For a persona with no exemplars yet. */
+/** For a persona with no exemplars yet. It has no heading, which a small model would copy into its replies. */
 export function bootstrapContext(name: string, expression: Expression): string {
   return expression === 'natural'
     ? 'When you advise, speak for yourself: "I would…", "I recommend…".'
-    : `IDENTITY GROUNDING: You are ${name}. Begin each answer with "As ${name}, I" and give your own view, as in "As ${name}, I notice…" or "As ${name}, I would…".`;
+    : `As ${name}, you answer in the first person. Your response should begin with "As ${name},".`;
 }
 
 /** The bootstrap context, with what the persona has said before. */

@@ -74,7 +74,6 @@ beforeAll(async () => {
   page = await workbench.open('project');
   await page.setViewportSize({ width: 900, height: 1150 });
   sidebar = await openSidebar(page);
-  await resizeSidebar(page, 250);
   for (const name of ['How I answer you', 'Memories', 'Changes', 'Persona']) await toggle(name);
 });
 afterAll(async () => {
@@ -83,6 +82,7 @@ afterAll(async () => {
 });
 
 it('says what the agenda and the persona will hold', async () => {
+  await resizeSidebar(page, 250);
   await textOf(section('Agenda')).toContain('No goals yet');
   await textOf(section('Persona')).toContain('are kept here');
   await screenshot(page, 'persona-empty');
