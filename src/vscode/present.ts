@@ -42,7 +42,7 @@ export async function askForText({ prompt, command }: NonNullable<CommandResult[
   return answer ? `${command} ${answer}` : undefined;
 }
 
-async function chooseNext({ lines, choices = [], ask }: CommandResult): Promise<string | undefined> {
+async function chooseNext({ lines, choices = [], ask, diff }: CommandResult): Promise<string | undefined> {
   const [first, ...others] = choices;
   if (!first) return ask && askForText(ask);
   const lead = lines[0]?.style === 'text' ? lines[0] : undefined;
@@ -62,7 +62,9 @@ async function chooseNext({ lines, choices = [], ask }: CommandResult): Promise<
       kind: style === 'heading' ? vscode.QuickPickItemKind.Separator : vscode.QuickPickItemKind.Default,
     })),
   ];
-  return (await vscode.window.showQuickPick(items, { title: 'Sunwell', placeHolder: lead?.text }))?.next?.();
+  // Reading the diff takes the focus.
+  const options = { title: 'Sunwell', placeHolder: lead?.text, ignoreFocusOut: diff !== undefined };
+  return (await vscode.window.showQuickPick(items, options))?.next?.();
 }
 
 function isShort(lines: readonly ResultLine[]): boolean {

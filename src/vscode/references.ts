@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf, refusal } from '../base/problem';
+import { holdsSecrets } from '../base/secret-files';
 import { shorten } from '../base/text';
 import type { EditorAttachment } from '../protocol/events';
 import { attachmentsOfEditor, attachmentsOfFile, editorAtHand, merged, problemsOf } from './attachments';
 
-/** What the Chat view adds by itself: its own view of the editor, and instruction files for other assistants. */
-const UNASKED = /^vscode\.(?:implicit|prompt|instructions|customizations)/;
+/** What the Chat view adds by itself: the open file, however long, and instruction files for other assistants. */
+const UNASKED = /^vscode\.(?:implicit(?!\.selection)|prompt|instructions|customizations)/;
 const MOST_CHARACTERS = 100_000;
 
 /** What goes with a message in the Chat view. `warn` is told of whatever cannot be attached. */
@@ -16,8 +17,9 @@ export async function attachmentsOfRequest(
   const implicit = vscode.workspace.getConfiguration('chat.implicitContext').get<{ panel?: string }>('enabled');
   const editor = implicit?.panel === 'never' ? undefined : editorAtHand();
   const readers = [
-    ...references.filter(({ id }) => !UNASKED.test(id)).map((reference) => () => read(reference)),
-    () => (editor ? attachmentsOfEditor(editor) : []),
+    ...references.filter(isWanted).map((reference) => () => read(reference)),
+    // A selection is among the references, unless the user has taken it away there.
+    () => (editor?.selection.isEmpty ? attachmentsOfEditor(editor) : []),
   ];
   const attachments: EditorAttachment[] = [];
   for (const reader of readers) {
@@ -28,6 +30,11 @@ export async function attachmentsOfRequest(
     }
   }
   return merged(attachments);
+}
+
+function isWanted({ id, value }: vscode.ChatPromptReference): boolean {
+  const isSecret = value instanceof vscode.Location && holdsSecrets(value.uri.path);
+  return !UNASKED.test(id) && !(isSecret && id.startsWith('vscode.implicit'));
 }
 
 function read(reference: vscode.ChatPromptReference): EditorAttachment[] | Promise<EditorAttachment[]> {

@@ -39,7 +39,6 @@ beforeAll(async () => {
   workbench = await startWorkbench({
     settings: {
       'sunwell.host': ollama.host,
-      'workbench.secondarySideBar.defaultVisibility': 'hidden',
       'editor.fontSize': 11,
       // Or a language server would start, and take most of the time.
       'files.associations': { '*.js': 'plaintext' },
@@ -121,7 +120,7 @@ it('reviews the selection, and reopens that chat with its mode and its rating', 
 });
 
 it('reviews in the Chat view, with links to the line and to every request', async () => {
-  await codeLine('return').click();
+  await page.getByRole('tab', { name: 'cart.js' }).click();
   const reply = await ask(page, '/review cart.js tax.js');
   const anchors = reply.locator('.chat-inline-anchor-widget');
   await textOf(anchors).toMatch(/^cart.js:2\nWhy this answer$/);

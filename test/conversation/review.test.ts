@@ -72,7 +72,7 @@ test('a 30-file diff in a 4,096-token window covers or names every file', async 
   }
   expect(events.filter(({ type }) => type === 'progress')).toHaveLength(sent.length);
   expect(reply.slice(reply.indexOf('Reviewed 2')).split('\n').filter(Boolean)).toEqual([
-    'Reviewed 24 of 30 files in the uncommitted changes: 0 findings with a line.',
+    'Reviewed 24 of 30 files in the uncommitted changes. Findings with a line: 0.',
     'Skipped:',
     '- deleted: `gone.ts`',
     '- binary: `logo.png`',
@@ -152,14 +152,15 @@ test('only a line that was sent becomes a link', async () => {
   ollama.reply = () =>
     [
       '1. **Line 10:** it starts undefined',
-      '- `sum += price` gives NaN',
+      "12: The step 'sum += price' gives NaN",
+      '3 Line 12: it is never rounded',
       '12: return sum;',
       'Line 99: invented',
       'other.ts:11: elsewhere',
       'See [a.ts:11](file:///etc/hosts)',
     ].join('\n');
   const { places, reply } = await review('/review', { attachments: [selection] });
-  expect(places).toEqual([10, 11].map((line) => ({ label: `a.ts:${line}`, uri, line })));
+  expect(places).toEqual([10, 11, 12].map((line) => ({ label: `a.ts:${line}`, uri, line })));
   expect(reply).toContain('`a.ts:10` it starts undefined');
   expect(reply).toContain('Line 99: invented *(not a line that was sent)*');
   expect(reply).not.toContain('return sum');

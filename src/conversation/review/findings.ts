@@ -8,10 +8,10 @@ const MOST_LINES = 60;
 const MOST_REPEATS = 4;
 
 const FENCE = '```';
-const BULLET = /^(?:[-*+•]\s+|\d+[.)]\s+|#+\s+)+/;
-/** "Line 12:", "**Lines 12-14** -", "src/cart.ts:12:", "12:" */
+const BULLET = /^(?:[-*+•]\s+|\d+[.)]\s+|\d+:?\s+(?=\W*line)|#+\s+)+/i;
+/** "Line 12:", "**Lines 12-14** -", "src/cart.ts:12:" */
 const LEADING_PLACE =
-  /^[*`[(]*(?:lines?\s*|L(?=\d)|([^\s:`*]+\.\w+):|(?=\d+\s*:))(\d+)(?:\s*[-–]\s*\d+)?[*`\])]*\s*(?:[:–—-]\**|$)\s*/i;
+  /^[*`[(]*(?:lines?\s*|L(?=\d)|([^\s:`*]+\.\w+):)(\d+)(?:\s*[-–]\s*\d+)?[*`\])]*\s*(?:[:–—-]\**|$)\s*/i;
 const NAMED_LINE = /\blines? (\d+)/i;
 
 /** Turns what a model says about some lines into Markdown, in which only a line that it was sent becomes a link. */
@@ -65,7 +65,7 @@ export class Findings {
     if (!remark) return;
     const [lead = '', path, leading] = LEADING_PLACE.exec(remark) ?? [];
     const words = remark.slice(lead.length);
-    const isEcho = this.sent.some(({ code }) => code.trim() && oneLine(code) === words.replace(/^[+-] /, ''));
+    const isEcho = this.sent.some(({ code }) => code.trim() && oneLine(code) === words.replace(/^(?:\d+:)?[+-]? /, ''));
     if (this.said.has(words || remark) || isEcho) return void this.repeats++;
     this.said.add(words || remark);
     this.written++;
@@ -82,9 +82,9 @@ export class Findings {
     yield text(` ${inert(words)}\n\n`);
   }
 
-  /** A model that gives no number often quotes the code. */
+  /** A model that names no line often quotes it. A bare "2:" is no name: it may only count the findings. */
   private quotedLine(remark: string): number | undefined {
-    for (const [, quote = ''] of remark.matchAll(/`([^`]{6,})`/g)) {
+    for (const [quote] of remark.matchAll(/(?<=[`'"])[^`'"]{6,}(?=[`'"])/g)) {
       const [only, another] = this.sent.filter(({ number, code }) => number && code.includes(quote));
       if (only && !another) return only.number;
     }

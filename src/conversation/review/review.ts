@@ -17,8 +17,8 @@ const SPARE_TOKENS = 20;
 const MOST_FAILURES_IN_A_ROW = 3;
 const MOST_NAMES_A_REASON = 200;
 
-const QUESTION =
-  'Find the bugs in the attached code. Report each in one sentence that starts with "Line N:". If there are none, say "No problems."';
+/** Given a sample finding, a small model copies its line number; given a way out, it takes it. */
+const QUESTION = 'Find the bugs in this code. List them briefly, and start each with "Line" and its number.';
 
 /** Reviews file by file, and in parts where a file is too long. Every file ends up reviewed or named as skipped. */
 export function reviewScript(subject: Subject, focus: string): Script {
@@ -161,7 +161,7 @@ class Review {
     const share = `${this.reviewed.size} of ${count(files.length, 'file')} in ${inert(title)}`;
     const outcome = this.answering.skipsReply
       ? `Would review ${share}.`
-      : `Reviewed ${share}: ${count(this.findings, 'finding')} with a line.`;
+      : `Reviewed ${share}. Findings with a line: ${this.findings}.`;
     const reasons = [...this.skipped].map(([reason, names]) => {
       const more = names.length > MOST_NAMES_A_REASON ? ` and ${names.length - MOST_NAMES_A_REASON} more` : '';
       return `- ${inert(reason)}: ${names.slice(0, MOST_NAMES_A_REASON).join(', ')}${more}`;

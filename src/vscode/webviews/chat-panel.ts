@@ -44,6 +44,7 @@ export class ChatPanel {
       this.channel,
       this.codeTarget,
       this.chips,
+      panel.onDidChangeViewState(() => panel.active && this.conversation?.resume()),
       host.onChange((change) => this.follow(change)),
     );
     panel.onDidDispose(() => {

@@ -30,6 +30,8 @@ export class Conversation {
   private logged: readonly TranscriptTurn[] = [];
   /** For a message from a menu, which is about other code than the chips. A retry needs it again. */
   private readonly ownCollects = new Map<number, Collect>();
+  /** The window's mode when this chat last had a turn. */
+  private modeLeft = '';
   private abort = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -74,6 +76,14 @@ export class Conversation {
       await this.load({ session, isIncognito: false });
       if (left.entries.length > 0) this.core.endSession(left.session);
       if (this.chat.entries.length > 0) await this.takeUpMode();
+    });
+  }
+
+  /** For when the user comes back, perhaps from the Chat view, whose mode the window has shown since. */
+  resume(): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.chat.entries.length > 0 && JSON.stringify(this.core.modeStatus()) !== this.modeLeft)
+        await this.takeUpMode();
     });
   }
 
@@ -155,6 +165,7 @@ export class Conversation {
         this.put(entry, event.type === 'text' && !event.place ? { type: 'text', key, text: event.text } : undefined);
       }
     }
+    this.modeLeft = JSON.stringify(this.core.modeStatus());
     return entry;
   }
 
@@ -173,6 +184,7 @@ export class Conversation {
   private async takeUpMode(): Promise<void> {
     const input = { text: '/mode', model: this.model };
     for await (const event of this.core.runTurn(this.chat.session, input, new AbortController().signal)) void event;
+    this.modeLeft = JSON.stringify(this.core.modeStatus());
   }
 
   private async reloadIfForgotten(): Promise<void> {

@@ -16,7 +16,9 @@ interface ResultProps {
 export function Result({ entryKey, result, isOpen }: ResultProps): VNode {
   const { lines, choices, ask: question, document, diff } = result;
   const [isAnswered, setAnswered] = useState(false);
-  const attachment = document?.isForReading ? 'Show the exact messages' : (document?.name ?? diff?.title);
+  const attachment = document?.isForReading
+    ? 'Show the exact messages'
+    : (document?.name ?? (diff && 'Show the difference'));
   const run = (text: string): void => {
     focusComposer();
     void ask({ type: 'send', text });
