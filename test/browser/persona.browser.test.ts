@@ -34,10 +34,10 @@ function projectFile(name) {
   return resolve(workbench.globalStorage, Object.values(workspaces)[0], 'users', 'default', name);
 }
 
-/** The logs of chats over ten days, which the persona has yet to go through. */
+/** The logs of chats over two weeks, which the persona has yet to go through. */
 async function addPastChats() {
   for (const [index, [text, answer]] of EXCHANGES.slice(0, 5).entries()) {
-    const [turn, at] = [randomUUID(), new Date(Date.now() - (10 - 2 * index) * DAY).toISOString()];
+    const [turn, at] = [randomUUID(), new Date(Date.now() - (14 - 3 * index) * DAY).toISOString()];
     const reply = index === 0 ? 'It depends on the test.' : answer;
     const records = [
       { version: 1 },
