@@ -1,7 +1,8 @@
 import { derivedId } from '../base/ids';
+import { withValue } from '../learning/corrections';
 import type { FoundFact, Retraction } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
-import { type Bearing, reconcile, retracted, statementOf } from '../learning/reconciliation';
+import { type Bearing, reconcile, retracted, sharesTerm, statementOf } from '../learning/reconciliation';
 import { byImportance, type Fact, lastSaid, type Mention, quoteOf } from '../memory/fact';
 import type { Query } from '../memory/query';
 import type { Outcome, Turn } from '../memory/session';
@@ -35,7 +36,15 @@ export async function placeFact(comparer: Comparer, found: FoundFact, origin: Or
     const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
     if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
   }
-  return { ...found, repeats, replaces: replaces.filter((fact) => lastSaid(fact) <= origin.at), overtakenBy };
+  const earlier = replaces.filter((fact) => lastSaid(fact) <= origin.at);
+  return { ...found, repeats, replaces: earlier, overtakenBy, ...completed(found, earlier) };
+}
+
+/** "It's Kieran" becomes a whole fact in the words of the one that it corrects, if the message speaks of just one. */
+function completed({ bareValue, message = '' }: FoundFact, rivals: readonly Fact[]): Partial<PlacedFact> {
+  const [corrected, another] = rivals.filter((fact) => sharesTerm(statementOf(fact), message));
+  const text = bareValue && corrected && !another && withValue(corrected.text, bareValue);
+  return text ? { text, topic: corrected.topic, scope: corrected.scope, isLikely: true, replaces: [corrected] } : {};
 }
 
 export async function retractedFacts(comparer: Comparer, retraction: Retraction, origin: Origin): Promise<Fact[]> {

@@ -137,7 +137,7 @@ function admitted(findings: Findings, turn: Turn, approvesFirst: boolean): Findi
   return {
     ...findings,
     retractions: [],
-    facts: findings.facts.map((fact) => ({ ...fact, isSure: false, isLikely: false })),
+    facts: findings.facts.map((fact) => ({ ...fact, isSure: false, isLikely: false, bareValue: undefined })),
     observations: observations.filter(({ source }) => source === 'stated').map((wish) => ({ ...wish, isSure: false })),
   };
 }

@@ -2,7 +2,7 @@ import type { Candidate } from './candidates';
 import { stylesAskedFor } from './plain-wishes';
 
 /** A fact is saved above the first, saved as a correction of a known one above the second, and suggested above the third. */
-export const SURE_OF_FACT = 0.72;
+export const SURE_OF_FACT = 0.8;
 export const LIKELY = 0.55;
 export const WORTH_SUGGESTING = 0.5;
 

@@ -6,6 +6,7 @@ import type { Asker } from './asking';
 import { type Candidate, findCandidates } from './candidates';
 import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
+import { bareValue } from './corrections';
 import { type Findings, type FoundFact, merge, noFindings, type Retraction } from './findings';
 import { type FoundGoal, goalsIn } from './goals';
 import type { Prose } from './own-prose';
@@ -73,13 +74,16 @@ async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEngl
   for (const candidate of candidates.filter(({ label }) => label === 'fact').slice(0, MOST_FACTS)) {
     const { text, quote, probability, note } = await confirm(asker, candidate, scopeOf(candidate));
     // A fact that does not say whom it is about is for the user to complete.
+    const asClause = certaintyOf(candidate, candidates, probability);
     const certainty = Math.min(
-      certaintyOf(candidate, candidates, probability),
+      asClause,
       opensWithPronoun(text) && !/\bUser\b|\bteam\b/.test(text) ? WORTH_SUGGESTING : 1,
     );
+    const value = isEnglish && asClause >= LIKELY ? bareValue(candidate.quote) : undefined;
     const wording = isEnglish && text.length <= LIMITS.factCharacters ? text : candidate.quote;
     if (note) findings.notes.push(note);
-    if (certainty >= WORTH_SUGGESTING) findings.facts.push(factOf(candidate, wording, quote, certainty));
+    if (certainty >= WORTH_SUGGESTING)
+      findings.facts.push({ ...factOf(candidate, wording, quote, certainty), bareValue: value });
     else
       findings.notes.push(
         'A marked clause was dropped: the model and the tagger together doubt that it is a lasting fact.',

@@ -22,6 +22,8 @@ export interface FoundFact {
   isSure: boolean;
   /** Not sure by itself, but sure enough if it turns out to correct a known fact. */
   isLikely?: boolean;
+  /** All that the quote says, if it has only a pronoun for a subject. A fact that it corrects can supply the rest. */
+  bareValue?: string;
 }
 
 export interface FoundObservation extends Preference {

@@ -3,6 +3,7 @@ import type { Topic } from '../base/vocabulary';
 import { type Fact, quoteOf } from '../memory/fact';
 import type { Comparison, Tagger } from '../models/tagger/port';
 import type { FoundFact, Retraction } from './findings';
+import { opensWithPronoun } from './span-repair';
 import { negations } from './verification';
 
 /** How a new statement bears on what is known. */
@@ -39,12 +40,12 @@ export async function reconcile(
   const verdicts = tagger ? await judge(tagger, neighbours.map(statementOf), said, found.message) : [];
   const judged = neighbours.map((fact, index) => ({ fact, ...(verdicts[index] ?? byTopic(fact, found)) }));
   const replaces = judged
-    .filter(({ fact, ends, clause, whole }) => {
+    .filter(({ fact, ends, clause, whole, isNamedInMessage }) => {
       // What holds in one project says nothing against what holds everywhere, but the scope is itself a guess.
       const isInReach =
         found.scope === 'global' ||
         fact.scope === 'workspace' ||
-        (clause.replaces >= SURE && !ONLY_HERE.test(found.message ?? said));
+        ((clause.replaces >= SURE || isNamedInMessage) && !ONLY_HERE.test(found.message ?? said));
       const isChanged =
         (ends && mayBeRivals(fact, found, clause)) ||
         fillsSameBlank(fact, found) ||
@@ -79,6 +80,7 @@ export async function retracted(
 /** The tagger reads any "now" as a change. Across topics, and with no word in common, that is a change of something else. */
 function mayBeRivals(fact: Fact, found: FoundFact, { replaces }: Comparison): boolean {
   if (fact.topic === found.topic || sharesTerm(statementOf(fact), found.gist ?? found.quote)) return true;
+  if (replaces >= 0.5 && sharesTerm(statementOf(fact), found.message ?? '')) return true;
   return replaces >= SURE && !CLEAR_TOPICS.includes(fact.topic) && !CLEAR_TOPICS.includes(found.topic);
 }
 
@@ -106,7 +108,7 @@ function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
   return hasOneAnswer && support >= 0.4 && !ADDS.test(message) && (CHANGES.test(message) || CORRECTS.test(message));
 }
 
-function sharesTerm(a: string, b: string): boolean {
+export function sharesTerm(a: string, b: string): boolean {
   return terms(a).some((term) => !EVERYDAY_TERMS.has(term) && terms(b).includes(term));
 }
 
@@ -139,7 +141,7 @@ async function judge(
     const isCorrected =
       CORRECTS.test(message) && comparison.same < SURE_OF_SAME && namesAnotherValue(statements[index] ?? '', clause);
     const isAboutIt = comparison.apart < SURE;
-    const areAgreed = comparison.replaces >= 0.3 && comparison.replaces + whole >= 1.1;
+    const areAgreed = comparison.replaces >= 0.2 && comparison.replaces + whole >= 1;
     return {
       clause: comparison,
       whole,
@@ -171,7 +173,8 @@ export function statementOf(fact: Fact): string {
 }
 
 function ownWords(fact: Fact): string {
-  return (!fact.isEdited && quoteOf(fact)) || fact.text;
+  // "It's Kieran" says nothing without the fact that it corrected.
+  return (!fact.isEdited && !opensWithPronoun(quoteOf(fact)) && quoteOf(fact)) || fact.text;
 }
 
 function hasSameWords(a: string, b: string): boolean {

@@ -6,7 +6,7 @@ import type { Candidate } from './candidates';
 import { certaintyOfWish } from './certainty';
 import type { FoundObservation } from './findings';
 
-const SURE = 0.68;
+const SURE = 0.85;
 const SURE_OF_FREE_TEXT = 0.85;
 const SURE_OF_BINDING = 0.6;
 

@@ -94,3 +94,22 @@ test('a statement that says that it adds retires nothing', async () => {
   for (const statement of Object.keys(spans)) await window.say(statement);
   expect(await window.facts()).toHaveLength(2);
 });
+
+test('a correction with only a pronoun takes its words from the fact that it corrects', async () => {
+  const [first, later] = ['our designer is called Maren', "she's actually Marit"];
+  const spans = { [first]: { topic: 'person', personal: 0 }, [later]: { topic: 'name' } };
+  const message = `I misspelt the designer, ${later}`;
+  const pairs = { [`${first} || ${later}`]: 'replaces', [`${first} || ${message}`]: 'replaces' };
+  const window = (await machine({ tagger: scriptedTagger({ spans, pairs }) })).open();
+  await window.say(first);
+  await window.say(message);
+  expect(await window.facts()).toEqual(["The team's designer is called Marit"]);
+});
+
+test('with approval first, a retraction retires nothing', async () => {
+  const window = (await machine({ tagger })).open();
+  await window.say('my cat is Milo');
+  window.settings['learning.approveFirst'] = true;
+  await window.say('I gave the cat away');
+  expect(await window.facts()).toEqual([CAT]);
+});
