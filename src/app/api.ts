@@ -15,6 +15,7 @@ import type {
   SidebarView,
   TranscriptTurn,
 } from '../protocol/views';
+import type { Transfer } from './transfer';
 
 /** What a host gives to `createSunwell`. */
 export interface Ports {
@@ -37,7 +38,7 @@ export interface Ports {
 }
 
 /** The whole product, without a view. Unless a method says otherwise, it rejects with an error for `problemOf`. */
-export interface Sunwell {
+export interface Sunwell extends Transfer {
   /** An id for a new chat. Nothing is written until its first message. */
   newSession(): string;
   /** Never throws: a failure is the last event. */
@@ -75,9 +76,6 @@ export interface Sunwell {
   /** Scores the extraction model on the project's own cases. */
   checkExtraction(onCase: (done: number, total: number) => void, signal: AbortSignal): Promise<CommandResult>;
 
-  /** Takes an export, an identity in YAML, or a `.txt` file with one fact a line. */
-  importFile(path: string): Promise<CommandResult>;
-  exportAll(): Promise<string>;
   /** The path of a file that the user may edit, created from its default if need be. */
   editableFile(file: 'soul' | 'identity'): Promise<string>;
 

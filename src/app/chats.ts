@@ -9,7 +9,7 @@ export class Chats {
   windowMode: Mode | undefined;
   last: { session: string; mode: Mode; isLocked: boolean } | undefined;
   /** In memory only: a stored prompt would be one more place for forgetting to reach. */
-  private readonly evidence = new Map<string, { evidence: Evidence; forgettings: number }>();
+  private readonly evidence = new Map<string, { requests: readonly Evidence[]; forgettings: number }>();
   private readonly idleTimers = new Map<string, NodeJS.Timeout>();
 
   constructor(private readonly onEnd: (session: string) => void) {}
@@ -36,14 +36,14 @@ export class Chats {
     this.onEnd(session);
   }
 
-  noteEvidence(session: string, evidence: Evidence, forgettings: number): void {
-    this.evidence.set(session, { evidence, forgettings });
+  noteEvidence(session: string, requests: readonly Evidence[], forgettings: number): void {
+    this.evidence.set(session, { requests, forgettings });
   }
 
-  /** That of the chat's last reply, unless something has been forgotten since. */
-  evidenceOf(session: string | undefined, forgettings: number): Evidence | undefined {
+  /** Every request of the chat's last reply, unless something has been forgotten since. */
+  evidenceOf(session: string | undefined, forgettings: number): readonly Evidence[] {
     const noted = this.evidence.get(session ?? '');
-    return noted?.forgettings === forgettings ? noted.evidence : undefined;
+    return noted?.forgettings === forgettings ? noted.requests : [];
   }
 
   /** For when the modes are no longer the same: another user's turn has come, or all was erased. */

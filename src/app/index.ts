@@ -25,10 +25,9 @@ import { Chats } from './chats';
 import { runIfCommand } from './commands';
 import { dryRun } from './dry-run';
 import { checkExtraction } from './evaluation/check';
-import { exportAll } from './export';
-import { importFile } from './import';
 import type { Person, Shared } from './person';
 import { applyFix, chatModels, preload, setUp } from './setup';
+import { createTransfer } from './transfer';
 import { runTurn } from './turn';
 import { Users } from './users';
 import { memoryPage } from './views/memories';
@@ -126,8 +125,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     useEncoderFrom: (folder) => changing(() => copyEncoderFrom(folder, shared.encoderFolder)),
     checkExtraction: async (onCase, signal) => checkExtraction(await active.ready(), onCase, signal),
 
-    importFile: (path) => changing((person) => importFile(person, path)),
-    exportAll: async () => exportAll(await active.ready()),
+    ...createTransfer({ shared, closing: closing.signal, person: () => active.ready(), changing }),
     async editableFile(file) {
       const path = file === 'soul' ? ownSoulPath(ports.storage) : (await active.person()).knowledge.identity.own.path;
       await createIfMissing(path, file === 'soul' ? DEFAULT_SOUL_TEXT : IDENTITY_TEMPLATE);

@@ -5,6 +5,7 @@ import { reply } from '../conversation/reply';
 import { loadedTagger } from '../learning/services';
 import { isIncognito } from '../memory/session-logs';
 import type { TurnEvent, TurnInput } from '../protocol/events';
+import type { Evidence } from '../protocol/evidence';
 import { runIfCommand } from './commands';
 import { finishForgetting } from './forgetting';
 import type { Person } from './person';
@@ -66,8 +67,10 @@ async function* answer(person: Person, request: ReplyRequest, signal: AbortSigna
   // It exits when idle. This message does not wait for it, and the next one has it again.
   if (!person.tagger.isLoaded) void loadedTagger(person);
   const forgettings = await person.knowledge.forgettings().catch(() => NaN);
+  let requests: Evidence[] = [];
   for await (const event of reply(person, request, signal)) {
-    if (event.type === 'prompt') person.chats.noteEvidence(request.session, event.evidence, forgettings);
+    if (event.type === 'prompt')
+      person.chats.noteEvidence(request.session, (requests = [...requests, event.evidence]), forgettings);
     if (event.type === 'accepted') {
       const { lockedMode } = await person.knowledge.sessions
         .read(request.session)

@@ -5,6 +5,7 @@ import { problemOf } from '../base/problem';
 import { chat } from './chat';
 import { extract, importFile, recall, setUp } from './commands';
 import { reportFailure } from './lines';
+import { serveMcp } from './mcp';
 import { openSunwell, type Options, parseSetting } from './options';
 
 const program = new Command('sunwell')
@@ -84,6 +85,10 @@ program
   .description('download whichever of the chosen models and the encoder is missing')
   .option('--encoder-from <folder>', 'take the encoder from a folder')
   .action(run(setUp));
+program
+  .command('mcp')
+  .description('serve the identity and recall to another assistant, over standard input and output')
+  .action(run(serveMcp));
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

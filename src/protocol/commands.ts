@@ -11,7 +11,13 @@ export interface CommandDeclaration {
 
 /** Every slash command, for the participant, the panel, the command line and the palette. */
 export const COMMANDS = [
-  { name: 'review', id: 'review', title: 'Review Code', description: 'Answer as a code reviewer', needsChat: true },
+  {
+    name: 'review',
+    id: 'review',
+    title: 'Review Code',
+    description: 'Review the selection, changes, a branch or files',
+    needsChat: true,
+  },
   { name: 'brainstorm', id: 'brainstorm', title: 'Brainstorm', description: 'Explore ideas', needsChat: true },
   { name: 'mode', id: 'mode', title: 'Choose Mode', description: 'Lock a mode, or go back to auto' },
   { name: 'remember', id: 'remember', title: 'Remember a Fact', description: 'Keep a fact or a wish outright' },
