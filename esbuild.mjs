@@ -30,6 +30,14 @@ const lazyZod = {
   },
 };
 
+/** Only `sunwell mcp` needs the SDK, so the other commands do not parse it. */
+const lazyMcp = {
+  name: 'lazy-mcp',
+  setup(build) {
+    build.onResolve({ filter: /^\.\/mcp-server$/ }, () => ({ path: './mcp-server.js', external: true }));
+  },
+};
+
 const taggerRuntime = {
   name: 'tagger-runtime',
   setup(build) {
@@ -54,7 +62,13 @@ const TARGETS = {
   },
   core: { ...node, entryPoints: { core: 'src/app/index.ts' } },
   // esbuild marks a file that starts with a shebang as executable.
-  cli: { ...node, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
+  cli: {
+    ...node,
+    entryPoints: { cli: 'src/cli/main.ts', 'mcp-server': 'src/cli/mcp-server.ts' },
+    banner: { js: '#!/usr/bin/env node' },
+    supported: { 'dynamic-import': false },
+    plugins: [lazyMcp],
+  },
   worker: { ...node, entryPoints: { 'tagger-worker': 'src/models/tagger/worker.ts' }, plugins: [taggerRuntime] },
   chat: { ...browser, entryPoints: { chat: 'src/webview/chat/main.tsx' }, outdir: 'dist/webview' },
   sidebar: { ...browser, entryPoints: { sidebar: 'src/webview/sidebar/main.tsx' }, outdir: 'dist/webview' },

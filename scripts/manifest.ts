@@ -5,7 +5,9 @@ import * as prettier from 'prettier';
 import { z } from 'zod';
 import { settingsSchema } from '../src/base/settings';
 import { IDENTITY_FILE_NAME, identityFileSchema } from '../src/identity/identity-file';
+import { ASSISTANT_TOOLS } from '../src/protocol/assistant-tools';
 import { COMMANDS } from '../src/protocol/commands';
+import { ASSISTANT_COMMANDS } from '../src/vscode/assistants/commands';
 import { EDITOR_COMMANDS } from '../src/vscode/editor-commands';
 
 const MANIFEST = 'package.json';
@@ -23,6 +25,7 @@ export async function derivedFiles(): Promise<Record<string, unknown>> {
     chatParticipants: manifest.contributes.chatParticipants.map((entry) => ({ ...entry, commands: slashCommands() })),
     commands: paletteCommands(),
     configuration: { title: 'Sunwell', properties: settings() },
+    languageModelTools: readOnlyTools(),
     yamlValidation: [{ fileMatch: IDENTITY_FILE_NAME, url: `./${IDENTITY_SCHEMA}` }],
   };
   return {
@@ -46,13 +49,33 @@ function slashCommands(): object[] {
 }
 
 function paletteCommands(): object[] {
-  const titles = [...Object.entries(EDITOR_COMMANDS), ...COMMANDS.map(({ id, title }) => [id, title])];
+  const titles = [
+    ...Object.entries({ ...EDITOR_COMMANDS, ...ASSISTANT_COMMANDS }),
+    ...COMMANDS.map(({ id, title }) => [id, title]),
+  ];
   return titles.map(([id, title]) => ({
     command: `sunwell.${id}`,
     title,
     category: 'Sunwell',
     ...(id === 'openChat' && { icon: '$(comment-discussion)' }),
   }));
+}
+
+function readOnlyTools(): object[] {
+  return Object.entries(ASSISTANT_TOOLS)
+    .filter(([, { isReadOnly }]) => isReadOnly)
+    .map(([name, { title, description, input }]) => {
+      const { type, properties, required } = z.toJSONSchema(input, { io: 'input' });
+      return {
+        name,
+        displayName: `Sunwell: ${title}`,
+        modelDescription: description,
+        userDescription: title,
+        canBeReferencedInPrompt: true,
+        toolReferenceName: name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+        inputSchema: { type, properties, ...(required && { required }) },
+      };
+    });
 }
 
 /** `application`, not `machine`: in a remote window the latter comes from the remote, where a dev container sets it. */

@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { registerAssistants } from './vscode/assistants';
 import { EditorHost } from './vscode/editor-host';
 import { registerModelProvider } from './vscode/model-provider';
 import { registerPalette } from './vscode/palette';
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     webviews,
     receipts,
+    registerAssistants(host),
     registerModelProvider(host),
     registerParticipant(host, receipts),
     registerPalette(host, webviews),

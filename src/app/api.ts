@@ -1,4 +1,3 @@
-import type { ChatMessage } from '../base/chat';
 import type { Fix } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Mode } from '../base/vocabulary';
@@ -15,6 +14,7 @@ import type {
   SidebarView,
   TranscriptTurn,
 } from '../protocol/views';
+import type { Assistants } from './assistants';
 import type { Transfer } from './transfer';
 
 /** What a host gives to `createSunwell`. */
@@ -29,6 +29,8 @@ export interface Ports {
   waitsForLearning?: boolean;
   /** Holds the key that signs exemplars. Without it, new ones stay candidates. */
   secrets?: Secrets;
+  /** The token for the Ollama at this address, if it has one. Asked at each request. */
+  hostToken?: (address: string) => Promise<string | undefined>;
   /** The folder that holds `dist/` and `assets/`. */
   installation: string;
   /** Read at each use, so that a change takes effect at once. */
@@ -38,7 +40,7 @@ export interface Ports {
 }
 
 /** The whole product, without a view. Unless a method says otherwise, it rejects with an error for `problemOf`. */
-export interface Sunwell extends Transfer {
+export interface Sunwell extends Assistants, Transfer {
   /** An id for a new chat. Nothing is written until its first message. */
   newSession(): string;
   /** Never throws: a failure is the last event. */
@@ -63,8 +65,6 @@ export interface Sunwell extends Transfer {
 
   /** Ollama's chat models. Never empty and never rejects: with Ollama down, it lists the default. */
   chatModels(): Promise<ModelRow[]>;
-  /** Streams a reply to exactly these messages, with nothing added, logged or learned. */
-  complete(model: string, messages: readonly ChatMessage[], signal: AbortSignal): AsyncIterable<string>;
   /** For a chat that has just opened: loads the tagger and the memories, and warms the model's cache. Never rejects. */
   preload(options?: PreloadOptions): Promise<void>;
   /** Carries out `start-ollama`, `download` and `consent`, then resumes learning. Other kinds are the host's. */

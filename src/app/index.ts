@@ -6,7 +6,7 @@ import { messageOf, problemOf, refusal } from '../base/problem';
 import { queryFor } from '../conversation/prompt-parts';
 import { IDENTITY_TEMPLATE } from '../identity/identity-file';
 import { Triggers } from '../identity/modes';
-import { approvedEmbedder } from '../learning/services';
+import { embedderCheckedAtEachSend } from '../learning/checked-embedder';
 import { Ollamas } from '../models/catalogue';
 import { Scheduler } from '../models/scheduler';
 import { copyEncoderFrom } from '../models/tagger/encoder';
@@ -18,9 +18,11 @@ import { ownSoulPath } from '../persona/soul-files';
 import { NO_PROJECT } from '../project/project';
 import type { Change } from '../protocol/events';
 import { createIfMissing } from '../storage/files';
+import type { Access } from './access';
 import { act } from './actions';
 import { ActiveUser } from './active-user';
 import type { Ports, Sunwell } from './api';
+import { createAssistants } from './assistants';
 import { Chats } from './chats';
 import { runIfCommand } from './commands';
 import { dryRun } from './dry-run';
@@ -57,7 +59,12 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       void settle();
     },
   );
-  const active = new ActiveUser(shared);
+  const user = new ActiveUser(shared);
+  const following = (person: Person): Promise<Person> => person.knowledge.followIsolation().then(() => person);
+  const active = {
+    person: (): Promise<Person> => user.person().then(following),
+    ready: (): Promise<Person> => user.ready().then(following),
+  };
   const logFailure = (error: unknown): void => ports.log(messageOf(error));
 
   async function settle(): Promise<void> {
@@ -73,6 +80,8 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       void settle();
     }
   }
+
+  const access: Access = { shared, closing: closing.signal, person: () => active.ready(), changing };
 
   return {
     newSession: () => shared.clock.newId(),
@@ -103,18 +112,6 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     },
 
     chatModels: () => chatModels(shared, closing.signal),
-    async *complete(model, messages, signal) {
-      const endReply = shared.scheduler.beginReply();
-      try {
-        // Another chat now has the model's cache, and would lose it to warming.
-        (await active.person()).warmer.expect(undefined);
-        for await (const piece of (await shared.ollamas.catalogue(signal)).chatModel(model).stream(messages, signal)) {
-          if (typeof piece === 'string') yield piece;
-        }
-      } finally {
-        endReply();
-      }
-    },
     preload: (options = {}) =>
       active
         .ready()
@@ -125,7 +122,8 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     useEncoderFrom: (folder) => changing(() => copyEncoderFrom(folder, shared.encoderFolder)),
     checkExtraction: async (onCase, signal) => checkExtraction(await active.ready(), onCase, signal),
 
-    ...createTransfer({ shared, closing: closing.signal, person: () => active.ready(), changing }),
+    ...createAssistants(access),
+    ...createTransfer(access),
     async editableFile(file) {
       const path = file === 'soul' ? ownSoulPath(ports.storage) : (await active.person()).knowledge.identity.own.path;
       await createIfMissing(path, file === 'soul' ? DEFAULT_SOUL_TEXT : IDENTITY_TEMPLATE);
@@ -138,7 +136,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     async dispose() {
       closing.abort();
       shared.chats.dispose();
-      await Promise.all([active.close(), shared.tagger.dispose()]);
+      await Promise.all([user.close(), shared.tagger.dispose()]);
     },
   };
 }
@@ -161,7 +159,7 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
       emit({ type: 'state' });
       onChatEnd(session);
     }),
-    ollamas: new Ollamas(settings, !ports.waitsForLearning),
+    ollamas: new Ollamas(settings, !ports.waitsForLearning, ports.hostToken),
     scheduler: new Scheduler(),
     tagger: overrides.tagger ?? createTagger({ ...taggerFiles, encoderFolder }),
     triggers: new Triggers((mode) =>
@@ -186,7 +184,7 @@ async function search(
   const { facts: store, recall } = person.knowledge;
   const facts = await store.inForce();
   const catalogue = await person.ollamas.catalogue(signal).catch(() => undefined);
-  const embedder = await approvedEmbedder(person, catalogue);
+  const embedder = await embedderCheckedAtEachSend(person, catalogue);
   if (embedder)
     await recall.vectors.fill(facts, embedder, signal).catch((error: unknown) => person.log(messageOf(error)));
   const matches = await recall.search(facts, await queryFor(person, text, catalogue, signal), limit);

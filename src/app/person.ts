@@ -9,6 +9,7 @@ import type { Change } from '../protocol/events';
 import { watchFiles } from '../storage/files';
 import { Journal } from '../storage/journal';
 import { Telemetry, telemetryRecordSchema } from '../telemetry/telemetry';
+import { hiddenFrom, Isolation } from './assistants/isolation';
 import type { Chats } from './chats';
 import { Grounder } from './persona-grounding';
 import { PrivacyStore } from './privacy';
@@ -31,19 +32,26 @@ export interface Shared extends Omit<Conversation, 'knowledge' | 'telemetry' | '
 export interface Person extends Shared, Conversation {
   name: string;
   privacyStore: PrivacyStore;
+  isolation: Isolation;
   worker: Worker;
   warmer: Warmer;
-  /** Their knowledge as seen from each workspace that was ever opened, this one first. */
+  /**
+   * Their knowledge as seen from each workspace that was ever opened, this one first. A workspace that is or was
+   * isolated comes again at the end, with the files that it does not see, since forgetting must reach those too.
+   */
   everywhere(): Promise<Knowledge[]>;
   close(): Promise<void>;
 }
 
 export async function openPerson(shared: Shared, name: string): Promise<Person> {
   const global = userFolder(shared.storage, name);
-  const knowledgeIn = (workspace: string): Knowledge =>
-    new Knowledge({ global, workspace: userFolder(workspace, name) });
-  const knowledge = knowledgeIn(await shared.workspaces.current());
-  const elsewhere = async (): Promise<Knowledge[]> => (await shared.workspaces.all()).slice(1).map(knowledgeIn);
+  const knowledgeIn = (workspace: string, isolation = new Isolation(workspace)): Promise<Knowledge> =>
+    new Knowledge({ global, workspace: userFolder(workspace, name) }, () => isolation.read()).followIsolation();
+  const current = await shared.workspaces.current();
+  const isolation = new Isolation(current);
+  const knowledge = await knowledgeIn(current, isolation);
+  const elsewhere = async (): Promise<Knowledge[]> =>
+    Promise.all((await shared.workspaces.all()).slice(1).map((workspace) => knowledgeIn(workspace)));
   const privacyStore = new PrivacyStore(global);
   const conversation: Conversation = {
     ...shared,
@@ -72,15 +80,8 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       return { turns: session ? (await knowledge.sessions.read(session)).turns : [], liveSessions: shared.chats.live };
     },
   });
-  const stopWatching = watchFiles(
-    [
-      ...knowledge.facts.items.paths,
-      ...knowledge.identity.paths,
-      ...knowledge.agenda.items.paths,
-      ...knowledge.persona.paths,
-      privacyStore.file.path,
-    ],
-    () => shared.emit({ type: 'state' }),
+  const stopWatching = watchFiles([...knowledge.paths, privacyStore.file.path, isolation.file.path], () =>
+    shared.emit({ type: 'state' }),
   );
   // A saved soul holds from the next message either way. This has the model read it before that.
   const stopWatchingSoul = watchFiles([ownSoulPath(shared.storage)], () => void worker.wake());
@@ -90,9 +91,13 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     ...conversation,
     name,
     privacyStore,
+    isolation,
     worker,
     warmer,
-    everywhere: async () => [knowledge, ...(await elsewhere())],
+    async everywhere() {
+      const seen = [knowledge, ...(await elsewhere())];
+      return [...seen, ...(await Promise.all(seen.map(hiddenFrom))).flat()];
+    },
     close() {
       stopWatching();
       stopWatchingSoul();

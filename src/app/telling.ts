@@ -54,7 +54,8 @@ export async function remember(person: Person, text: string, scope?: Scope): Pro
   };
   const placed = await placeFact(await quickComparer(person, isEnglish), found, origin);
   const outcomes = await person.knowledge.exclusively(async () => {
-    if (scope === 'global' && placed.repeats) await person.knowledge.facts.move(placed.repeats.id, scope);
+    if (scope === 'global' && placed.repeats && !person.knowledge.isIsolated)
+      await person.knowledge.facts.move(placed.repeats.id, scope);
     return commitFact(person.knowledge, placed, origin);
   });
   return receiptsOf(person, origin.id, outcomes);

@@ -1,6 +1,7 @@
 import type { Sunwell } from '../app/api';
-import { refusal } from '../base/problem';
 
-export function serveMcp(_sunwell: Sunwell): Promise<void> {
-  return Promise.reject(refusal('This build has no MCP server.'));
+/** The SDK is a bundle of its own, which the other commands never load. */
+export async function serveMcp(sunwell: Sunwell): Promise<void> {
+  const { serve } = await import('./mcp-server');
+  await serve(sunwell);
 }

@@ -6,6 +6,7 @@ import { InvalidArgumentError } from 'commander';
 import { name, publisher } from '../../package.json';
 import { createSunwell } from '../app';
 import type { Sunwell } from '../app/api';
+import { NO_WORKSPACE, WORKSPACE_VARIABLE } from '../base/assistants';
 import { refusal } from '../base/problem';
 import { type Settings, settingsSchema } from '../base/settings';
 import { parseHost } from '../models/host';
@@ -36,11 +37,13 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
     'identity.enabled': options.identity,
     ...options.set,
   });
+  const uri = (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
   const sunwell = createSunwell({
     storage: resolve(options.storage ?? editorStorage()),
-    workspace: { uri: pathToFileURL(resolve(workspace)).href },
+    workspace: uri === NO_WORKSPACE ? undefined : { uri },
     project: { folders: () => [resolve(workspace)], isTrusted: () => true },
     waitsForLearning: true,
+    hostToken: () => Promise.resolve(process.env.SUNWELL_OLLAMA_TOKEN),
     installation: dirname(dirname(realpathSync(__filename))),
     settings: () => settings,
     log: (line) => options.verbose && console.error(line),

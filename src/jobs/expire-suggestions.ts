@@ -1,15 +1,22 @@
 import { daysSince, oldestFirst } from '../base/time';
 import type { Knowledge } from '../learning/knowledge';
-import { lastSaid } from '../memory/fact';
+import { isProposal, lastSaid } from '../memory/fact';
 
 const SUGGESTION_DAYS = 14;
 const MOST_SUGGESTIONS = 20;
+
+/** Agents' proposals take none of the places of the user's own suggestions. */
+export function expireProposals({ facts }: Knowledge, now: Date): Promise<void> {
+  return facts.items.change((fact) =>
+    isProposal(fact) && daysSince(lastSaid(fact), now) > SUGGESTION_DAYS ? undefined : fact,
+  );
+}
 
 /** Suggestions are few, and expire. */
 export async function expireSuggestions({ facts, identity, agenda }: Knowledge, now: Date): Promise<void> {
   const newestFirst = [
     ...(await facts.items.all())
-      .filter(({ isSuggested }) => isSuggested)
+      .filter((fact) => fact.isSuggested && !isProposal(fact))
       .map((fact) => ({ id: fact.id, at: lastSaid(fact) })),
     ...(await identity.observations.all()).filter(({ isSuggested }) => isSuggested),
     ...(await agenda.items.all()).filter(({ isSuggested }) => isSuggested).map(({ id, set }) => ({ id, at: set.at })),

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { type Problem, problemOf } from '../base/problem';
 import type { Activity } from '../identity/digest-triggers';
+import { embedderCheckedAtEachSend } from '../learning/checked-embedder';
 import type { Knowledge } from '../learning/knowledge';
-import { approvedEmbedder, needsConsent, type Services } from '../learning/services';
+import type { Services } from '../learning/services';
 import { isPending, type Turn } from '../memory/session';
-import type { Embedder } from '../models/ports';
 import { tryLease } from '../storage/locks';
 import { signCandidates } from './commit-exemplars';
 import { digestWhereDue } from './digest';
-import { expireSuggestions } from './expire-suggestions';
+import { expireProposals, expireSuggestions } from './expire-suggestions';
 import { type LearnedListener, learnTurn } from './learn-turn';
 import { ReplyScorer } from './score-replies';
 
@@ -85,6 +85,7 @@ export class Worker {
       await this.inBackground((signal) => this.digest(signal)),
       await this.inBackground((signal) => this.growPersona(signal)),
     ];
+    await expireProposals(knowledge, clock.now());
     // A user who approves everything first has nothing but suggestions.
     if (!this.services.settings()['learning.approveFirst']) await expireSuggestions(knowledge, clock.now());
     return steps.every(Boolean);
@@ -132,6 +133,7 @@ export class Worker {
       if (turn?.learned !== stage) return;
       // It has just been parked, and no more receipts will come.
       if (!isPending(turn)) return hooks.onLearned(turn, [], true);
+      await services.knowledge.followIsolation();
       await learnTurn(services, turn, hooks.onLearned, signal);
     }
   }
@@ -142,16 +144,11 @@ export class Worker {
     if (facts.length === 0) return;
     // Without Ollama, recall goes by keywords, and the next pass tries again.
     const catalogue = await ollamas.catalogue(signal).catch(() => undefined);
-    const embedder = await approvedEmbedder(this.services, catalogue);
+    const embedder = await embedderCheckedAtEachSend(this.services, catalogue);
     if (!embedder) return;
-    // A large import takes many requests, and consent is checked at each.
-    const embed: Embedder['embed'] = async (texts) => {
-      if (await approvedEmbedder(this.services, catalogue)) return embedder.embed(texts, signal);
-      throw needsConsent(embedder.destination, 'index your memories there');
-    };
     const forgettings = await knowledge.forgettings();
     try {
-      await knowledge.recall.vectors.fill(facts, { ...embedder, embed }, signal);
+      await knowledge.recall.vectors.fill(facts, embedder, signal);
     } finally {
       if ((await knowledge.forgettings()) !== forgettings)
         await knowledge.recall.vectors.keepOnly(await knowledge.facts.inForce());
@@ -172,7 +169,9 @@ export class Worker {
 
   /** False if the work failed. */
   private inBackground(work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
-    return this.services.scheduler.inBackground(work, this.stopping.signal).then(
+    const { knowledge, scheduler } = this.services;
+    const following = (signal: AbortSignal): Promise<void> => knowledge.followIsolation().then(() => work(signal));
+    return scheduler.inBackground(following, this.stopping.signal).then(
       () => true,
       (error: unknown) => this.note(error),
     );

@@ -19,6 +19,8 @@ export const factSchema = z.object({
   mentions: z.tuple([mentionSchema], mentionSchema),
   /** A suggestion is in no prompt until the user accepts it. */
   isSuggested: z.boolean().optional(),
+  /** The name that the agent which proposed it gave. Such a fact is not in the user's words, and has no quote. */
+  proposedBy: z.string().optional(),
   /** The facts that this one retired. */
   replaces: z.array(z.string()).optional(),
   isPinned: z.boolean().optional(),
@@ -32,6 +34,14 @@ export type Fact = Scoped<StoredFact>;
 
 export function isInForce(fact: StoredFact): boolean {
   return !fact.isSuggested && !fact.retired;
+}
+
+/** The session of what an agent proposed. */
+export const PROPOSED = 'proposal';
+
+/** Proposed by an agent, and not yet answered. */
+export function isProposal(fact: StoredFact): boolean {
+  return fact.isSuggested === true && fact.proposedBy !== undefined;
 }
 
 export function quoteOf(fact: StoredFact): string {

@@ -3,7 +3,7 @@ import type { Settings } from '../base/settings';
 import { destinationOf, parseHost } from './host';
 import { chooseModels, findModel, type InstalledModel, missingModel, type ModelChoice } from './model-choice';
 import { OllamaModel } from './ollama-model';
-import { OllamaServer } from './ollama-server';
+import { OllamaServer, type TokenSource } from './ollama-server';
 import type { Embedder, Generator } from './ports';
 
 /** A server, with what has been measured of each of its models. */
@@ -21,6 +21,7 @@ export class Ollamas {
   constructor(
     private readonly settings: () => Settings,
     private readonly asksInSteps = true,
+    private readonly tokenFor?: TokenSource,
   ) {}
 
   server(): OllamaServer {
@@ -41,7 +42,11 @@ export class Ollamas {
   private connection(): Connection {
     const host = parseHost(this.settings().host);
     if (this.current?.server.host.href !== host.href) {
-      this.current = { server: new OllamaServer(host), models: new Map(), asksInSteps: this.asksInSteps };
+      this.current = {
+        server: new OllamaServer(host, this.tokenFor),
+        models: new Map(),
+        asksInSteps: this.asksInSteps,
+      };
     }
     return this.current;
   }

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
+import { isToken } from '../base/assistants';
 import { messageOf, SunwellError } from '../base/problem';
 import { MINUTE } from '../base/time';
 import { destinationOf } from './host';
@@ -9,16 +10,29 @@ import { launchOllama, unreachable } from './ollama-process';
 import { PromptTooLong } from './ports';
 
 const LISTING_TIMEOUT_MS = 5000;
+const TOKEN_HINT =
+  ' If it needs a token, run "Sunwell: Set Ollama Token", or for the command line set SUNWELL_OLLAMA_TOKEN.';
 const START_ATTEMPTS = 120;
 /** Longer than Ollama's five minutes: a pause to think should not cost a reload and a cold cache. */
 export const KEEP_ALIVE_MS = 30 * MINUTE;
 const KEEP_ALIVE = `${KEEP_ALIVE_MS / MINUTE}m`;
 
+/** Gives the bearer token of the server at an address, if it has one. */
+export type TokenSource = (address: string) => Promise<string | undefined>;
+
 /** One Ollama server. Every method rejects with the signal's reason when aborted, and otherwise with a `SunwellError`. */
 export class OllamaServer {
   private readonly details = new Map<string, InstalledModel>();
 
-  constructor(readonly host: URL) {}
+  constructor(
+    readonly host: URL,
+    private readonly tokenFor?: TokenSource,
+  ) {}
+
+  /** Without a login, and the same however it was typed. */
+  get address(): string {
+    return this.host.origin + this.host.pathname.replace(/\/$/, '');
+  }
 
   async installed(signal: AbortSignal): Promise<InstalledModel[]> {
     const client = this.client(AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)]));
@@ -27,12 +41,14 @@ export class OllamaServer {
       return await Promise.all(models.map((model) => this.describe(client, model)));
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof SunwellError) throw error;
       const status = statusOf(error);
       if (!status && !(error instanceof SyntaxError)) throw await unreachable(this.host);
+      const hint = status === 401 || status === 403 ? TOKEN_HINT : '';
       // Starting Ollama would not help: the address is taken.
       throw new SunwellError({
         kind: 'ollama-stopped',
-        message: `What answers at ${this.host.host} is not Ollama, or does not let Sunwell in (${status ? `HTTP ${status}` : 'no JSON'}). Check the address.`,
+        message: `What answers at ${this.host.host} is not Ollama, or does not let Sunwell in (${status ? `HTTP ${status}` : 'no JSON'}). Check the address.${hint}`,
         fix: { kind: 'open-settings', label: 'Open Settings' },
       });
     }
@@ -81,7 +97,7 @@ export class OllamaServer {
       await this.installed(signal);
       throw new SunwellError({
         kind: 'model-failed',
-        message: `Ollama could not download ${model}: ${messageOf(error)}`,
+        message: `Ollama could not download ${model}: ${await this.withoutToken(error)}`,
         fix: { kind: 'download', label: 'Download Again', models: [model] },
       });
     }
@@ -124,9 +140,29 @@ export class OllamaServer {
     return new Ollama({
       host: origin + pathname,
       headers: username ? { Authorization: `Basic ${login}` } : undefined,
-      // Following a redirect could take a prompt to a host that the user never approved.
-      fetch: (url, init) => fetch(url, { ...init, signal, redirect: 'error' }),
+      fetch: async (url, init) => {
+        const headers = new Headers(init?.headers);
+        const token = await this.token();
+        if (token) headers.set('Authorization', `Bearer ${token}`);
+        // Following a redirect could take a prompt to a host that the user never approved.
+        return fetch(url, { ...init, headers, signal, redirect: 'error' });
+      },
     });
+  }
+
+  private async token(): Promise<string | undefined> {
+    const token = (await this.tokenFor?.(this.address))?.trim();
+    if (!token || isToken(token)) return token;
+    throw new SunwellError({
+      kind: 'input',
+      message: `The token for ${this.host.host} has a space, a line break or a character that is not ASCII.`,
+    });
+  }
+
+  /** A proxy may quote the request in its error, and errors reach the log. */
+  private async withoutToken(error: unknown): Promise<string> {
+    const token = await this.token();
+    return token ? messageOf(error).replaceAll(token, '[token]') : messageOf(error);
   }
 
   private async explain(error: unknown, model: string, signal: AbortSignal): Promise<SunwellError> {
@@ -141,7 +177,7 @@ export class OllamaServer {
     await this.installed(signal);
     return new SunwellError({
       kind: 'model-failed',
-      message: `${model} failed: ${messageOf(error)}`,
+      message: `${model} failed: ${await this.withoutToken(error)}`,
       fix: { kind: 'retry', label: 'Try Again' },
     });
   }

@@ -62,6 +62,7 @@ export const COMMANDS = [
     description: 'Chat without a log or any learning',
     needsChat: true,
   },
+  { name: 'isolate', id: 'isolate', title: 'Isolate Workspace', description: 'Keep this project apart, or stop' },
   { name: 'stats', id: 'stats', title: 'Show Statistics', description: 'Read the local telemetry' },
   { name: 'erase', id: 'erase', title: 'Erase Everything', description: 'Erase all that is kept about you' },
   { name: 'help', id: 'help', title: 'List Commands', description: 'List the commands' },

@@ -9,6 +9,8 @@ export interface SidebarView {
   users: { active: string; all: string[] };
   /** False with no folder open: there is no "this project" to move anything to. */
   hasWorkspace: boolean;
+  /** The workspace neither reads nor writes the global scope. */
+  isIsolated: boolean;
   mode: ModeStatus;
   /** `general` first. */
   modes: ModeView[];
@@ -71,6 +73,8 @@ export interface SuggestionRow {
   text: string;
   quote: string;
   scope: Scope;
+  /** The name that an agent gave, if this is its proposal. */
+  proposedBy?: string;
 }
 
 export interface GoalRow {

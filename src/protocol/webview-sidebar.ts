@@ -27,7 +27,10 @@ export const sidebarRequestSchema = z.discriminatedUnion('type', [
   /** A slash command whose effect the sidebar shows, so that only a failure is worth a notification. */
   z.object({ type: z.literal('switch'), command: z.string() }),
   z.object({ type: z.literal('fix'), fix: fixSchema }),
-  z.object({ type: z.literal('palette'), id: z.enum(['import', 'editIdentity', 'editSoul']) }),
+  z.object({
+    type: z.literal('palette'),
+    id: z.enum(['import', 'editIdentity', 'editSoul', 'copyMcpConfiguration', 'setHostToken']),
+  }),
 ]);
 export type SidebarRequest = z.infer<typeof sidebarRequestSchema>;
 

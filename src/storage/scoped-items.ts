@@ -1,9 +1,13 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { refusal } from '../base/problem';
 import { type Scope, SCOPES } from '../base/vocabulary';
 import { StoredFile } from './stored-file';
 
-export type ScopeFolders = Record<Scope, string>;
+export interface ScopeFolders extends Record<Scope, string> {
+  /** Whatever is added stays in the workspace. */
+  isIsolated?: boolean;
+}
 export type Scoped<Item> = Item & { scope: Scope };
 
 interface ItemFile<Item> {
@@ -19,7 +23,7 @@ export class ScopedItems<Item extends { id: string }> {
   private merged?: { sources: ItemFile<Item>[]; items: Scoped<Item>[] };
 
   constructor(
-    folders: ScopeFolders,
+    private readonly folders: ScopeFolders,
     fileName: string,
     private readonly itemSchema: z.ZodType<Item>,
   ) {
@@ -50,8 +54,9 @@ export class ScopedItems<Item extends { id: string }> {
   }
 
   /** Adds the items that are in neither scope and were never erased, and gives those. `limit` may trim or refuse. */
-  async add(scope: Scope, items: readonly Item[], limit: (items: Item[]) => Item[]): Promise<Item[]> {
+  async add(wanted: Scope, items: readonly Item[], limit: (items: Item[]) => Item[]): Promise<Item[]> {
     if (items.length === 0) return [];
+    const scope = this.folders.isIsolated ? 'workspace' : wanted;
     // One item that is not valid would make the whole file unreadable.
     for (const item of items) this.itemSchema.parse(item);
     const other = await this.files[scope === 'global' ? 'workspace' : 'global'].read();
@@ -83,6 +88,8 @@ export class ScopedItems<Item extends { id: string }> {
 
   /** Writes the copy before it removes the original, so that a crash loses nothing. */
   async move(id: string, to: Scope, limit: (items: Item[]) => Item[]): Promise<void> {
+    if (to === 'global' && this.folders.isIsolated)
+      throw refusal('This project is isolated, so nothing can be moved out of it. /isolate off ends that.');
     const from = this.files[to === 'global' ? 'workspace' : 'global'];
     const item = (await from.read()).items.find((candidate) => candidate.id === id);
     if (!item) return;

@@ -3,6 +3,8 @@ import type { PreloadOptions, Sunwell } from '../app/api';
 import { type Fix, problemOf } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
+import { tokenKey, tokenReader } from './assistants/host-tokens';
+import { workspaceUri } from './assistants/mcp';
 import { confirm } from './dialogs';
 import { Documents } from './documents';
 import { carryOut } from './fixes';
@@ -35,13 +37,18 @@ export class EditorHost implements Host {
   private hasOffered = false;
 
   constructor(readonly context: vscode.ExtensionContext) {
-    const settingsListener = vscode.workspace.onDidChangeConfiguration((event) => {
-      if (!event.affectsConfiguration('sunwell')) return;
+    const reconnect = (): void => {
       this.changes.fire({ type: 'state' });
-      // The new host or model may be what pending work was waiting for.
+      // The new host, model or token may be what pending work was waiting for.
       void this.loading?.then((core) => core.settle());
-    });
-    context.subscriptions.push(this.log, this.documents, this.changes, settingsListener);
+    };
+    context.subscriptions.push(
+      this.log,
+      this.documents,
+      this.changes,
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('sunwell') && reconnect()),
+      context.secrets.onDidChange(({ key }) => key.startsWith(tokenKey('')) && reconnect()),
+    );
   }
 
   core(): Promise<Sunwell> {
@@ -115,7 +122,7 @@ export class EditorHost implements Host {
   private async load(): Promise<Sunwell> {
     const { createSunwell, parseSettings } = await import('../app');
     const { context } = this;
-    const project = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
+    const project = workspaceUri();
     const core = createSunwell({
       storage: context.globalStorageUri.fsPath,
       workspace: project && { uri: project.toString(), storage: context.storageUri?.fsPath },
@@ -125,6 +132,7 @@ export class EditorHost implements Host {
         isTrusted: () => vscode.workspace.isTrusted,
       },
       secrets: context.secrets,
+      hostToken: tokenReader(context),
       installation: context.extensionPath,
       settings: () => parseSettings(userSettings(context.extension)),
       log: (line) => this.log.info(line),

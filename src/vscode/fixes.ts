@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Sunwell } from '../app/api';
+import { receivedBy } from '../base/assistants';
 import type { Fix } from '../base/problem';
 import type { Progress } from '../protocol/events';
 import { confirm, type Report, withCancellableProgress } from './dialogs';
@@ -65,8 +66,7 @@ function reportBytes(report: Report, { label, completed, total }: Progress): voi
 function askConsent(destination: string): Promise<boolean> {
   return confirm(
     `Let ${destination} receive what Sunwell has learned about you?`,
-    'Your facts and the way you like to be answered will leave this machine with your messages. ' +
-      "You can take this back in Sunwell's sidebar.",
+    `${receivedBy(destination)} You can take this back in Sunwell's sidebar.`,
     'Allow',
   );
 }

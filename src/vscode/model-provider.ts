@@ -1,6 +1,9 @@
 import * as vscode from 'vscode';
-import type { ChatMessage } from '../base/chat';
+import type { Problem } from '../base/problem';
+import { estimateTokens, messageTokens } from '../base/tokens';
 import type { ModelRow } from '../protocol/views';
+import { coreMessages } from './assistants/messages';
+import { warnOnce } from './assistants/warnings';
 import { signalOf } from './dialogs';
 import type { Host } from './host';
 import { coalesce } from './webviews/coalesce';
@@ -10,7 +13,7 @@ export const VENDOR = 'sunwell';
 export const AUTOMATIC_MODEL = 'sunwell auto';
 
 const WINDOW_UNTIL_KNOWN = 4096;
-const CHARACTERS_PER_TOKEN = 3.5;
+const NO_INPUT = { type: 'object', properties: {} };
 
 /**
  * Puts Ollama's models in the Chat view's picker. Without Copilot, VS Code runs a participant only if such a model has
@@ -32,19 +35,23 @@ export function registerModelProvider(host: Host): vscode.Disposable {
     onDidChangeLanguageModelChatInformation: changed.event,
     provideLanguageModelChatInformation: () => [automaticEntry(rows), ...rows.map(entryOf)],
     async provideLanguageModelChatResponse({ id }, messages, { toolMode, tools = [] }, progress, token) {
-      if (toolMode === vscode.LanguageModelChatToolMode.Required && tools.length > 0) {
-        throw new Error("Sunwell's models answer in text and call no tools.");
-      }
-      const core = await host.core();
-      const name = id === AUTOMATIC_MODEL ? (defaultOf(await core.chatModels())?.name ?? id) : id;
-      for await (const text of core.complete(name, messages.map(coreMessage), signalOf(token))) {
-        progress.report(new vscode.LanguageModelTextPart(text));
+      const request = {
+        model: id === AUTOMATIC_MODEL ? undefined : id,
+        messages: coreMessages(messages),
+        tools: tools.map(({ name, description, inputSchema = NO_INPUT }) => ({ name, description, inputSchema })),
+        mustCallTool: toolMode === vscode.LanguageModelChatToolMode.Required,
+        onWarning: (problem: Problem): void => void warnOnce(host, problem),
+      };
+      for await (const piece of (await host.core()).relay(request, signalOf(token))) {
+        progress.report(
+          typeof piece === 'string'
+            ? new vscode.LanguageModelTextPart(piece)
+            : new vscode.LanguageModelToolCallPart(piece.id, piece.name, piece.input),
+        );
       }
     },
-    provideTokenCount(_model, input) {
-      const { length } = typeof input === 'string' ? input : coreMessage(input).content;
-      return Promise.resolve(Math.ceil(length / CHARACTERS_PER_TOKEN));
-    },
+    provideTokenCount: (_model, input) =>
+      Promise.resolve(typeof input === 'string' ? estimateTokens(input) : messageTokens(coreMessages([input]))),
   });
   // VS Code asks a provider for its models only once somebody selects one.
   void vscode.lm.selectChatModels({ vendor: VENDOR });
@@ -86,13 +93,5 @@ function entry(id: string, contextTokens: number): vscode.LanguageModelChatInfor
     maxOutputTokens,
     capabilities: { toolCalling: true },
     isUserSelectable: true,
-  };
-}
-
-function coreMessage({ role, content }: vscode.LanguageModelChatRequestMessage): ChatMessage {
-  const { User, Assistant } = vscode.LanguageModelChatMessageRole;
-  return {
-    role: role === User ? 'user' : role === Assistant ? 'assistant' : 'system',
-    content: content.map((part) => (part instanceof vscode.LanguageModelTextPart ? part.value : '')).join(''),
   };
 }

@@ -91,6 +91,7 @@ function withChat(test) {
       extensionPath: extension().extensionPath,
       globalStorageUri: vscode.Uri.file(join(storage, 'global')),
       storageUri: vscode.Uri.file(join(storage, 'workspace')),
+      secrets: { get: async () => undefined, store: async () => {}, onDidChange: new vscode.EventEmitter().event },
       subscriptions: [],
     };
     const host = new EditorHost(context);

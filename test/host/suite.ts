@@ -1,11 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
+import { assistantTests } from './assistant-tests';
 import { extensionTests } from './extension-tests';
 import { participantTests } from './participant-tests';
 
 /** The extension host calls this. The result also goes to a file, because code-server reports no exit code. */
 export async function run(): Promise<void> {
-  const tests = Object.entries({ ...extensionTests, ...participantTests });
+  const tests = Object.entries({ ...extensionTests, ...participantTests, ...assistantTests });
   const failures: string[] = [];
   for (const [name, test] of tests) {
     try {

@@ -1,8 +1,10 @@
 import { refusal } from '../../base/problem';
+import { count } from '../../base/text';
 import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
 import { eraseEverything } from '../forgetting';
 import { exportAll } from '../export';
-import { type Invocation, line, type Outcome, say } from './command';
+import type { Person } from '../person';
+import { type Handler, type Invocation, line, type Outcome, say } from './command';
 
 export async function pause({ person }: Invocation): Promise<Outcome> {
   await person.privacyStore.setPaused(true);
@@ -34,8 +36,53 @@ export async function switchUser({ person, argument, session }: Invocation): Pro
   }
   const { name, isNew } = await person.users.switchTo(argument);
   if (name === person.name) return say(`Sunwell is already talking to ${name}.`);
-  const fresh = session && (isIncognito(session) ? INCOGNITO_PREFIX : '') + person.clock.newId();
+  const fresh = freshSession(person, session);
   return { ...say(isNew ? `Added ${name}, about whom nothing is known yet.` : `Switched to ${name}.`), session: fresh };
+}
+
+function freshSession({ clock }: Person, session: string | undefined): string | undefined {
+  return session && (isIncognito(session) ? INCOGNITO_PREFIX : '') + clock.newId();
+}
+
+export async function isolate({ person, argument, session }: Invocation): Promise<Outcome> {
+  const { knowledge, isolation } = person;
+  if (!person.hasWorkspace) throw refusal('Open a folder first: only a project can be isolated.');
+  const wanted = argument.toLowerCase().split(/\s+/).join(' ');
+  if (!['', 'on', 'off', 'off confirm'].includes(wanted)) throw refusal('/isolate takes on, off or nothing.');
+  if (!wanted) {
+    const [label, command] = knowledge.isIsolated ? ['End isolation', 'off'] : ['Isolate this project', 'on'];
+    return { ...say(describeIsolation(knowledge.isIsolated)), choices: [{ label, command: `/isolate ${command}` }] };
+  }
+  const pending = wanted === 'off' && knowledge.isIsolated ? (await knowledge.sessions.pending()).turns.length : 0;
+  if (pending > 0) {
+    return {
+      ...say(`Sunwell has yet to learn from ${count(pending, 'message')} here, which could then hold everywhere.`),
+      choices: [{ label: 'End isolation anyway', command: '/isolate off confirm' }],
+    };
+  }
+  const isChange = (wanted === 'on') !== knowledge.isIsolated;
+  await isolation.set(wanted === 'on');
+  await knowledge.followIsolation();
+  // The replies so far rest on what was known before the switch.
+  return {
+    ...say(describeIsolation(knowledge.isIsolated)),
+    session: isChange ? freshSession(person, session) : undefined,
+  };
+}
+
+/** For a command that follows a global change into every project. An isolated one has made no such change. */
+export function withinIsolation(handler: Handler): Handler {
+  return (invocation) => {
+    const { person } = invocation;
+    if (!person.knowledge.isIsolated) return handler(invocation);
+    return handler({ ...invocation, person: { ...person, everywhere: () => Promise.resolve([person.knowledge]) } });
+  };
+}
+
+function describeIsolation(isIsolated: boolean): string {
+  return isIsolated
+    ? 'This project is isolated: it uses nothing that holds everywhere, and all that it learns stays in it.'
+    : 'This project is not isolated: it uses what holds everywhere, and can add to that.';
 }
 
 export function incognito({ person, argument, session }: Invocation): Promise<Outcome> {

@@ -6,7 +6,7 @@ import type { TurnInput } from '../../protocol/events';
 import { mentioning } from '../forgetting';
 import type { Person } from '../person';
 import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
-import { erase, incognito, pause, resume, switchUser, exportEverything } from './data';
+import { erase, incognito, isolate, pause, resume, switchUser, exportEverything, withinIsolation } from './data';
 import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
 import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
@@ -46,7 +46,7 @@ const HANDLERS: Record<CommandName, Handler> = {
   identity: showIdentity,
   'identity rate': rate,
   'identity refresh': refresh,
-  'identity clear': clear,
+  'identity clear': withinIsolation(clear),
   'identity pause': pause,
   'identity resume': resume,
   'identity export': exportEverything,
@@ -54,6 +54,7 @@ const HANDLERS: Record<CommandName, Handler> = {
   'identity restore': restoreVersion,
   user: switchUser,
   incognito,
+  isolate,
   stats,
   erase,
   help: () => Promise.resolve({ lines: COMMANDS.map(({ name, description }) => item(`/${name}`, description)) }),

@@ -15,6 +15,7 @@ export async function healthOf(person: Person, damage: readonly Problem[]): Prom
     person.knowledge.sessions.pending().catch(note),
     person.privacy(),
     person.privacyStore.file.read().catch(note),
+    person.isolation.file.read().catch(note),
     person.knowledge.facts.items.all().catch(note),
   ]);
   const pending = queue?.turns.length ?? 0;
@@ -27,9 +28,10 @@ export async function healthOf(person: Person, damage: readonly Problem[]): Prom
   const learning = model?.destination.isLocal ? 'Learning locally' : `Learning on ${model?.destination.id ?? 'Ollama'}`;
   const lead = { paused: 'Learning is paused', blocked: 'Learning is waiting', learning }[state];
   const problems = [...blocking, ...damage, ...(queue?.problems ?? []), ...(await missingExtras(person, signal))];
+  const notes = [person.knowledge.isIsolated && 'isolated', pending > 0 && `${pending} pending`];
   return {
     state,
-    summary: pending > 0 ? `${lead} · ${pending} pending` : lead,
+    summary: [lead, ...notes].filter(Boolean).join(' · '),
     pending,
     problems: [...new Map(problems.map((problem) => [problem.message, problem])).values()],
   };

@@ -1,7 +1,7 @@
 import { describeDay } from '../../base/time';
 import { describeTrait } from '../../identity/versions';
 import type { Services } from '../../learning/services';
-import { byImportance, type Fact, lastSaid, quoteOf } from '../../memory/fact';
+import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../memory/fact';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
 
 export async function memoryPage(
@@ -29,7 +29,8 @@ export const IMPORTED = 'import';
 
 function memoryRow(fact: Fact, now: Date): MemoryRow {
   const { id, text, scope, mentions } = fact;
-  const how = mentions.at(-1)?.session === IMPORTED ? 'imported' : 'you said so';
+  const source = mentions.at(-1)?.session;
+  const how = source === IMPORTED ? 'imported' : source === PROPOSED ? 'an agent proposed it' : 'you said so';
   const details = [mentions.length > 1 && `${mentions.length} times`, fact.isEdited && 'edited'].filter(Boolean);
   const reason = [`${how} ${describeDay(lastSaid(fact), now)}`, ...details].join(' · ');
   return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
@@ -43,9 +44,11 @@ export async function inbox({ knowledge }: Services): Promise<SuggestionRow[]> {
       .map((fact): SuggestionRow => ({
         id: fact.id,
         kind: 'fact',
-        text: fact.text,
+        // In the text, so that no view can show it as the user's own.
+        text: fact.proposedBy === undefined ? fact.text : `An agent proposes: ${fact.text}`,
         quote: quoteOf(fact),
         scope: fact.scope,
+        proposedBy: fact.proposedBy,
       })),
     ...observations
       .filter(({ isSuggested }) => isSuggested)

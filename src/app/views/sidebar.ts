@@ -31,13 +31,16 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
     health: await healthOf(person, damage),
     users: { active, all },
     hasWorkspace: person.hasWorkspace,
+    isIsolated: person.knowledge.isIsolated,
     mode: person.chats.status,
     modes: modes.map(({ name }) => modeView(resolveStyle(identity, name, now), now)),
     profile: resolveStyle(identity, 'general', now).profile,
     // A file that cannot be read is already among the health's problems.
     inbox: await inbox(person).catch(() => []),
     agenda,
-    versions: placedVersions(identity, now).map((version) => versionRow(version, now)),
+    versions: placedVersions(identity, now).map((version) =>
+      versionRow(person.knowledge.isIsolated ? { ...version, scope: 'workspace' } : version, now),
+    ),
     persona,
     consents: [...(await person.privacy()).consents],
   };
@@ -60,6 +63,7 @@ export function blockedSidebar(problem: Problem, mode: ModeStatus): SidebarView 
     health: { state: 'blocked', summary: 'Sunwell cannot open its storage', pending: 0, problems: [problem] },
     users: { active: '', all: [] },
     hasWorkspace: false,
+    isIsolated: false,
     mode,
     modes: [],
     profile: { tone: '', pace: '', values: [], confidence: 0 },

@@ -38,11 +38,11 @@ export function App(): VNode {
       <Fragment key={view.users.active}>
         <Inbox suggestions={view.inbox} />
         <Identity view={view} />
-        <Memories hasWorkspace={view.hasWorkspace} />
+        <Memories hasWorkspace={view.hasWorkspace && !view.isIsolated} />
         <Agenda goals={view.agenda} />
         <Changes versions={view.versions} />
         <Persona persona={view.persona} />
-        <Data consents={view.consents} />
+        <Data view={view} />
       </Fragment>
     </main>
   );

@@ -1,26 +1,27 @@
 import type { VNode } from 'preact';
+import { MCP_CALLERS, receivedBy, TOOL_CALLERS } from '../../base/assistants';
+import type { SidebarView } from '../../protocol/views';
+import type { SidebarRequest } from '../../protocol/webview-sidebar';
 import { Button, Icon } from '../shared/buttons';
 import { act, ask, runCommand } from './host';
 import { Section } from './section';
 
-export function Data({ consents }: { consents: string[] }): VNode {
-  const palette = (id: 'import' | 'editIdentity' | 'editSoul') => (): void => void ask({ type: 'palette', id });
+type PaletteId = Extract<SidebarRequest, { type: 'palette' }>['id'];
+
+export function Data({ view: { consents, hasWorkspace, isIsolated } }: { view: SidebarView }): VNode {
+  const palette = (id: PaletteId) => (): void => void ask({ type: 'palette', id });
+  const notAllowed = [TOOL_CALLERS, MCP_CALLERS].filter((destination) => !consents.includes(destination));
   return (
     <Section title="Data">
       <p class="muted">
         {consents.length === 0 ? 'What Sunwell learned stays on this machine.' : 'What Sunwell learned may be sent to:'}
       </p>
-      {consents.length > 0 && (
-        <ul class="consents" aria-label="Who receives it">
-          {consents.map((destination) => (
-            <li key={destination} class="line">
-              <Icon name="cloud" />
-              <p class="spacer">{destination}</p>
-              <Button look="link" label="Revoke" onClick={() => act({ type: 'revoke', destination })} />
-            </li>
-          ))}
-        </ul>
-      )}
+      <ul class="consents" aria-label="Who receives it">
+        {[...consents, ...notAllowed].map((destination) => (
+          <Destination key={destination} destination={destination} isAllowed={consents.includes(destination)} />
+        ))}
+      </ul>
+      {hasWorkspace && <IsolationSwitch isIsolated={isIsolated} />}
       <div class="buttons">
         <Button label="Export" onClick={() => runCommand('/identity export')} />
         <Button label="Import" onClick={palette('import')} />
@@ -29,7 +30,44 @@ export function Data({ consents }: { consents: string[] }): VNode {
       <div class="buttons files small">
         <Button look="link" label="Edit the identity file" onClick={palette('editIdentity')} />
         <Button look="link" label="Edit SOUL.md" onClick={palette('editSoul')} />
+        <Button look="link" label="Copy MCP configuration" onClick={palette('copyMcpConfiguration')} />
+        <Button look="link" label="Set Ollama token" onClick={palette('setHostToken')} />
       </div>
     </Section>
+  );
+}
+
+function Destination({ destination, isAllowed }: { destination: string; isAllowed: boolean }): VNode {
+  const allow = (): void => void ask({ type: 'fix', fix: { kind: 'consent', label: 'Allow', destination } });
+  return (
+    <li aria-label={destination}>
+      <div class="line">
+        <Icon name={isAllowed ? 'cloud' : 'circle-slash'} />
+        <p class="spacer">{destination}</p>
+        <Button
+          look="link"
+          label={isAllowed ? 'Revoke' : 'Allow…'}
+          onClick={isAllowed ? () => act({ type: 'revoke', destination }) : allow}
+        />
+      </div>
+      <p class="small muted explanation">{isAllowed ? receivedBy(destination) : 'Receives nothing.'}</p>
+    </li>
+  );
+}
+
+/** It shows what is stored, so a click changes it only once the host has. */
+function IsolationSwitch({ isIsolated }: { isIsolated: boolean }): VNode {
+  const toggle = (event: Event): void => {
+    event.preventDefault();
+    runCommand(isIsolated ? '/isolate off' : '/isolate on');
+  };
+  return (
+    <div class="isolation">
+      <label class="line">
+        <input type="checkbox" role="switch" checked={isIsolated} onClick={toggle} />
+        Isolate this project
+      </label>
+      <p class="small muted explanation">It then uses nothing that holds everywhere, and adds nothing to that.</p>
+    </div>
   );
 }

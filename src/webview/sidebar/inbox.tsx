@@ -13,12 +13,12 @@ export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode 
     <Section title="Inbox" count={suggestions.length}>
       <p class="small muted">Not used until you accept.</p>
       <ul class="rows inbox">
-        {suggestions.map(({ id, kind, text, quote, scope }) => (
+        {suggestions.map(({ id, kind, text, quote, scope, proposedBy }) => (
           <Row
             key={id}
             text={text}
             quote={quote}
-            reason={`${kind} · ${SCOPE_NAMES[scope]}`}
+            reason={`${proposedBy ? `from “${proposedBy}”, not your words` : kind} · ${SCOPE_NAMES[scope]}`}
             tools={
               <>
                 <Button look="link" label="Accept" onClick={() => act({ type: 'accept', id })} />

@@ -75,7 +75,7 @@ export function ModePanel({ mode, view }: { mode: ModeView; view: SidebarView })
       {traits.length > 0 && (
         <ul class="rows" aria-label="Traits">
           {traits.map((trait) => (
-            <Trait key={trait.id} trait={trait} canMove={view.hasWorkspace} />
+            <Trait key={trait.id} trait={trait} canMove={view.hasWorkspace && !view.isIsolated} />
           ))}
         </ul>
       )}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../base/assistants';
+import { LIMITS } from '../base/limits';
+import { scopeSchema } from '../base/vocabulary';
+
+/** The tools for other assistants. MCP serves them all, and VS Code's agent mode those that only read. */
+export const ASSISTANT_TOOLS = {
+  [IDENTITY_TOOL]: {
+    title: 'How the User Likes to Be Answered',
+    description:
+      'Gives the style in which this user likes to be answered. Call it once at the start of a task, and follow it.',
+    isReadOnly: true,
+    input: z.object({
+      mode: z
+        .string()
+        .max(100)
+        .optional()
+        .describe("general (the default), code-review, brainstorm, or the name of one of the user's own modes."),
+    }),
+  },
+  [RECALL_TOOL]: {
+    title: 'Recall Facts About the User',
+    description:
+      'Searches what the user has said about themselves and this project: tools, conventions, people and decisions. Call it before you assume or ask.',
+    isReadOnly: true,
+    input: z.object({
+      query: z.string().trim().min(1).max(2000).describe('A question, or a few words.'),
+      limit: z.int().min(1).max(20).default(7).describe('The most facts to give.'),
+    }),
+  },
+  [PROPOSAL_TOOL]: {
+    title: 'Propose a Memory',
+    description:
+      'Proposes one lasting fact about the user or this project. It waits in their inbox, and is not used unless they accept it.',
+    isReadOnly: false,
+    input: z.object({
+      text: z.string().min(1).max(LIMITS.factCharacters).describe('One sentence, such as "User deploys with Nomad".'),
+      scope: scopeSchema.default('workspace').describe('workspace for this project, or global for the user anywhere.'),
+    }),
+  },
+} as const;
+
+export type AssistantTool = keyof typeof ASSISTANT_TOOLS;
+export type ToolInput<Name extends AssistantTool> = z.infer<(typeof ASSISTANT_TOOLS)[Name]['input']>;

@@ -1,0 +1,90 @@
+import * as vscode from 'vscode';
+import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE, NO_WORKSPACE, WORKSPACE_VARIABLE } from '../../base/assistants';
+import { inform } from '../dialogs';
+import type { Host } from '../host';
+import { userSettings } from '../settings';
+import { warnOnce } from './warnings';
+
+interface Launch {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+}
+
+/** The settings that bear on the server's tools. */
+const PASSED_ON = ['host', 'embeddingModel', 'identity.enabled', 'identity.globalFallback'];
+
+/** The one URI that stands for this window's workspace. */
+export function workspaceUri(): vscode.Uri | undefined {
+  return vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
+}
+
+/** Offers `sunwell mcp` to VS Code. Nobody starts that one by hand, so it checks consent at each call. */
+export function registerMcpServer(host: Host): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (PASSED_ON.some((name) => event.affectsConfiguration(`sunwell.${name}`))) changed.fire();
+    }),
+    vscode.lm.registerMcpServerDefinitionProvider('sunwell', {
+      onDidChangeMcpServerDefinitions: changed.event,
+      provideMcpServerDefinitions: () => [offeredServer(host.context)],
+      resolveMcpServerDefinition(server) {
+        void host.attempt(() => askUnlessAllowed(host));
+        return server;
+      },
+    }),
+  );
+}
+
+export function offeredServer(context: vscode.ExtensionContext): vscode.McpStdioServerDefinition {
+  const { command, args, env } = launchOf(context, { ...thisWorkspace(), [NEEDS_CONSENT_VARIABLE]: '1' });
+  const { version } = context.extension.packageJSON as { version: string };
+  return new vscode.McpStdioServerDefinition('Sunwell', command, args, env, version);
+}
+
+async function askUnlessAllowed(host: Host): Promise<void> {
+  if ((await (await host.core()).sidebar()).consents.includes(MCP_CALLERS)) return;
+  await warnOnce(host, {
+    kind: 'consent',
+    message: "VS Code has started Sunwell's MCP server, which shares nothing until you allow it.",
+    fix: { kind: 'consent', label: `Allow ${MCP_CALLERS}`, destination: MCP_CALLERS },
+  });
+}
+
+export async function copyMcpConfiguration({ context }: Host): Promise<void> {
+  const anywhere = { label: 'The folder in which the client starts', detail: 'For an agent in a terminal', env: {} };
+  const here = { label: 'This project', detail: 'Wherever the client starts', env: thisWorkspace() };
+  const title = "Which project's memories should the client get?";
+  const chosen = workspaceUri() ? await vscode.window.showQuickPick([here, anywhere], { title }) : anywhere;
+  if (!chosen) return;
+  const configuration = { mcpServers: { sunwell: launchOf(context, chosen.env) } };
+  await vscode.env.clipboard.writeText(`${JSON.stringify(configuration, null, 2)}\n`);
+  inform(
+    'Copied. A client that you give this to can read your guide and search your facts, until you remove it there.',
+  );
+}
+
+function thisWorkspace(): Record<string, string> {
+  return { [WORKSPACE_VARIABLE]: workspaceUri()?.toString() ?? NO_WORKSPACE };
+}
+
+/** It runs on the editor's own Node. Clients keep this in files, so it holds neither a token nor the host's login. */
+function launchOf(context: vscode.ExtensionContext, env: Record<string, string>): Launch {
+  const settings = Object.entries(userSettings(context.extension))
+    .filter(([name]) => PASSED_ON.includes(name))
+    .map(([name, value]) => [name, name === 'host' ? String(value).replace(/[^/]*@/, '') : String(value)].join('='));
+  const storage = context.globalStorageUri.fsPath;
+  return {
+    command: process.execPath,
+    args: [
+      context.asAbsolutePath('dist/cli.js'),
+      'mcp',
+      '--storage',
+      storage,
+      ...settings.flatMap((one) => ['--set', one]),
+    ],
+    env: { ELECTRON_RUN_AS_NODE: '1', ...env },
+  };
+}

@@ -1,0 +1,83 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE, WORKSPACE_VARIABLE } from '../../src/base/assistants';
+import { machine, temporaryFolder } from '../support/core';
+import { tagger } from '../support/dana';
+import { allow, BRIEF, revoke } from './support';
+
+const CLI = resolve('dist/cli.js');
+
+/** The SDK's client on the built command line, beside a window that is open on the same store. */
+async function connected(variables = () => ({})) {
+  const { open, storage, ollama } = await machine({ tagger });
+  const folder = temporaryFolder();
+  const window = open(folder);
+  await window.say('my cat is Milo. keep it short');
+  const client = new Client({ name: 'test agent', version: '1' });
+  const args = [CLI, 'mcp', '--storage', storage, '--host', ollama.host];
+  const env = variables(folder);
+  const cwd = env[WORKSPACE_VARIABLE] ? temporaryFolder() : folder;
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, cwd }));
+  onTestFinished(() => client.close());
+  async function call(tool, input = {}) {
+    const { content, isError } = await client.callTool({ name: `sunwell_${tool}`, arguments: input });
+    return (isError ? 'Error: ' : '') + content[0].text;
+  }
+  return { window, client, call };
+}
+
+test('started by hand, it lists and serves its tools, and follows the open window', async () => {
+  const { window, client, call } = await connected();
+  expect((await client.listTools()).tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
+    ['sunwell_identity', true],
+    ['sunwell_recall', true],
+    ['sunwell_propose_memory', false],
+  ]);
+  expect(await call('identity')).toContain(BRIEF);
+  expect(await call('identity', { mode: 'brainstorm' })).toContain('This is a brainstorm.');
+  expect(await call('recall', { query: 'cat' })).toContain('Milo');
+  expect(await call('recall', { query: 7 })).toMatch(/^Error: .*query/s);
+  await window.say('we use Postgres');
+  expect(await call('recall', { query: 'Postgres' })).toContain('Postgres');
+
+  await call('propose_memory', { text: 'User deploys with Nomad' });
+  expect((await window.sidebar()).inbox).toMatchObject([{ proposedBy: 'test agent', quote: '' }]);
+  expect((await window.facts()).join()).not.toContain('Nomad');
+  await window.runCommand('/identity pause');
+  expect(await call('propose_memory', { text: 'User likes tea' })).toMatch(/^Error: .*paused/);
+  await window.runCommand('/isolate on');
+  expect(await call('recall', { query: 'cat' })).not.toContain('Milo');
+});
+
+test('as VS Code starts it, it checks consent at each call', async () => {
+  const { window, call } = await connected((folder) => ({
+    [NEEDS_CONSENT_VARIABLE]: '1',
+    [WORKSPACE_VARIABLE]: pathToFileURL(folder).href,
+  }));
+  await window.say('we use Postgres');
+  const recall = () => call('recall', { query: 'Postgres' });
+  expect(await recall()).toMatch(/^Error: Sunwell shares nothing/);
+  await allow(window, MCP_CALLERS);
+  expect(await recall()).toContain('Postgres');
+  await revoke(window, MCP_CALLERS);
+  expect(await recall()).toMatch(/^Error: Sunwell shares nothing/);
+});
+
+test('it answers a script that closes its input at once, and then ends', () => {
+  const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'sunwell_identity', arguments: {} } };
+  const { stdout, status } = spawnSync(process.execPath, [CLI, 'mcp', '--storage', temporaryFolder()], {
+    input: `${JSON.stringify(request)}\r\n`,
+  });
+  expect(JSON.parse(stdout).result.content[0].text).toMatch(/^Nothing is known/);
+  expect(status).toBe(0);
+});
+
+test('the other commands do not load the SDK', () => {
+  expect(readFileSync(resolve('dist/mcp-server.js'), 'utf8')).toContain('tools/list');
+  expect(readFileSync(CLI, 'utf8')).not.toContain('tools/list');
+});
