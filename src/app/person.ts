@@ -36,8 +36,8 @@ export interface Person extends Shared, Conversation {
   worker: Worker;
   warmer: Warmer;
   /**
-   * Their knowledge as seen from each workspace that was ever opened, this one first. A workspace that is or was
-   * isolated comes again at the end, with the files that it does not see, since forgetting must reach those too.
+   * Their knowledge as seen from each workspace that was ever opened, this one first. Last come the files that
+   * isolation hides from a workspace, since forgetting must reach those too.
    */
   everywhere(): Promise<Knowledge[]>;
   close(): Promise<void>;

@@ -30,9 +30,12 @@ export class Isolation {
   }
 }
 
-/** What a workspace does not see: the global scope while it is isolated, and afterwards what stood in for that. */
+/**
+ * What a workspace does not see: the global scope while it is isolated, and afterwards what stood in for that. The
+ * stand-in also takes the place of the workspace's folder, so that no chat log comes twice.
+ */
 export async function hiddenFrom({ folders, isIsolated }: Knowledge): Promise<Knowledge[]> {
-  if (isIsolated) return [new Knowledge(folders)];
-  if (!(await stampOf(isolatedFolders(folders).global))) return [];
-  return [await new Knowledge(folders, () => Promise.resolve(true)).followIsolation()];
+  const standIn = isolatedFolders(folders).global;
+  if (isIsolated) return [new Knowledge({ global: folders.global, workspace: standIn })];
+  return (await stampOf(standIn)) ? [new Knowledge({ global: standIn, workspace: standIn })] : [];
 }

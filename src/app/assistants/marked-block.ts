@@ -4,8 +4,9 @@ import { oneLine } from '../../base/text';
 export const STYLE_HEADING = '## User Interaction Style';
 
 /** The markers end and start a line, so that code or prose that only names them is left alone. */
-const BLOCK = /<!-- *sunwell:begin *-->[ \t]*\r?\n(?:(?!<!-- *sunwell:)[^])*?^[ \t]*<!-- *sunwell:end *-->/gim;
-const STYLE_SECTION = /^[ \t]*## User Interaction Style[ \t]*\r?\n[^]*?(?=^[ \t]*(?:#{1,2} |<!-- *sunwell:end))/gim;
+const BLOCK =
+  /<!-- *sunwell *: *begin *-->[ \t]*\r?\n(?:(?!<!-- *sunwell *:)[^])*?^[ \t]*<!-- *sunwell *: *end *-->/gim;
+const STYLE_SECTION = /^[ \t]*## User Interaction Style[ \t]*\r?\n[^]*?(?=^[ \t]*(?:#{1,2} |<!-- *sunwell *: *end))/gim;
 
 /** A tool's result is marked like the block of an instructions file, and so is found wherever a client puts it. */
 export function marked(text: string): string {
