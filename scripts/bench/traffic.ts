@@ -9,8 +9,7 @@ interface Request {
   kind: Kind;
   model: string;
   sentAt: number;
-  /** Ollama's own time for reading the prompt. */
-  readingMs: Promise<number>;
+  received: string;
 }
 
 export interface TimedTurn {
@@ -32,7 +31,7 @@ export class Traffic {
 
   /** `longestReply` cuts replies short, in tokens, where their content is not the point. */
   constructor(longestReply: number) {
-    globalThis.fetch = (url, init) => {
+    globalThis.fetch = async (url, init) => {
       if (!String(url).endsWith('/api/chat')) return this.realFetch(url, init);
       const sentAt = performance.now();
       const body = JSON.parse(init?.body as string) as {
@@ -42,12 +41,17 @@ export class Traffic {
       };
       const kind = body.format ? 'question' : body.options.num_predict === 1 ? 'read-ahead' : 'reply';
       if (kind === 'reply') body.options.num_predict = longestReply;
-      const response = this.realFetch(url, { ...init, body: JSON.stringify(body) });
-      const readingMs = kind === 'reply' ? response.then((sent) => readingTime(sent.clone())) : Promise.resolve(NaN);
-      const request = { kind, model: body.model, sentAt, readingMs } as const;
+      const request: Request = { kind, model: body.model, sentAt, received: '' };
       this.requests.push(request);
       this.events.emit('request', request);
-      return response;
+      const response = await this.realFetch(url, { ...init, body: JSON.stringify(body) });
+      const copier = new TransformStream<Uint8Array, Uint8Array>({
+        transform(chunk, controller) {
+          request.received += Buffer.from(chunk).toString();
+          controller.enqueue(chunk);
+        },
+      });
+      return new Response(response.body?.pipeThrough(copier), response);
     };
   }
 
@@ -71,7 +75,7 @@ export class Traffic {
     }
     const request = this.requests.findLast(({ kind }) => kind === 'reply');
     if (!seen.evidence || !request) throw new Error(`No reply came to "${text}".`);
-    return { ...seen, evidence: seen.evidence, ownMs: request.sentAt - started, readingMs: await request.readingMs };
+    return { ...seen, evidence: seen.evidence, ownMs: request.sentAt - started, readingMs: readingTime(request) };
   }
 
   restore(): void {
@@ -79,7 +83,7 @@ export class Traffic {
   }
 }
 
-async function readingTime(response: Response): Promise<number> {
-  const last = (await response.text()).trim().split('\n').at(-1) ?? '';
-  return (JSON.parse(last) as { prompt_eval_duration: number }).prompt_eval_duration / 1e6;
+/** Ollama's own time for reading the prompt, from the last line of its answer. */
+function readingTime({ received }: Request): number {
+  return Number(/"prompt_eval_duration":(\d+)/.exec(received)?.[1]) / 1e6;
 }

@@ -3,7 +3,7 @@ import { stylesAskedFor } from './plain-wishes';
 
 /** A fact is saved above the first, saved as a correction of a known one above the second, and suggested above the third. */
 export const SURE_OF_FACT = 0.8;
-export const LIKELY = 0.55;
+export const LIKELY = 0.6;
 export const WORTH_SUGGESTING = 0.5;
 
 /** The model is the weaker judge, so it can tip a close call and not overrule the tagger. */

@@ -71,7 +71,9 @@ export async function extract(
 /** Has the model judge and word each fact. In another language the user's own words stay, since it would translate them. */
 async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEnglish: boolean): Promise<Findings> {
   const findings = merge({ retractions: retractionsIn(candidates) });
-  for (const candidate of candidates.filter(({ label }) => label === 'fact').slice(0, MOST_FACTS)) {
+  // Below this, most of what the tagger marks is the task at hand, and not worth seconds of the model's time.
+  const facts = candidates.filter((found) => found.label === 'fact' && certaintyOf(found, candidates) >= LIKELY);
+  for (const candidate of facts.slice(0, MOST_FACTS)) {
     const { text, quote, probability, note } = await confirm(asker, candidate, scopeOf(candidate));
     // A fact that does not say whom it is about is for the user to complete.
     const asClause = certaintyOf(candidate, candidates, probability);

@@ -50,7 +50,7 @@ const PLAIN_FACT =
   /^(?:I(?:['’]m| am) (?:an? |based |from |\p{Lu})|[Ii] (?:work|live|use|prefer|always|never)\b|[Mm]y \w+(?:['’]s name)? is (?:called |named )?\p{Lu}|[Mm]y name is|[Ww]e use\b)/u;
 const PLAIN_WISH = /\b(?:answers|replies|responses|always|never|from now on)\b/i;
 const PLAIN = 0.95;
-const UNCERTAIN = 0.55;
+const UNCERTAIN = 0.62;
 
 /** Has the model find the spans. Only a quote that is in the user's own prose counts. */
 export async function readWholeMessage(
