@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { text as textOf } from 'node:stream/consumers';
 import * as vscode from 'vscode';
 import { MCP_CALLERS, TOOL_CALLERS } from '../../src/base/assistants';
 import { estimateTokens } from '../../src/base/tokens';
@@ -63,15 +63,15 @@ export const assistantTests = {
       globalStorageUri: vscode.Uri.file(storage),
       asAbsolutePath: (path) => join(extension().extensionPath, path),
     });
-    const client = new Client({ name: 'test', version: '1' });
-    await client.connect(new StdioClientTransport({ command, args, env }));
-    try {
-      assert.equal((await client.callTool({ name: 'sunwell_identity', arguments: {} })).isError, true);
-      await allow(MCP_CALLERS);
-      assert.match((await client.callTool({ name: 'sunwell_identity', arguments: {} })).content[0].text, /lighthouse/);
-    } finally {
-      await client.close();
+    async function identity() {
+      const server = spawn(command, args, { env: { ...process.env, ...env } });
+      const params = { name: 'sunwell_identity', arguments: {} };
+      server.stdin.end(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+      return JSON.parse(await textOf(server.stdout)).result.content[0].text;
     }
+    assert.match(await identity(), /^Sunwell shares nothing/);
+    await allow(MCP_CALLERS);
+    assert.match(await identity(), /lighthouse/);
   }),
 };
 
