@@ -1,6 +1,7 @@
 // Usage: npm run bench -- [NAME...] [--host URL] [--model NAME] [--extraction-model NAME] [--facts N] [--verbose]
 import { parseArgs } from 'node:util';
 import { benchChat } from './chat';
+import { benchImport } from './import';
 import { benchInterruptions } from './interruptions';
 import { benchRecall } from './recall';
 
@@ -17,6 +18,7 @@ const BENCHMARKS = new Map([
   ['recall', benchRecall],
   ['chat', benchChat],
   ['interruptions', benchInterruptions],
+  ['import', benchImport],
 ]);
 
 async function main(): Promise<void> {

@@ -3,20 +3,20 @@ import { watchFiles } from '../storage/files';
 import { finishForgetting } from './forgetting';
 import { openPerson, type Person, type Shared } from './person';
 
-/** Follows which user is active, in whichever window they were switched. */
+/** Follows which user is active and which memory the project is linked to, in whichever window that changed. */
 export class ActiveUser {
-  private current?: { name: string; person: Promise<Person> };
+  private current?: { name: string; workspace: string; person: Promise<Person> };
   private stopWatching?: () => void;
 
   constructor(private readonly shared: Shared) {}
 
   async person(): Promise<Person> {
-    const { users, chats } = this.shared;
-    const { active } = await users.file.read();
-    if (this.current?.name === active) return this.current.person;
+    const { users, chats, workspaces } = this.shared;
+    const [{ active }, workspace] = await Promise.all([users.file.read(), workspaces.current()]);
+    if (this.current?.name === active && this.current.workspace === workspace) return this.current.person;
     if (this.current) chats.resetModes();
     const closing = this.closePerson();
-    const opening = { name: active, person: closing.then(() => openPerson(this.shared, active)) };
+    const opening = { name: active, workspace, person: closing.then(() => openPerson(this.shared, active)) };
     this.current = opening;
     this.stopWatching ??= watchFiles([users.file.path], () => this.shared.emit({ type: 'state' }));
     // A file that the user then repairs must get a second chance.

@@ -1,39 +1,59 @@
 import { z } from 'zod';
+import { LIMITS } from '../base/limits';
 import { scopeSchema } from '../base/vocabulary';
 import { identityFileSchema } from '../identity/identity-file';
 import { observationSchema } from '../identity/observation';
 import { historySchema } from '../identity/versions';
 import { goalSchema } from '../memory/agenda';
 import { factSchema } from '../memory/fact';
-import { recordSchema } from '../memory/session';
+import { DEFAULT_SOUL_TEXT } from '../persona/soul';
 import type { Person } from './person';
 import { exportPersona, personaExportSchema } from './persona-transfer';
+import { importedIds } from './transfer/import-queue';
+import { inProject, isEmptyProject, projectSchema, readProject } from './transfer/project-data';
 
+/** The global data and the open project's come first, as one. Every other project follows in `projects`. */
 export const exportSchema = z.object({
   format: z.literal('sunwell-export'),
   version: z.literal(1),
   exportedAt: z.iso.datetime(),
+  /** The path or URI of the project that was open. */
+  project: z.string().optional(),
   facts: z.array(factSchema.extend({ scope: scopeSchema })),
   observations: z.array(observationSchema.extend({ scope: scopeSchema })),
   goals: z.array(goalSchema.extend({ scope: scopeSchema })).default([]),
   identity: identityFileSchema,
   histories: z.object({ global: historySchema, workspace: historySchema }),
   persona: personaExportSchema.optional(),
-  /** The chat logs of the workspace, by id. */
-  sessions: z.record(z.string().regex(/^[\w-]{1,100}$/), z.array(recordSchema).readonly()),
+  sessions: projectSchema.shape.sessions,
+  waiting: projectSchema.shape.waiting,
+  /** The ids of all turns that were ever imported. */
+  imported: z.array(z.string()).default([]),
+  /** SOUL.md, if the user has edited it. */
+  soul: z
+    .string()
+    .refine((text) => Buffer.byteLength(text) <= LIMITS.soulBytes, `it is larger than ${LIMITS.soulBytes / 1024} KB`)
+    .optional(),
+  projects: z.array(projectSchema.extend({ project: z.string().min(1) })).default([]),
 });
 export type Export = z.infer<typeof exportSchema>;
 
-/** All that is kept about the user, globally and in this workspace. Consents stay behind: they are for one machine. */
+/** All that is kept about the user, in every project. Consents stay behind: they are for one machine. */
 export async function exportAll(person: Person): Promise<string> {
-  const { knowledge, clock } = person;
+  const { knowledge, clock, workspaces } = person;
   const { observations, own, histories } = await knowledge.identity.read();
-  const sessions: Export['sessions'] = {};
-  for (const id of await knowledge.sessions.list()) sessions[id] = await knowledge.sessions.records(id);
+  const { sessions, waiting } = await readProject(person);
+  const soul = await person.souls.ownText();
+  const projects: Export['projects'] = [];
+  for (const { key, folder } of await workspaces.others()) {
+    const data = await readProject(await inProject(person, folder));
+    if (!isEmptyProject(data)) projects.push({ project: key, ...data });
+  }
   const everything: Export = {
     format: 'sunwell-export',
     version: 1,
     exportedAt: clock.now().toISOString(),
+    project: workspaces.key,
     facts: [...(await knowledge.facts.items.all())],
     observations: [...observations],
     goals: [...(await knowledge.agenda.items.all())],
@@ -41,6 +61,10 @@ export async function exportAll(person: Person): Promise<string> {
     histories,
     persona: await exportPersona(person),
     sessions,
+    waiting,
+    imported: [...(await importedIds(knowledge))],
+    soul: soul === DEFAULT_SOUL_TEXT ? undefined : soul,
+    projects,
   };
   return JSON.stringify(everything, undefined, 2);
 }

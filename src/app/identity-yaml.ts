@@ -2,8 +2,9 @@ import { isMap, isScalar, parseAllDocuments, YAMLMap } from 'yaml';
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
 import { oneLine } from '../base/text';
-import { identityFileSchema } from '../identity/identity-file';
+import { identityFieldsSchema } from '../identity/identity-file';
 import { parseFile, YAML_FORMAT } from '../storage/formats';
+import { respell } from '../storage/letter-case';
 import { refuseNewerVersion, validate } from '../storage/validation';
 
 const text = (limit: number = LIMITS.factCharacters): z.ZodType<string, string> =>
@@ -47,7 +48,7 @@ const documentSchema = z.object({
   observations,
   identity: identitySchema.nullish(),
   global_identity: identitySchema.nullish(),
-  context_overrides: identityFileSchema.shape.context_overrides,
+  context_overrides: identityFieldsSchema.shape.context_overrides,
   identity_history: z.array(pastVersionSchema).nullish(),
   /** Several people, by name. */
   identities: z.record(filled(40), identitySchema).nullish(),
@@ -56,7 +57,8 @@ export type IdentityDocument = z.infer<typeof documentSchema>;
 
 /** Checks the whole file. `unused` names the fields that have no place in Sunwell. */
 export function readIdentityYaml(path: string, yaml: string): { documents: IdentityDocument[]; unused: string[] } {
-  const parts = parseFile(path, yaml, { ...YAML_FORMAT, parse: splitDocuments }) as unknown[];
+  const written = parseFile(path, yaml, { ...YAML_FORMAT, parse: splitDocuments }) as unknown[];
+  const parts = written.map((part) => respell(part, documentSchema));
   const documents = parts.map((part) => {
     refuseNewerVersion(path, part, 1);
     return validate(path, documentSchema, part);
@@ -75,7 +77,8 @@ function splitDocuments(yaml: string): unknown[] {
     const parts: YAMLMap[] = [];
     for (const pair of document.contents.items) {
       const last = parts.at(-1);
-      const part = last && !last.has(isScalar(pair.key) ? pair.key.value : pair.key) ? last : new YAMLMap();
+      const name = String(pair.key).toLowerCase();
+      const part = last?.items.every(({ key }) => String(key).toLowerCase() !== name) ? last : new YAMLMap();
       if (part !== last) parts.push(part);
       part.items.push(pair);
     }

@@ -2,7 +2,6 @@ import type { Sunwell } from '../app/api';
 import type { Progress } from '../protocol/events';
 import { forEachMessage, printable, printJson, warn } from './lines';
 import type { Options } from './options';
-import { resultAsText } from './result-text';
 
 const NEVER = new AbortController().signal;
 
@@ -31,14 +30,6 @@ export async function recall(
     if (json) printJson({ facts });
     else console.log(printable(facts.map(({ text }) => text).join('\n')) || 'Nothing matches.');
   });
-}
-
-export async function importFile(sunwell: Sunwell, { json }: Options, [path = '']: string[]): Promise<void> {
-  const report = resultAsText(await sunwell.importFile(path));
-  if (json) printJson({ report });
-  else console.log(printable(report));
-  // The facts are safe by now; this embeds them, so that the first question need not go by keywords.
-  await sunwell.settle();
 }
 
 export async function setUp(

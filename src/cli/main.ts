@@ -3,10 +3,11 @@ import { version } from '../../package.json';
 import type { Sunwell } from '../app/api';
 import { problemOf } from '../base/problem';
 import { chat } from './chat';
-import { extract, importFile, recall, setUp } from './commands';
+import { extract, recall, setUp } from './commands';
 import { reportFailure } from './lines';
 import { serveMcp } from './mcp';
 import { openSunwell, type Options, parseSetting } from './options';
+import { importFile, learnImports, link, writeInstructions } from './transfer';
 
 const program = new Command('sunwell')
   .description('A chat assistant that learns who you are and how you like to be answered, on your own machine.')
@@ -69,11 +70,30 @@ program
   .action(run(recall));
 program
   .command('import <file>')
-  .description('take an export, an identity in YAML, or a .txt file with one fact a line')
+  .description('take an export, a chat history, an AGENTS.md, an identity in YAML, or a .txt file with one fact a line')
+  .option('--dry-run', 'show what the file holds, and store nothing')
+  .option('--no-learn', 'queue the messages, and leave them to the editor or to "learn"')
+  .option('--keep-apart', 'keep the project that an export was made in under its own path, not in this one')
   .action(run(importFile));
 program
+  .command('learn')
+  .description('learn from the imported messages that are waiting')
+  .option('--discard', 'drop them instead')
+  .action(run(learnImports));
+program
+  .command('instructions [file]')
+  .description('show the diff that puts your identity into AGENTS.md, CLAUDE.md or .github/copilot-instructions.md')
+  .option('--with <id...>', 'add these facts, personal ones too')
+  .option('--without <id...>', 'leave these facts out')
+  .option('--write', 'write the file')
+  .action(run(writeInstructions));
+program
+  .command('link [project]')
+  .description('give this project the memory of a clone that has moved; with no project, list those there are')
+  .action(run(link));
+program
   .command('export')
-  .description('print all that is kept, globally and for this project, as JSON')
+  .description('print all that is kept, globally and for every project, as JSON')
   .action(
     run(async (sunwell, { json }) => {
       const text = await sunwell.exportAll();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
 import { messageOf } from '../base/problem';
+import { inAnyCase } from '../storage/letter-case';
 
 const prompt = z
   .string()
@@ -29,8 +30,7 @@ export const overrideSchema = z.strictObject({
     ),
 });
 
-/** What the user writes themselves. What Sunwell learns is in other files, so the two never overwrite each other. */
-export const identityFileSchema = z.strictObject({
+export const identityFieldsSchema = z.strictObject({
   version: z.literal(1),
   identity: z
     .strictObject({
@@ -48,6 +48,9 @@ export const identityFileSchema = z.strictObject({
     .nullish()
     .describe('Your own modes by name, and your prompts for code-review and brainstorm.'),
 });
+
+/** What the user writes themselves. What Sunwell learns is in other files, so the two never overwrite each other. */
+export const identityFileSchema = inAnyCase(identityFieldsSchema);
 export type IdentityFile = z.infer<typeof identityFileSchema>;
 
 export const IDENTITY_FILE_NAME = 'sunwell-identity.yaml';

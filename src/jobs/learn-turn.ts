@@ -1,3 +1,4 @@
+import type { Scope } from '../base/vocabulary';
 import { defineModes } from '../identity/modes';
 import { isFreeText } from '../identity/wording';
 import { extract, type Extraction, type Message } from '../learning/extraction';
@@ -6,7 +7,7 @@ import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse } from '../learning/own-prose';
 import { approvedEmbedder, learningModel, loadedTagger, type Services } from '../learning/services';
 import { embedQuery } from '../memory/query';
-import type { Outcome, Turn } from '../memory/session';
+import { IMPORT_SESSION, type Outcome, type Turn } from '../memory/session';
 import { PromptTooLong } from '../models/ports';
 import { commitFact, type Comparer, type PlacedFact, placeFact, retractedFacts } from './commit-facts';
 import { commitGoals } from './commit-goals';
@@ -39,11 +40,14 @@ export async function learnTurn(
   const comparer = comparerFor(services, tagger, signal);
   const approvesFirst = settings['learning.approveFirst'];
   // Goals need no model, so they go with the turn's first commit.
-  let goals = turn.learned === 'nothing' && { goals: extraction.goals, prose: message.prose, approvesFirst };
+  // What the user was working towards in another assistant's chat is long over.
+  let goals = turn.learned === 'nothing' &&
+    !turn.imported && { goals: extraction.goals, prose: message.prose, approvesFirst };
 
   /** False when what it rests on no longer stands. The turn is then still pending, and is read afresh. */
   async function commit(findings: Findings, isFinal: boolean): Promise<boolean> {
-    const write = await plan(comparer, turn, admitted(findings, turn, approvesFirst));
+    const origin = turn.imported ? { ...turn, session: IMPORT_SESSION } : turn;
+    const write = await plan(comparer, origin, admitted(fitToSource(findings, turn), turn, approvesFirst));
     // An interruption leaves the search for neighbours without its embedding.
     if (findings.facts.length + findings.retractions.length > 0) signal.throwIfAborted();
     const outcomes = await knowledge.exclusively(async () => {
@@ -78,7 +82,7 @@ export async function learnTurn(
     services.log(`Turn ${turn.id}: ${error.message}`);
     return knowledge.sessions.append(turn.session, { type: 'invalid-answer', turn: turn.id, reason: error.message });
   }
-  if (!(await commit(rest, true))) return;
+  if (!(await commit(rest, true)) || turn.imported) return;
   await telemetry.record(turn.session, clock.now(), {
     event: 'extraction',
     milliseconds: Math.round(performance.now() - started),
@@ -127,6 +131,20 @@ async function messageOf({ knowledge }: Services, { id, session }: Turn): Promis
       own: modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name),
     },
     followsReply: earlier.some(({ reply }) => reply),
+  };
+}
+
+/** A file's clipped lines say nothing of how the user writes, and a project's file speaks for that project alone. */
+function fitToSource(findings: Findings, { imported }: Turn): Findings {
+  if (!imported || imported.from === 'chat') return findings;
+  const placed = <Found extends { scope: Scope }>(found: Found): Found =>
+    imported.from === 'project-file' ? { ...found, scope: 'workspace' } : found;
+  return {
+    ...findings,
+    facts: findings.facts.map(placed),
+    observations: findings.observations.filter(({ source }) => source === 'stated').map(placed),
+    // "Do not use npm" is a rule, and takes back nothing that the user said.
+    retractions: [],
   };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Mode } from '../base/vocabulary';
 
-const turnSchema = z.object({
+export const turnSchema = z.object({
   type: z.literal('turn'),
   id: z.string(),
   at: z.iso.datetime(),
@@ -13,7 +13,20 @@ const turnSchema = z.object({
   isLearnable: z.boolean(),
   /** False while the identity is switched off. */
   isObservable: z.boolean(),
+  /** Set on a turn that was said elsewhere. */
+  imported: z
+    .object({
+      /** A `project-file` may be anyone's work, so what it teaches stays in the project. */
+      from: z.enum(['chat', 'own-file', 'project-file']),
+      /** Of the text as it came. A shorter text has had something forgotten. */
+      length: z.int(),
+    })
+    .optional(),
 });
+export type TurnRecord = z.infer<typeof turnSchema>;
+
+/** The session that all evidence from imports counts under. Forgetting some of it thus reaches every imported log. */
+export const IMPORT_SESSION = 'import';
 
 const replySchema = z.object({
   type: z.literal('reply'),

@@ -13,5 +13,8 @@ export const EDITOR_COMMANDS = {
   editSoul: 'Edit Soul',
   editIdentity: 'Edit Identity',
   import: 'Import',
+  stopImport: 'Stop Learning from Imports',
+  linkProject: 'Link This Project to an Earlier Memory',
+  writeInstructions: 'Write to AGENTS.md, CLAUDE.md or Copilot Instructions',
   showLog: 'Show Log',
 } as const;

@@ -1,16 +1,21 @@
 import * as vscode from 'vscode';
 import { type CommandDeclaration, COMMANDS } from '../protocol/commands';
-import { chooseLocalPath, withCancellableProgress } from './dialogs';
+import { withCancellableProgress } from './dialogs';
 import type { EDITOR_COMMANDS } from './editor-commands';
 import type { EditorHost } from './editor-host';
 import { addToChat, reviewChanges, reviewCode } from './review-commands';
 import { chooseEncoderFolder, setUp } from './set-up';
+import { importFile } from './transfer/import';
+import { ImportLearning } from './transfer/import-learning';
+import { writeInstructions } from './transfer/instructions';
+import { linkProject } from './transfer/link';
 import type { Webviews } from './webviews';
 
 /** A menu passes what was clicked. */
 type Run = (...clicked: unknown[]) => unknown;
 
 export function registerPalette(host: EditorHost, panel: Webviews): vscode.Disposable {
+  const importLearning = new ImportLearning(host);
   const editorCommands: Record<keyof typeof EDITOR_COMMANDS, Run> = {
     openChat: () => panel.openChat(),
     addToChat: (clicked) => addToChat(panel, clicked),
@@ -24,7 +29,10 @@ export function registerPalette(host: EditorHost, panel: Webviews): vscode.Dispo
     checkExtractionModel: () => checkExtractionModel(host),
     editSoul: () => edit(host, 'soul'),
     editIdentity: () => edit(host, 'identity'),
-    import: () => importFile(host),
+    import: () => importFile(host).finally(() => importLearning.resume()),
+    stopImport: () => importLearning.offerToStop(),
+    linkProject: () => linkProject(host),
+    writeInstructions: () => writeInstructions(host),
     showLog: () => host.log.show(),
   };
   const register = (id: string, run: Run): vscode.Disposable =>
@@ -33,6 +41,7 @@ export function registerPalette(host: EditorHost, panel: Webviews): vscode.Dispo
     );
 
   return vscode.Disposable.from(
+    importLearning,
     ...Object.entries(editorCommands).map(([id, run]) => register(id, run)),
     ...COMMANDS.map(({ id, name, needsChat }: CommandDeclaration) =>
       register(id, () => (needsChat ? panel.runInChat(`/${name}`) : host.runCommand(`/${name}`))),
@@ -50,16 +59,4 @@ async function checkExtractionModel(host: EditorHost): Promise<void> {
 
 async function edit(host: EditorHost, file: 'soul' | 'identity'): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.file(await (await host.core()).editableFile(file)));
-}
-
-async function importFile(host: EditorHost): Promise<void> {
-  const path = await chooseLocalPath({
-    title: 'Import into Sunwell',
-    openLabel: 'Import',
-    filters: { 'An export, an identity or a list of facts': ['json', 'yaml', 'yml', 'txt'] },
-  });
-  if (!path) return;
-  const core = await host.core();
-  const progress = { location: vscode.ProgressLocation.Notification, title: 'Importing' };
-  await host.present(await vscode.window.withProgress(progress, () => core.importFile(path)));
 }

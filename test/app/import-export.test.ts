@@ -10,7 +10,11 @@ function saved(name, content) {
   return path;
 }
 const report = async (window, path) => (await window.importFile(path)).lines.map(({ text }) => text);
-const everything = async (window) => ({ ...JSON.parse(await window.exportAll()), exportedAt: undefined });
+const everything = async (window) => ({
+  ...JSON.parse(await window.exportAll()),
+  exportedAt: undefined,
+  project: undefined,
+});
 
 test('an export comes back whole on another machine, and a second import changes nothing', async () => {
   const source = (await machine({ tagger })).open();

@@ -1,0 +1,51 @@
+import { derivedId } from '../../base/ids';
+import { LIMITS } from '../../base/limits';
+import { messageOf, refusal } from '../../base/problem';
+import { REDACTED, redact } from '../../base/redaction';
+import { count } from '../../base/text';
+import type { StoredFact } from '../../memory/fact';
+import { factText } from '../../memory/fact-store';
+import type { Person } from '../person';
+import { IMPORTED } from '../views/memories';
+
+/** Checks every line. */
+export function readFactList(path: string, text: string): string[] {
+  const lines = text.split(/\r\n?|\n/).flatMap((line, index) => (line.trim() ? [{ line, number: index + 1 }] : []));
+  if (lines.length > LIMITS.factsPerScope)
+    throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has ${lines.length}.`);
+  return lines.map(({ line, number }) => {
+    try {
+      if (/[\0\uFFFD]/.test(line)) throw refusal('It is not UTF-8 text. Save the file as UTF-8.');
+      return factText(line);
+    } catch (error) {
+      throw refusal(`${path}, line ${number}: ${messageOf(error)} Nothing was imported.`);
+    }
+  });
+}
+
+export async function importFactList({ knowledge, clock }: Person, checked: readonly string[]): Promise<string[]> {
+  const redacted = (await redact(checked.join('\n'))).text.split('\n');
+  const harmless = redacted.filter((line) => line && !line.includes(REDACTED));
+  const known = new Set((await knowledge.facts.inForce()).map((fact) => fact.text));
+  const mention = { turn: clock.newId(), session: IMPORTED, at: clock.now().toISOString() };
+  const facts = [...new Set(harmless)]
+    .filter((line) => !known.has(line))
+    .map((line): StoredFact => ({
+      // The same at each import, so that a line that was forgotten stays so.
+      id: derivedId(IMPORTED, line),
+      text: line,
+      topic: 'other',
+      mentions: [{ ...mention, quote: line }],
+    }));
+  const added = await knowledge.facts.add('global', facts);
+  return [
+    `Imported ${count(added.length, 'fact')}.`,
+    ...(harmless.length > facts.length ? [`Already known: ${harmless.length - facts.length}.`] : []),
+    ...(facts.length > added.length
+      ? [`Forgotten or changed since an earlier import: ${facts.length - added.length}.`]
+      : []),
+    ...(checked.length > harmless.length
+      ? [`Left out ${count(checked.length - harmless.length, 'line')} with a secret.`]
+      : []),
+  ];
+}

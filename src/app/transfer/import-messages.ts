@@ -1,0 +1,121 @@
+import { setImmediate } from 'node:timers/promises';
+import { LIMITS } from '../../base/limits';
+import { redact } from '../../base/redaction';
+import { count, oneLine, shorten } from '../../base/text';
+import { ownProse } from '../../learning/own-prose';
+import { isOffTheRecord } from '../../learning/plain-commands';
+import type { TurnRecord } from '../../memory/session';
+import type { Person } from '../person';
+import type { Message } from './chat-formats';
+import { batchesOf, enqueue, importedIds } from './import-queue';
+import type { Plan, Watch } from './plan';
+
+interface Source {
+  title: string;
+  from: NonNullable<TurnRecord['imported']>['from'];
+  messages: readonly Message[];
+  /** The date of a message that has none. */
+  savedMs: number;
+}
+
+type Dated = Required<Message>;
+
+const SAMPLES = 5;
+
+/** Picks the messages that are worth queueing, oldest first, since a retraction must come after what it takes back. */
+export async function planMessages(person: Person, source: Source, { signal }: Required<Watch>): Promise<Plan> {
+  const { title, from, messages, savedMs } = source;
+  const known = await importedIds(person.knowledge);
+  const nowMs = person.clock.now().getTime();
+  const left = { 'Imported before': 0, 'Too long': 0, 'Off the record': 0, 'Only code or pasted text': 0 };
+  const fresh = new Map<string, Dated>();
+  const reasonToLeave = ({ id, text }: Message): keyof typeof left | undefined => {
+    if (known.has(id)) return 'Imported before';
+    if (Buffer.byteLength(text) > LIMITS.messageBytes) return 'Too long';
+    const prose = ownProse(text);
+    if (!/\p{L}/u.test(prose.text)) return 'Only code or pasted text';
+    return isOffTheRecord(prose) ? 'Off the record' : undefined;
+  };
+  for (const batch of batchesOf(messages)) {
+    await setImmediate(undefined, { signal });
+    for (const message of batch) {
+      const reason = reasonToLeave(message);
+      if (reason) left[reason]++;
+      // A date in the future would outrank all that the user says until then.
+      else fresh.set(message.id, { ...message, atMs: Math.max(0, Math.min(message.atMs ?? savedMs, nowMs)) });
+    }
+  }
+  const wanted = [...fresh.values()].sort((a, b) => a.atMs - b.atMs);
+  const noun = from === 'chat' ? 'message' : 'passage';
+  const leftOut = Object.entries(left).flatMap(([reason, amount]) =>
+    amount ? `${reason}: ${amount.toLocaleString('en')}.` : [],
+  );
+  const samples = await withoutSecrets(from === 'chat' ? wanted.slice(-SAMPLES) : wanted.slice(0, SAMPLES));
+  const days = [
+    ...new Set([wanted[0], wanted.at(-1)].map((one) => new Date(one?.atMs ?? 0).toISOString().slice(0, 10))),
+  ];
+  const summary = [
+    `${count(wanted.length, noun)} to learn from${from === 'chat' ? `, written by you (${days.join(' to ')})` : ''}.`,
+    from === 'project-file'
+      ? 'What they teach stays in this project.'
+      : 'What is about you will hold everywhere, and what is about a project only in this one.',
+  ];
+  return {
+    kind: 'messages',
+    title,
+    isEmpty: wanted.length === 0,
+    lines: [
+      ...(wanted.length > 0 ? summary : ['There is nothing new to learn from.']),
+      ...leftOut,
+      ...samples.map(({ text }) => `“${shorten(oneLine(ownProse(text).text), 100)}”`),
+    ],
+    async carryOut(active, watch) {
+      const queued = await queue(active, wanted, from, watch);
+      return [`Imported ${count(queued, noun)} of ${title}, to be learned from.`, ...leftOut];
+    },
+  };
+}
+
+async function queue(
+  person: Person,
+  messages: readonly Dated[],
+  from: Source['from'],
+  watch: Required<Watch>,
+): Promise<number> {
+  const settings = person.settings();
+  const isObservable = settings['identity.enabled'] && settings['identity.extraction.enabled'];
+  const known = await importedIds(person.knowledge);
+  const fresh = messages.filter(({ id }) => !known.has(id));
+  let done = 0;
+  await enqueue(person.knowledge, batchesOf(fresh), async (batch) => {
+    watch.onProgress(done, fresh.length);
+    watch.signal.throwIfAborted();
+    done += batch.length;
+    return (await withoutSecrets(batch)).map(({ id, text, atMs }) => ({
+      type: 'turn',
+      id,
+      at: new Date(atMs).toISOString(),
+      text,
+      mode: 'general',
+      isModeChosen: false,
+      isLearnable: true,
+      isObservable,
+      imported: { from, length: text.length },
+    }));
+  });
+  return done;
+}
+
+const SEPARATOR = '\n\u241E\n';
+
+/** A scan has a high fixed cost, so one scan of them all finds the few messages that need their own. */
+async function withoutSecrets(messages: readonly Dated[]): Promise<Dated[]> {
+  const scanned = (await redact(messages.map(({ text }) => text).join(SEPARATOR))).text.split(SEPARATOR);
+  const clean: Dated[] = [];
+  for (const [index, message] of messages.entries()) {
+    const isHarmless = scanned[index] === message.text;
+    if (!isHarmless) await setImmediate();
+    clean.push(isHarmless ? message : { ...message, text: (await redact(message.text)).text });
+  }
+  return clean;
+}

@@ -1,0 +1,122 @@
+import { refusal } from '../../base/problem';
+import { decode, oneLine } from '../../base/text';
+import type { Topic } from '../../base/vocabulary';
+import { defineModes } from '../../identity/modes';
+import { resolveStyle } from '../../identity/style';
+import { currentIdentity } from '../../learning/current-identity';
+import { byImportance, type Fact } from '../../memory/fact';
+import type { Person } from '../person';
+import { readInstructionFile, replaceInstructionFile } from './instruction-file';
+import { findBlock, linesOf, withBlock } from './marked-block';
+
+export interface InstructionChoices {
+  facts: { id: string; text: string; isPersonal: boolean; isTicked: boolean }[];
+}
+
+export interface InstructionEdit {
+  path: string;
+  before: string;
+  after: string;
+  /** Refuses if the file is no longer as `before` shows it. */
+  accept(): Promise<void>;
+}
+
+/** Other assistants read the whole file at every request. */
+const MOST_FACTS = 200;
+const MOST_TICKED = 50;
+const PERSONAL_TOPICS: readonly Topic[] = ['name', 'role', 'employer', 'place', 'likes', 'pet', 'person'];
+
+/** These files get committed, so a personal fact starts ticked only if the block has it already. */
+export async function instructionChoices({ knowledge, project }: Person, file: string): Promise<InstructionChoices> {
+  const { path, bytes = Buffer.alloc(0) } = await readInstructionFile(project, file);
+  const lines = linesOf(decode(bytes));
+  const block = findBlock(path, lines);
+  const written = new Set(block && lines.slice(block.begin, block.end).map((line) => line.trim()));
+  const facts = (await knowledge.facts.inForce()).toSorted(
+    (a, b) => Number(isPersonal(a)) - Number(isPersonal(b)) || byImportance(a, b),
+  );
+  return {
+    facts: facts.map((fact, index) => ({
+      id: fact.id,
+      text: fact.text,
+      isPersonal: isPersonal(fact),
+      isTicked: written.has(itemOf(fact.text)) || (!isPersonal(fact) && index < MOST_TICKED),
+    })),
+  };
+}
+
+export async function planInstructions(
+  person: Person,
+  file: string,
+  factIds: readonly string[],
+): Promise<InstructionEdit> {
+  const { knowledge, project } = person;
+  const forgettings = await knowledge.forgettings();
+  const seen = await readInstructionFile(project, file);
+  const sections = [...(await styleSections(person)), ...(await factSections(person, new Set(factIds)))];
+  const before = seen.bytes ?? Buffer.alloc(0);
+  if (sections.length === 0 && !findBlock(seen.path, linesOf(decode(before))))
+    throw refusal('There is nothing to write: Sunwell does not know your style yet, and no fact is chosen.');
+  const after = withBlock(seen.path, before, sections.join('\n\n'));
+  return {
+    path: seen.path,
+    before: decode(before),
+    after: decode(after),
+    async accept() {
+      if ((await knowledge.forgettings()) !== forgettings)
+        throw refusal('Something was forgotten since the diff was made, so nothing was written. Try again.');
+      await replaceInstructionFile(project, file, seen, after);
+    },
+  };
+}
+
+/** The general guide, then each mode for which the user has asked for something else. */
+async function styleSections(person: Person): Promise<string[]> {
+  if (!person.settings()['identity.enabled']) return [];
+  const data = await currentIdentity(person);
+  const sections = defineModes([data.own]).flatMap(({ name }) => {
+    const { guide, traits, mode } = resolveStyle(data, name, person.clock.now());
+    const text = asPlainText([guide.text, ...guide.overflow].map(asSentence).join(' '));
+    if (name === 'general') return text || [];
+    const isOwn = mode.isCustomised || traits.some((trait) => trait.mode === name);
+    return isOwn && text ? `### In ${asPlainText(name)}\n\n${text}` : [];
+  });
+  return sections.length > 0 ? ['## User Interaction Style', ...sections] : [];
+}
+
+async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Promise<string[]> {
+  if (ids.size > MOST_FACTS) throw refusal(`At most ${MOST_FACTS} facts go into the file, and ${ids.size} are chosen.`);
+  const facts = (await knowledge.facts.inForce()).filter(({ id }) => ids.has(id));
+  const unknown = [...ids].find((id) => !facts.some((fact) => fact.id === id));
+  if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
+  const section = (heading: string, listed: Fact[]): string[] =>
+    listed.length > 0 ? [`## ${heading}\n\n${listed.map(({ text }) => itemOf(text)).join('\n')}`] : [];
+  return [
+    ...section(
+      'About This Project',
+      facts.filter((fact) => !isPersonal(fact)),
+    ),
+    ...section('About the User', facts.filter(isPersonal)),
+  ];
+}
+
+function isPersonal({ scope, topic }: Fact): boolean {
+  return scope === 'global' || PERSONAL_TOPICS.includes(topic);
+}
+
+function itemOf(text: string): string {
+  return `- ${asPlainText(text)}`;
+}
+
+function asSentence(text: string): string {
+  return text.replace(/[\p{L}\p{N}]$/u, '$&.');
+}
+
+/** One line that cannot be a marker, open a comment, a fence or a heading, or pull in a file as CLAUDE.md's `@path` does. */
+function asPlainText(text: string): string {
+  return oneLine(text)
+    .replaceAll('<!--', '&lt;!--')
+    .replaceAll('-->', '--&gt;')
+    .replace(/(?<![\p{L}\p{N}])@(?=\S)/gu, '&#64;')
+    .replace(/^(?:[#<>]|```|~~~)/, '\\$&');
+}

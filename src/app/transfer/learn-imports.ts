@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Problem, problemOf, refusal } from '../../base/problem';
+import { MINUTE } from '../../base/time';
+import { learnTurn } from '../../jobs/learn-turn';
+import type { Knowledge } from '../../learning/knowledge';
+import { tryLease } from '../../storage/locks';
+import type { Access } from '../access';
+import type { Person } from '../person';
+import { waitingIn } from './import-queue';
+import type { Watch } from './plan';
+
+export interface ImportLearning {
+  /** How many messages were read this time, and how many still wait. */
+  read: number;
+  waiting: number;
+  /** Why it stopped early. */
+  problem?: Problem;
+}
+
+type Options = Required<Watch> & { yieldsToChats?: boolean };
+
+/** A request between two turns of a chat would push that chat out of Ollama's cache, and slow its next reply. */
+const QUIET_MS = 3 * MINUTE;
+const LOOK_AGAIN_MS = 5000;
+
+/** Runs beside the worker and not in it, so that no live turn, and nobody who waits for one, stands behind an import. */
+export async function learnImports(access: Access, options: Options): Promise<ImportLearning> {
+  const person = await access.person();
+  const state: ImportLearning = { read: 0, waiting: 0 };
+  const logs: { knowledge: Knowledge; log: string }[] = [];
+  const seen = new Set<string>();
+  for (const knowledge of await person.everywhere()) {
+    if (seen.has(knowledge.folders.workspace)) continue;
+    seen.add(knowledge.folders.workspace);
+    for (const log of await knowledge.sessions.imports()) {
+      try {
+        state.waiting += (await waitingIn(knowledge, log)).length;
+        logs.push({ knowledge, log });
+      } catch (error) {
+        // A damaged log holds up no other.
+        state.problem = problemOf(error);
+      }
+    }
+  }
+  if (logs.length === 0) return state;
+  const report = (): void => options.onProgress(state.read, state.read + state.waiting);
+  report();
+
+  const release = await tryLease(join(person.storage, 'learning-imports'));
+  try {
+    if (!release) throw refusal('Another window is learning from imports.');
+    for (const { knowledge, log } of logs) {
+      for (const { id } of await waitingIn(knowledge, log)) {
+        await learnOne(access, person, { knowledge, log, id }, options);
+        state.read++;
+        state.waiting--;
+        report();
+      }
+      // What it taught has its quotes, and the rest of the text is of no further use.
+      await knowledge.sessions.remove(log);
+    }
+  } catch (error) {
+    if (!options.signal.aborted) state.problem = problemOf(error);
+  } finally {
+    await release?.();
+  }
+  if (state.read > 0) await access.changing(() => Promise.resolve());
+  return state;
+}
+
+async function learnOne(
+  access: Access,
+  person: Person,
+  { knowledge, log, id }: { knowledge: Knowledge; log: string; id: string },
+  { signal, yieldsToChats }: Options,
+): Promise<void> {
+  const factsBefore = await knowledge.facts.inForce();
+  // From the top again after a reply has interrupted it.
+  await person.scheduler.inBackground(async (interruption) => {
+    for (;;) {
+      interruption.throwIfAborted();
+      const turn = (await waitingIn(knowledge, log)).find((waiting) => waiting.id === id);
+      if (!turn) return;
+      if ((await access.person()) !== person) throw refusal("The user or the project's memory was switched.");
+      if ((await person.privacy()).isPaused) throw refusal('Learning is paused.');
+      if (yieldsToChats && (await isChatting(person)))
+        await setTimeout(LOOK_AGAIN_MS, undefined, { signal: interruption });
+      else await learnTurn({ ...person, knowledge }, turn, () => Promise.resolve(), interruption);
+    }
+  }, signal);
+  if ((await knowledge.facts.inForce()) === factsBefore) return;
+  person.emit({ type: 'state' });
+  // It embeds the new fact, so that a later one that repeats or replaces it can find it.
+  await person.worker.wake();
+}
+
+async function isChatting({ knowledge: { sessions } }: Person): Promise<boolean> {
+  // Either way round, since the system's clock may have been set back.
+  return Math.abs(Date.now() - (await sessions.lastWrittenMs())) < QUIET_MS;
+}

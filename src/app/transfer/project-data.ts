@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { refusal } from '../../base/problem';
+import type { Scope } from '../../base/vocabulary';
+import { observationSchema } from '../../identity/observation';
+import { type History, historySchema } from '../../identity/versions';
+import type { Knowledge } from '../../learning/knowledge';
+import { goalSchema } from '../../memory/agenda';
+import { factSchema } from '../../memory/fact';
+import { recordSchema, turnSchema } from '../../memory/session';
+import type { Person } from '../person';
+import { exportPersona, importPersona, type PersonaExport, personaExportSchema } from '../persona-transfer';
+import { userFolder } from '../users';
+import { batchesOf, enqueue, waitingIn } from './import-queue';
+
+/** All that one user has in one project. */
+export const projectSchema = z.object({
+  facts: z.array(factSchema),
+  observations: z.array(observationSchema),
+  goals: z.array(goalSchema),
+  history: historySchema,
+  persona: personaExportSchema.pick({ exemplars: true, chats: true }).optional(),
+  /** The chat logs by id, the last written first. */
+  sessions: z.record(z.string().regex(/^[\w-]{1,100}$/), z.array(recordSchema).readonly()),
+  /** Imported turns that are still to be learned. */
+  waiting: z.array(turnSchema).default([]),
+});
+export type ProjectData = z.infer<typeof projectSchema>;
+
+export interface Added {
+  facts: number;
+  observations: number;
+  chats: number;
+  notes: string[];
+}
+
+/** The user as seen from another registered project. */
+export async function inProject(person: Person, folder: string): Promise<Person> {
+  const own = userFolder(folder, person.name);
+  const knowledge = (await person.everywhere()).find(({ folders }) => folders.workspace === own);
+  if (!knowledge) throw refusal('The list of projects has just changed. Try again.');
+  return { ...person, knowledge };
+}
+
+export async function readProject(person: Person): Promise<ProjectData> {
+  const { knowledge } = person;
+  const sessions: ProjectData['sessions'] = {};
+  for (const id of await knowledge.sessions.list()) sessions[id] = await knowledge.sessions.records(id);
+  const waiting: ProjectData['waiting'] = [];
+  for (const log of await knowledge.sessions.imports())
+    waiting.push(...(await waitingIn(knowledge, log)).map((turn) => turnSchema.parse({ ...turn, type: 'turn' })));
+  const persona = await exportPersona(person);
+  return {
+    facts: inScope('workspace', await knowledge.facts.items.all()),
+    observations: inScope('workspace', await knowledge.identity.observations.all()),
+    goals: inScope('workspace', await knowledge.agenda.items.all()),
+    history: await knowledge.identity.histories.workspace.read(),
+    persona: persona && {
+      exemplars: persona.exemplars.filter(({ scope }) => scope === 'workspace'),
+      chats: persona.chats,
+    },
+    sessions,
+    waiting,
+  };
+}
+
+export function isEmptyProject({ facts, observations, goals, sessions, waiting, persona }: ProjectData): boolean {
+  return [facts, observations, goals, Object.keys(sessions), waiting, persona?.exemplars ?? []].every(
+    ({ length }) => length === 0,
+  );
+}
+
+/** Adds what the project lacks, and overwrites nothing. `whose` is the persona that signed the exemplars. */
+export async function mergeProject(
+  person: Person,
+  data: ProjectData,
+  whose: PersonaExport | undefined,
+): Promise<Added> {
+  const { knowledge } = person;
+  const added = await mergeScope(knowledge, 'workspace', data);
+  // Before the logs, whose replies would otherwise be scored and signed anew.
+  const notes = whose && data.persona ? await importPersona(person, { ...whose, ...data.persona }) : [];
+  const known = new Set(await knowledge.sessions.list());
+  const chats = Object.entries(data.sessions).filter(([id]) => !known.has(id));
+  for (const [id, records] of chats.toReversed()) await knowledge.sessions.append(id, ...records);
+  await enqueue(knowledge, batchesOf(data.waiting), (turns) => Promise.resolve(turns));
+  return { ...added, chats: chats.length, notes };
+}
+
+export async function mergeScope(
+  { facts, identity, agenda }: Knowledge,
+  scope: Scope,
+  data: Pick<ProjectData, 'facts' | 'observations' | 'goals' | 'history'>,
+): Promise<Added> {
+  const newFacts = await facts.add(scope, data.facts);
+  // A later export knows which of the facts from an earlier one have been replaced since.
+  const replaced = new Map(
+    newFacts
+      .flatMap(({ replaces = [], isSuggested }) => (isSuggested ? [] : replaces))
+      .map((id) => [id, data.facts.find((fact) => fact.id === id)?.retired]),
+  );
+  await facts.items.change((fact) => {
+    const retired = replaced.get(fact.id);
+    return retired && !fact.retired && !fact.isPinned ? { ...fact, retired } : fact;
+  });
+  const newObservations = await identity.add(scope, data.observations);
+  await agenda.add(scope, data.goals);
+  await identity.histories[scope].update((own): History =>
+    own.versions.length === 0 && data.history.versions.length > 0 ? data.history : own,
+  );
+  return { facts: newFacts.length, observations: newObservations.length, chats: 0, notes: [] };
+}
+
+/** As they are stored, where the file says the scope. */
+export function inScope<Item extends { scope: Scope }>(wanted: Scope, items: readonly Item[]): Omit<Item, 'scope'>[] {
+  return items.flatMap(({ scope, ...item }) => (scope === wanted ? [item] : []));
+}

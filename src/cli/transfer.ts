@@ -1,0 +1,103 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Sunwell } from '../app/api';
+import type { Watch } from '../app/transfer/plan';
+import { refusal } from '../base/problem';
+import { count } from '../base/text';
+import { printable, printJson, warn } from './lines';
+import type { Options } from './options';
+import { resultAsText } from './result-text';
+
+export async function importFile(
+  sunwell: Sunwell,
+  { json, dryRun, learn, keepApart }: Options & { dryRun?: boolean; learn: boolean; keepApart?: boolean },
+  [path = '']: string[],
+): Promise<void> {
+  const preview = await withProgress('Reading', (watch) => sunwell.previewImport(path, watch));
+  if (dryRun) return print(json, { report: [`It holds ${preview.title}.`, ...preview.lines].join('\n') });
+  const result = await withProgress('Importing', (watch) => preview.accept({ ...watch, keepsApart: keepApart }));
+  print(json, { report: resultAsText(result) });
+  if (learn && preview.kind === 'messages') await learnWaiting(sunwell);
+  // The facts are safe by now; this embeds them, so that the first question need not go by keywords.
+  await sunwell.settle();
+}
+
+export async function learnImports(
+  sunwell: Sunwell,
+  { json, discard }: Options & { discard?: boolean },
+): Promise<void> {
+  if (discard) return print(json, { report: `Dropped ${count(await sunwell.discardImports(), 'imported message')}.` });
+  const { read, waiting } = await learnWaiting(sunwell);
+  await sunwell.settle();
+  print(json, { report: `Read ${count(read, 'imported message')}.`, read, waiting });
+}
+
+async function learnWaiting(sunwell: Sunwell): Promise<{ read: number; waiting: number }> {
+  const { read, waiting, problem } = await withProgress('Learning', (watch) => sunwell.learnImports(watch));
+  if (problem)
+    warn({
+      ...problem,
+      message: `Learning is pending (${waiting}); "sunwell learn" goes on with it. ${problem.message}`,
+    });
+  return { read, waiting };
+}
+
+export async function writeInstructions(
+  sunwell: Sunwell,
+  { json, write, with: added = [], without = [] }: Options & { write?: boolean; with?: string[]; without?: string[] },
+  [file = 'AGENTS.md']: string[],
+): Promise<void> {
+  const { facts } = await sunwell.instructionChoices(file);
+  // A slip here would put a fact into the file.
+  const unknown = without.find((id) => !facts.some((fact) => fact.id === id));
+  if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
+  const ids = [...facts.filter(({ isTicked }) => isTicked).map(({ id }) => id), ...added].filter(
+    (id) => !without.includes(id),
+  );
+  const edit = await sunwell.planInstructions(file, ids);
+  const { path, before, after } = edit;
+  const diff =
+    before === after
+      ? ''
+      : createTwoFilesPatch(path, path, before, after, '', '', { headerOptions: FILE_HEADERS_ONLY });
+  const isWritten = Boolean(write && diff);
+  if (isWritten) await edit.accept();
+  const report = isWritten
+    ? `Wrote ${path}.`
+    : diff
+      ? 'Nothing is written until you add --write.'
+      : `${path} is up to date.`;
+  const listed = facts.map(({ id, text, isPersonal }) => ({ id, text, isPersonal, isTicked: ids.includes(id) }));
+  if (json) return printJson({ report, path, diff, facts: listed, isWritten });
+  const choices = listed.map(
+    ({ id, text, isPersonal, isTicked }) =>
+      `[${isTicked ? 'x' : ' '}] ${id}  ${text}${isPersonal ? ' (personal)' : ''}`,
+  );
+  console.log(printable([diff, ...(write ? [] : choices), report].filter(Boolean).join('\n')));
+}
+
+export async function link(sunwell: Sunwell, { json }: Options, [project]: string[]): Promise<void> {
+  if (project) {
+    await sunwell.linkProject(project);
+    return print(json, { report: `This project now has the memory of ${project}.` });
+  }
+  const projects = await sunwell.earlierProjects();
+  const lines = projects.map((one) => `${one.project} (${count(one.facts, 'fact')}, ${count(one.chats, 'chat')})`);
+  print(json, { report: lines.join('\n') || 'Sunwell remembers no other project.', projects });
+}
+
+function print(json: boolean | undefined, output: { report: string; [field: string]: unknown }): void {
+  if (json) printJson(output);
+  else console.log(printable(output.report));
+}
+
+/** Only at a terminal, where Ctrl+C is the way to cancel: every step can be taken up again. */
+async function withProgress<T>(label: string, task: (watch: Watch) => Promise<T>): Promise<T> {
+  let shown = '';
+  const show = (line: string): void => {
+    if (line !== shown && process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+    shown = line;
+  };
+  const onProgress = (done: number, total: number): void =>
+    show(`${label}: ${((100 * done) / (total || 1)).toFixed(1)}%`);
+  return task({ onProgress }).finally(() => show(''));
+}

@@ -1,0 +1,59 @@
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { InstructionChoices } from '../../app/transfer/instructions';
+import { refusal } from '../../base/problem';
+import { INSTRUCTION_FILES } from '../../protocol/instruction-files';
+import { inform } from '../dialogs';
+import type { Host } from '../host';
+import { forLabel, forNotification } from '../plain-text';
+
+export async function writeInstructions(host: Host): Promise<void> {
+  const file = await chooseFile();
+  if (!file) return;
+  const core = await host.core();
+  const factIds = await chooseFacts(await core.instructionChoices(file));
+  if (!factIds) return;
+  const edit = await core.planInstructions(file, factIds);
+  const name = basename(edit.path);
+  if (edit.before === edit.after) return inform(`${name} is up to date.`);
+  await host.documents.showDiff({
+    title: `${name}: now ↔ with Sunwell's block`,
+    before: edit.before,
+    after: edit.after,
+  });
+  // Not modal, so that the diff can be scrolled.
+  const question = forNotification(
+    `Write this to ${name}? Whoever can read the repository will see it once it is committed.`,
+  );
+  if ((await vscode.window.showWarningMessage(question, 'Write', 'Cancel')) !== 'Write') return;
+  if (vscode.workspace.textDocuments.some(({ uri, isDirty }) => isDirty && [file, edit.path].includes(uri.fsPath)))
+    throw refusal(`${name} has unsaved changes, so nothing was written. Save it, and try again.`);
+  await edit.accept();
+  await vscode.window.showTextDocument(vscode.Uri.file(edit.path));
+}
+
+async function chooseFile(): Promise<string | undefined> {
+  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  if (folders.length === 0) throw refusal('Open a folder on this machine first: the file goes into a project.');
+  const items = folders.flatMap(({ name, uri }) =>
+    INSTRUCTION_FILES.map((label) => ({ label, description: forLabel(name), path: join(uri.fsPath, label) })),
+  );
+  return (await vscode.window.showQuickPick(items, { title: 'Which file should get your identity?' }))?.path;
+}
+
+async function chooseFacts({ facts }: InstructionChoices): Promise<string[] | undefined> {
+  if (facts.length === 0) return [];
+  const items = facts.map(({ id, text, isPersonal, isTicked }) => ({
+    id,
+    label: forLabel(text),
+    description: isPersonal ? 'personal' : 'this project',
+    picked: isTicked,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: 'Which facts should go with it?',
+    placeHolder: 'The file may be committed, so personal facts stay out unless you tick them',
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  return chosen?.map(({ id }) => id);
+}
