@@ -27,6 +27,7 @@ export const exportSchema = z.object({
   persona: personaExportSchema.optional(),
   sessions: projectSchema.shape.sessions,
   waiting: projectSchema.shape.waiting,
+  isolated: projectSchema.shape.isolated,
   /** The ids of all turns that were ever imported. */
   imported: z.array(z.string()).default([]),
   /** SOUL.md, if the user has edited it. */
@@ -39,14 +40,15 @@ export const exportSchema = z.object({
 export type Export = z.infer<typeof exportSchema>;
 
 /** All that is kept about the user, in every project. Consents stay behind: they are for one machine. */
-export async function exportAll(person: Person): Promise<string> {
+export async function exportAll(active: Person): Promise<string> {
+  const person = inProject(active, await active.workspaces.current());
   const { knowledge, clock, workspaces } = person;
   const { observations, own, histories } = await knowledge.identity.read();
-  const { sessions, waiting } = await readProject(person);
+  const { sessions, waiting, isolated } = await readProject(person);
   const soul = await person.souls.ownText();
   const projects: Export['projects'] = [];
   for (const { key, folder } of await workspaces.others()) {
-    const data = await readProject(await inProject(person, folder));
+    const data = await readProject(inProject(person, folder));
     if (!isEmptyProject(data)) projects.push({ project: key, ...data });
   }
   const everything: Export = {
@@ -62,6 +64,7 @@ export async function exportAll(person: Person): Promise<string> {
     persona: await exportPersona(person),
     sessions,
     waiting,
+    isolated,
     imported: [...(await importedIds(knowledge))],
     soul: soul === DEFAULT_SOUL_TEXT ? undefined : soul,
     projects,

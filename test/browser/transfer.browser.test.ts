@@ -21,7 +21,6 @@ test('a new laptop: import, link the moved clone, write AGENTS.md, then import a
   await runCommand(page, 'Sunwell: Import');
   await choosePath(page, 'Import into Sunwell', fixture('export-all-projects.json'));
   await textOf(dialog).toContain('/projects/api: 1 fact');
-  await screenshot(page, 'transfer-export');
   await confirm(page, 'Different Project');
   await notification(page, 'Imported 3 facts');
 
@@ -50,8 +49,6 @@ test('a new laptop: import, link the moved clone, write AGENTS.md, then import a
   await screenshot(page, 'transfer-history');
   await confirm(page, 'Import');
   await page.locator('.statusbar-item', { hasText: /imported messages? to read/ }).click();
-  await dialog.waitFor();
-  await screenshot(page, 'transfer-stop');
   await confirm(page, 'Stop');
   await notification(page, /Dropped [123] imported/);
 });

@@ -47,6 +47,22 @@ test('projects do not mix, and a soul that is there stays', async () => {
   expect(await open('/old/api').facts()).toEqual([CAT, POSTGRES]);
 });
 
+test('an isolated project stays so through an export and a link, and its export still has everything', async () => {
+  const { window } = await oldLaptop();
+  await window.runCommand('/isolate on');
+  await window.act({ type: 'save-mode', name: 'audit', prompt: 'Cite the clause.', trigger: '' });
+  const { open } = await machine({ tagger });
+  const moved = open('/new/web');
+  await moved.importFile(saved('export.json', await window.exportAll()), { keepsApart: true });
+  expect(await moved.facts()).toEqual([CAT]);
+  await moved.linkProject('/old/web');
+  await moved.learnImports();
+  expect(await moved.facts()).toEqual(expect.arrayContaining([FISH]));
+  expect(await moved.facts()).not.toContain(CAT);
+  expect((await exported(moved)).isolated.context_overrides).toEqual({ audit: { prompt: 'Cite the clause.' } });
+  expect(await open('/old/api').facts()).toEqual([CAT, POSTGRES]);
+});
+
 test('a later export retires what it has replaced', async () => {
   const [source, target] = [(await machine({ tagger })).open(), (await machine({ tagger })).open()];
   for (const said of ['I work at Norvik', 'I started at Halden Labs on Monday']) {

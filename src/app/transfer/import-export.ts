@@ -38,7 +38,8 @@ export function planExport({ workspaces: { key } }: Person, path: string, writte
       'Nothing that is here is overwritten.',
     ],
     madeIn: isInDoubt ? data.project : undefined,
-    carryOut: (person, options) => importExport(person, data, options),
+    carryOut: async (person, options) =>
+      importExport(inProject(person, await person.workspaces.current()), data, options),
   };
 }
 
@@ -62,7 +63,7 @@ async function importExport(person: Person, data: Export, options: ImportOptions
     options.onProgress(index, projects.length);
     options.signal.throwIfAborted();
     const key = index === 0 && goesHere ? workspaces.key : (project.project ?? workspaces.key);
-    const target = key === workspaces.key ? person : await inProject(person, await workspaces.folderOf(key));
+    const target = key === workspaces.key ? person : inProject(person, await workspaces.folderOf(key));
     const waiting = project.waiting.filter(({ id }) => !known.has(id));
     const added = await mergeProject(target, { ...project, waiting }, data.persona);
     if (target !== person && added.facts + added.observations + added.chats > 0) elsewhere++;
@@ -91,8 +92,8 @@ function hasItsOwnPlace({ project, projects }: Export, open: string): boolean {
 type Project = ProjectData & { project?: string };
 
 function projectsOf(data: Export): [Project, ...Project[]] {
-  const { project, persona, sessions, waiting } = data;
-  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting }, ...data.projects];
+  const { project, persona, sessions, waiting, isolated } = data;
+  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, isolated }, ...data.projects];
 }
 
 function scopeOf(data: Export, scope: Scope): Pick<ProjectData, 'facts' | 'observations' | 'goals' | 'history'> {

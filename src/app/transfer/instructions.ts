@@ -1,6 +1,5 @@
 import { refusal } from '../../base/problem';
 import { decode, oneLine } from '../../base/text';
-import type { Topic } from '../../base/vocabulary';
 import { defineModes } from '../../identity/modes';
 import { resolveStyle } from '../../identity/style';
 import { currentIdentity } from '../../learning/current-identity';
@@ -24,11 +23,11 @@ export interface InstructionEdit {
 /** Other assistants read the whole file at every request. */
 const MOST_FACTS = 200;
 const MOST_TICKED = 50;
-const PERSONAL_TOPICS: readonly Topic[] = ['name', 'role', 'employer', 'place', 'likes', 'pet', 'person'];
 
 /** These files get committed, so a personal fact starts ticked only if the block has it already. */
 export async function instructionChoices({ knowledge, project }: Person, file: string): Promise<InstructionChoices> {
   const { path, bytes = Buffer.alloc(0) } = await readInstructionFile(project, file);
+  const isPersonal = personalIn(knowledge);
   const lines = linesOf(decode(bytes));
   const block = findBlock(path, lines);
   const written = new Set(block && lines.slice(block.begin, block.end).map((line) => line.trim()));
@@ -89,6 +88,7 @@ async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Pr
   const facts = (await knowledge.facts.inForce()).filter(({ id }) => ids.has(id));
   const unknown = [...ids].find((id) => !facts.some((fact) => fact.id === id));
   if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
+  const isPersonal = personalIn(knowledge);
   const section = (heading: string, listed: Fact[]): string[] =>
     listed.length > 0 ? [`## ${heading}\n\n${listed.map(({ text }) => itemOf(text)).join('\n')}`] : [];
   return [
@@ -100,8 +100,10 @@ async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Pr
   ];
 }
 
-function isPersonal({ scope, topic }: Fact): boolean {
-  return scope === 'global' || PERSONAL_TOPICS.includes(topic);
+/** An isolated project keeps personal facts in its own scope too, so there the scope proves nothing. */
+function personalIn({ isIsolated }: Person['knowledge']): (fact: Fact) => boolean {
+  const aboutProject = isIsolated ? ['stack', 'rule'] : ['stack', 'rule', 'other'];
+  return ({ scope, topic }) => scope === 'global' || !aboutProject.includes(topic);
 }
 
 function itemOf(text: string): string {

@@ -29,10 +29,7 @@ export async function learnImports(access: Access, options: Options): Promise<Im
   const person = await access.person();
   const state: ImportLearning = { read: 0, waiting: 0 };
   const logs: { knowledge: Knowledge; log: string }[] = [];
-  const seen = new Set<string>();
   for (const knowledge of await person.everywhere()) {
-    if (seen.has(knowledge.folders.workspace)) continue;
-    seen.add(knowledge.folders.workspace);
     for (const log of await knowledge.sessions.imports()) {
       try {
         state.waiting += (await waitingIn(knowledge, log)).length;
@@ -82,6 +79,7 @@ async function learnOne(
       interruption.throwIfAborted();
       const turn = (await waitingIn(knowledge, log)).find((waiting) => waiting.id === id);
       if (!turn) return;
+      await knowledge.followIsolation();
       if ((await access.person()) !== person) throw refusal("The user or the project's memory was switched.");
       if ((await person.privacy()).isPaused) throw refusal('Learning is paused.');
       if (yieldsToChats && (await isChatting(person)))

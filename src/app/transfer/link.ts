@@ -17,7 +17,7 @@ export interface EarlierProject {
 export async function earlierProjects(person: Person): Promise<EarlierProject[]> {
   const found: EarlierProject[] = [];
   for (const { key, folder } of await person.workspaces.others()) {
-    const data = await readProject(await inProject(person, folder));
+    const data = await readProject(inProject(person, folder));
     if (!isEmptyProject(data))
       found.push({ project: key, facts: data.facts.length, chats: Object.keys(data.sessions).length });
   }
@@ -38,12 +38,12 @@ export async function linkProject(person: Person, project: string, reopen: () =>
   if (!target) throw refusal(`Sunwell has no separate memory of ${project}.`);
   const abandoned = await workspaces.current();
   const { all: names } = await users.file.read();
+  if (await person.isolation.read()) await inProject(person, target.folder).isolation.set(true);
   for (const name of names) {
-    const user = await openPerson(person, name);
+    const user = inProject(await openPerson(person, name), abandoned);
     try {
       const data = await readProject(user);
-      if (!isEmptyProject(data))
-        await mergeProject(await inProject(user, target.folder), data, await exportPersona(user));
+      if (!isEmptyProject(data)) await mergeProject(inProject(user, target.folder), data, await exportPersona(user));
     } finally {
       await user.close();
     }

@@ -1,12 +1,15 @@
 import { z } from 'zod';
-import { refusal } from '../../base/problem';
 import type { Scope } from '../../base/vocabulary';
+import { identityFileSchema } from '../../identity/identity-file';
+import { IdentityStore } from '../../identity/identity-store';
 import { observationSchema } from '../../identity/observation';
 import { type History, historySchema } from '../../identity/versions';
-import type { Knowledge } from '../../learning/knowledge';
+import { isolatedFolders, Knowledge } from '../../learning/knowledge';
 import { goalSchema } from '../../memory/agenda';
 import { factSchema } from '../../memory/fact';
 import { recordSchema, turnSchema } from '../../memory/session';
+import { stampOf } from '../../storage/files';
+import { Isolation } from '../assistants/isolation';
 import type { Person } from '../person';
 import { exportPersona, importPersona, type PersonaExport, personaExportSchema } from '../persona-transfer';
 import { userFolder } from '../users';
@@ -23,6 +26,8 @@ export const projectSchema = z.object({
   sessions: z.record(z.string().regex(/^[\w-]{1,100}$/), z.array(recordSchema).readonly()),
   /** Imported turns that are still to be learned. */
   waiting: z.array(turnSchema).default([]),
+  /** Present if the project is isolated, with the guide and modes that were written there. */
+  isolated: identityFileSchema.optional(),
 });
 export type ProjectData = z.infer<typeof projectSchema>;
 
@@ -33,12 +38,15 @@ export interface Added {
   notes: string[];
 }
 
-/** The user as seen from another registered project. */
-export async function inProject(person: Person, folder: string): Promise<Person> {
-  const own = userFolder(folder, person.name);
-  const knowledge = (await person.everywhere()).find(({ folders }) => folders.workspace === own);
-  if (!knowledge) throw refusal('The list of projects has just changed. Try again.');
-  return { ...person, knowledge };
+/** The user as seen from a project's folder, with the true global scope even if that project is isolated. */
+export function inProject(person: Person, folder: string): Person {
+  const folders = { global: person.knowledge.folders.global, workspace: userFolder(folder, person.name) };
+  return { ...person, knowledge: new Knowledge(folders), isolation: new Isolation(folder) };
+}
+
+/** The guide and the modes that hold while the project is isolated. */
+function ownWhileIsolated({ folders }: Knowledge): IdentityStore['own'] {
+  return new IdentityStore(isolatedFolders(folders)).own;
 }
 
 export async function readProject(person: Person): Promise<ProjectData> {
@@ -60,10 +68,13 @@ export async function readProject(person: Person): Promise<ProjectData> {
     },
     sessions,
     waiting,
+    isolated: (await person.isolation.read()) ? await ownWhileIsolated(knowledge).read() : undefined,
   };
 }
 
-export function isEmptyProject({ facts, observations, goals, sessions, waiting, persona }: ProjectData): boolean {
+export function isEmptyProject(data: ProjectData): boolean {
+  const { facts, observations, goals, sessions, waiting, persona, isolated } = data;
+  if (isolated) return false;
   return [facts, observations, goals, Object.keys(sessions), waiting, persona?.exemplars ?? []].every(
     ({ length }) => length === 0,
   );
@@ -76,6 +87,14 @@ export async function mergeProject(
   whose: PersonaExport | undefined,
 ): Promise<Added> {
   const { knowledge } = person;
+  const { isolated } = data;
+  // Before any chat arrives, whose pending turns could otherwise teach the global scope.
+  if (isolated) {
+    if (!(await stampOf(person.isolation.file.path))) await person.isolation.set(true);
+    await ownWhileIsolated(knowledge).update((own) =>
+      (own.identity ?? own.context_overrides) || !(isolated.identity ?? isolated.context_overrides) ? own : isolated,
+    );
+  }
   const added = await mergeScope(knowledge, 'workspace', data);
   // Before the logs, whose replies would otherwise be scored and signed anew.
   const notes = whose && data.persona ? await importPersona(person, { ...whose, ...data.persona }) : [];

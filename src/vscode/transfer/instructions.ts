@@ -51,7 +51,7 @@ async function chooseFacts({ facts }: InstructionChoices): Promise<string[] | un
   }));
   const chosen = await vscode.window.showQuickPick(items, {
     title: 'Which facts should go with it?',
-    placeHolder: 'The file may be committed, so personal facts stay out unless you tick them',
+    placeHolder: 'Personal facts stay out unless you tick them',
     canPickMany: true,
     ignoreFocusOut: true,
   });
