@@ -3,7 +3,6 @@ import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
 import { StoredFile } from '../storage/stored-file';
-import type { Ports } from './api';
 
 const registerSchema = z.object({
   version: z.literal(1),
@@ -24,7 +23,7 @@ export class Workspaces {
   private readonly storage: string;
   private readonly proposed: string;
 
-  constructor({ storage, workspace }: Pick<Ports, 'storage' | 'workspace'>) {
+  constructor({ storage, workspace }: { storage: string; workspace?: { uri: string; storage?: string } }) {
     this.storage = storage;
     this.register = new StoredFile(join(storage, 'workspaces.json'), {
       schema: registerSchema,
