@@ -7,7 +7,7 @@ import type { Version } from '../identity/versions';
 import { isFreeText } from '../identity/wording';
 import type { Knowledge } from '../learning/knowledge';
 import type { Mention } from '../memory/fact';
-import type { SessionRecord } from '../memory/session';
+import { IMPORT_SESSION, type SessionRecord } from '../memory/session';
 import { PhraseFinder, type Tombstone } from '../memory/tombstones';
 import { removeAbandonedCopies } from '../storage/locks';
 
@@ -145,7 +145,9 @@ function cleanLog(
   tombstone: Tombstone,
   finder: PhraseFinder,
 ): SessionRecord[] {
+  // An import that is still queued would teach a forgotten fact anew, wherever that was first said.
   const isTouched =
+    session === IMPORT_SESSION ||
     tombstone.sessions.includes(session) ||
     records.some((record) => record.type === 'reply' && record.used.some((id) => tombstone.items.includes(id)));
   const phrases = [...tombstone.subjects, ...(isTouched ? tombstone.traces : [])];

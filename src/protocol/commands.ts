@@ -50,7 +50,7 @@ export const COMMANDS = [
     name: 'identity export',
     id: 'identity.export',
     title: 'Export',
-    description: 'Give your global data and this project’s, as JSON',
+    description: 'Give all that is kept about you, as JSON',
   },
   { name: 'identity history', id: 'identity.history', title: 'Identity History', description: 'List the versions' },
   { name: 'identity restore', id: 'identity.restore', title: 'Restore Identity', description: 'Go back to a version' },

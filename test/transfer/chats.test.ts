@@ -126,6 +126,17 @@ test('what was forgotten, learned or still waiting, returns with no later import
   expect(await report(window, list)).toEqual(['Imported 0 facts.', 'Forgotten or changed since an earlier import: 1.']);
 });
 
+test('a fact that was said in a chat and forgotten does not return from an import that was waiting', async () => {
+  const { open, storage } = await machine({ tagger });
+  const window = open();
+  const [{ id }] = (await window.say('my cat is Milo')).receipts;
+  await window.importFile(history(['my cat is Milo', 'I use fish']));
+  await window.act({ type: 'forget', id });
+  await window.learnImports({});
+  expect(await window.facts()).toEqual([FISH]);
+  expect(filesWith(storage, 'Milo')).toEqual([]);
+});
+
 test('an import goes on after an interruption, in the queueing and in the learning', async () => {
   const { open } = await machine({ tagger });
   const path = history(['my cat is Milo', 'I use fish', ...filler(448)]);
