@@ -18,7 +18,7 @@ export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode 
             key={id}
             text={text}
             quote={quote}
-            reason={`${proposedBy ? `from “${proposedBy}”, not your words` : kind} · ${SCOPE_NAMES[scope]}`}
+            reason={`${proposedBy ? `from “${proposedBy}”` : kind} · ${SCOPE_NAMES[scope]}`}
             tools={
               <>
                 <Button look="link" label="Accept" onClick={() => act({ type: 'accept', id })} />
