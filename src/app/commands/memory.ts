@@ -128,7 +128,7 @@ export async function openInbox({ person, argument }: Invocation): Promise<Outco
     lines: [
       ...done,
       heading(count(waiting.length, 'suggestion')),
-      ...waiting.map(({ text, quote, scope }) => item(text, `"${quote}" · ${SCOPE_NAMES[scope]}`)),
+      ...waiting.map(({ text, quote, scope }) => item(text, `${quote && `"${quote}" · `}${SCOPE_NAMES[scope]}`)),
     ],
     choices: waiting.slice(0, 10).flatMap(({ id, text }) => [
       { label: `Accept "${shorten(text, 50)}"`, command: `/inbox accept ${id}` },
