@@ -31,13 +31,16 @@ const UNHURRIED = /\b(?:some ?day|eventually|no (?:rush|hurry)|not urgent|low pr
 const NEXT_ACTION =
   /\b(?:(?:next|first) (?:step|action|up)(?: for [^,:]{1,60}?)?(?: is(?: to)?|:|,)|(?:next|first),? (?:I|we)(?:['’]ll| will| need to| have to| must| should)|next:) ([^;?]{3,})$/i;
 const FINISHED =
-  /\b(?:(?:I|we)(?:['’]?ve| have)? (?:\w+ )?(?:finished|completed|shipped|wrapped up)|(?:is|are|['’]s) (?:now |finally |all )?(?:done|finished|complete|shipped)|(?:['’]m|am|['’]re|are) (?:finally )?done with)\b|^(?:finally |just )?(?:finished|completed|shipped|done with)\b/i;
+  /\b(?:(?:I|we)(?:['’]?ve| have)? (?:\w+ )?(?:finished|completed|shipped|wrapped up)|(?:is|are|['’]s) (?:now |finally |all )?(?:done|finished|complete|shipped|fixed)|(?:['’]m|am|['’]re|are) (?:finally )?done with)\b|^(?:finally |just )?(?:finished|completed|shipped|done with)\b/i;
 const NOT_YET =
   /\?|\b(?:when|once|until|after|before|if|almost|nearly|half\w*|mostly|part\w*|step|phase|some|first|start\w*|plan\w*)\b/i;
 /** Words that any two goals may share. */
 const EVERYDAY = new Set(
   terms('want need get make finish done work project code new end week month quarter year next first time user team'),
 );
+
+/** What is done to a goal's subject, and is left out when people speak of it: "the importer" for "Ship the importer". */
+const DOING = new Set(terms('ship fix write build add release complete implement finally just wrapped'));
 
 export function goalsIn(candidates: readonly Candidate[], prose: Prose): FoundGoal[] {
   const goals = candidates.filter(({ label, probability }) => label === 'goal' && probability >= SURE_OF_GOAL);
@@ -55,7 +58,8 @@ export function newsOf(goal: string, prose: Prose): GoalNews | undefined {
   const about = sentences(own).filter((sentence) => speaksOf(goal, sentence));
   if (about.length === 0) return undefined;
   const isDone = about.some(
-    (sentence) => FINISHED.test(sentence) && !NOT_YET.test(sentence) && negations(sentence) === 0,
+    (sentence) =>
+      FINISHED.test(sentence) && !NOT_YET.test(sentence) && negations(sentence) === 0 && isAllOf(goal, sentence),
   );
   return { isDone, nextAction: isDone ? undefined : nextActionIn(own) };
 }
@@ -70,10 +74,19 @@ export function isSameGoal(a: string, b: string): boolean {
 }
 
 function speaksOf(goal: string, sentence: string): boolean {
-  const wanted = tellingTerms(goal);
+  const wanted = subjectTerms(goal);
   const said = new Set(terms(sentence));
   const shared = wanted.filter((term) => said.has(term)).length;
   return shared > 0 && shared >= Math.min(2, wanted.length) && shared * 3 >= wanted.length;
+}
+
+/** With one word in common, "the importer's tests are done" is about something else than "Ship the importer". */
+function isAllOf(goal: string, sentence: string): boolean {
+  return subjectTerms(goal).length > 1 || subjectTerms(sentence).length === 1;
+}
+
+function subjectTerms(text: string): string[] {
+  return tellingTerms(text).filter((term) => !DOING.has(term));
 }
 
 function tellingTerms(text: string): string[] {

@@ -55,7 +55,9 @@ async function endsOf(git: Git, ref: string | undefined, current: string): Promi
 
 async function mainBranch(git: Git, current: string): Promise<string> {
   for (const name of MAIN_BRANCHES) if (name !== current && (await commitOf(git, name))) return name;
-  throw refusal(`There is no main branch to compare ${current} with. Name a branch or a commit.`);
+  throw refusal(
+    `You are on ${current}, and there is no other main branch to compare it with. Name a branch or a commit.`,
+  );
 }
 
 async function mustResolve(git: Git, ref: string): Promise<string> {

@@ -47,6 +47,24 @@ test.each([
   expect(await agendaOf(window)).toEqual([`Migrate billing to Postgres | normal | ${status}`]);
 });
 
+test.each([
+  ['The importer is done', 'done'],
+  ['I finished the importer', 'done'],
+  ['I finished the importer tests', 'active'],
+  ['next step: write tests for the importer', 'active | write tests for the importer'],
+])('a goal is known by its subject alone: "%s"', async (message, status) => {
+  const window = (await machine()).open();
+  await window.say('/goal Ship the importer');
+  await window.say(message);
+  expect(await agendaOf(window)).toEqual([`Ship the importer | normal | ${status}`]);
+});
+
+test('a number means the goal that was listed with it', async () => {
+  const window = (await machine()).open();
+  for (const command of ['/goal Ship the importer', '/goal', '/goal Write the docs']) await window.say(command);
+  expect((await window.say('/goal done 1')).result.lines[0].text).toBe('Done: Ship the importer');
+});
+
 test('completing a goal can be undone, and so can setting one', async () => {
   const window = (await machine({ tagger })).open();
   const [set] = (await window.say(AIM)).receipts;

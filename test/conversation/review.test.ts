@@ -108,6 +108,7 @@ test('each spelling finds its changes', async () => {
   }
   expect((await review('/review staged -- mind the locking')).sent[0]).toContain('mind the locking');
   expect((await review('/review branch nope')).problem.message).toBe('There is no branch or commit "nope".');
+  expect((await review('/review staged typo.ts')).problem.message).toBe('There is no "typo.ts" in the workspace.');
   expect((await review('/review src/typo.ts')).problem.message).toBe('There is no "src/typo.ts" in the workspace.');
 });
 

@@ -5,6 +5,7 @@ import { type Priority, prioritySchema } from '../../base/vocabulary';
 import { isSameGoal } from '../../learning/goals';
 import type { Occasion, StoredGoal } from '../../memory/agenda';
 import type { GoalRow } from '../../protocol/views';
+import type { Person } from '../person';
 import { storable, toldNow } from '../telling';
 import { agendaRows } from '../views/agenda';
 import { receiptsOf } from '../views/receipts';
@@ -12,6 +13,9 @@ import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, 
 
 const PRIORITY_MARK = /(?:^|\s)(?:!|--priority[ =]|priority:\s*)(high|normal|low)\b[,;]?/i;
 const NEXT_MARK = /(?:[\s,;.]+(?:next(?: action| step)?:|--next\b)|\s+(?:->|→))\s*/i;
+
+/** The agenda reorders itself, and a number must mean the goal that the user saw beside it. */
+const lastListed = new WeakMap<Person, readonly string[]>();
 
 /** `/goal Ship the importer !high next: write the parser` sets a goal. Alone, it lists the agenda. */
 export async function setGoal(invocation: Invocation): Promise<Outcome> {
@@ -39,6 +43,10 @@ export async function setGoal(invocation: Invocation): Promise<Outcome> {
 
 async function listGoals({ person }: Invocation): Promise<Outcome> {
   const rows = await agendaRows(person);
+  lastListed.set(
+    person,
+    rows.map(({ id }) => id),
+  );
   const add = { label: 'Set a goal', command: '/goal --new' };
   if (rows.length === 0) {
     const hint = 'Say what you are working towards, or use /goal Ship the importer !high next: write the parser';
@@ -108,12 +116,13 @@ async function onGoal(
 ): Promise<Outcome> {
   refuseIfIncognito(session);
   const rows = await agendaRows(person);
+  const numbered = lastListed.get(person) ?? rows.map(({ id }) => id);
   const wanted = which.toLowerCase();
   const matches = rows.filter(
-    (row, index) =>
+    (row) =>
       isEligible(row) &&
       (/^\d{1,3}$/.test(wanted)
-        ? index + 1 === Number(wanted)
+        ? row.id === numbered[Number(wanted) - 1]
         : row.id === wanted || row.text.toLowerCase().includes(wanted)),
   );
   if (which && matches.length === 1 && matches[0]) return work(matches[0]);

@@ -34,7 +34,9 @@ export async function earlierProjects(person: Person): Promise<EarlierProject[]>
 export async function linkProject(person: Person, project: string, reopen: () => Promise<unknown>): Promise<void> {
   const { workspaces, users } = person;
   if (!person.hasWorkspace) throw refusal('Open the folder that you want to link first.');
-  const target = (await workspaces.others()).find(({ key }) => key === project);
+  const target = (await workspaces.others()).find(
+    ({ key }) => key === project.replace(/(?<=.)[\\/]$/, '') || key === project,
+  );
   if (!target) throw refusal(`Sunwell has no separate memory of ${project}.`);
   const abandoned = await workspaces.current();
   const { all: names } = await users.file.read();

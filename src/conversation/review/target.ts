@@ -45,6 +45,7 @@ export async function findSubject(argument: string, around: Surroundings): Promi
     const [isNamed, rest] = pattern.exec(words) ?? [];
     const within = rest ? await locateAll(project, rest) : [];
     if (isNamed && within) return changes({ kind }, within);
+    if (rest && /^\S+\.\w+$/.test(rest)) await mustLocate(project, rest);
   }
 
   const places = await locateAll(project, typed.replace(/^(?:--)?files?\s+/i, ''));
