@@ -32,7 +32,7 @@ async function countedByModel(content) {
 }
 
 test.each(Object.entries(TEXTS))(
-  'before any calibration, the estimate for %s is at most 5%% under the count',
+  'before any calibration, the estimate for %s is at most a twentieth under the count',
   async (_, text) => {
     const counted = (await countedByModel(text)) - (await countedByModel('a')) + 1;
     expect(estimateTokens(text)).toBeGreaterThanOrEqual(counted * 0.95);
