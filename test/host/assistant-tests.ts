@@ -75,6 +75,20 @@ export const assistantTests = {
   }),
 };
 
+let scripted;
+
+/** For the rest of the suite: of two writes to the settings in a row, code-server can lose the second. */
+async function useScriptedOllama() {
+  const ollama = await scriptedOllama();
+  ollama.models.push({ name: 'agent:latest', parameters: 3e9, hasTools: true });
+  await eventually('the scripted host', async () => {
+    const settings = vscode.workspace.getConfiguration('sunwell');
+    if (settings.get('host') !== ollama.host) await settings.update('host', ollama.host, true);
+    return (await vscode.lm.selectChatModels({ vendor: 'sunwell', id: 'agent:latest' })).length;
+  });
+  return ollama;
+}
+
 function withIdentity(test) {
   return async () => {
     await vscode.commands.executeCommand('sunwell.editIdentity');
@@ -88,16 +102,10 @@ function withIdentity(test) {
       erased: [],
     });
 
-    const ollama = await scriptedOllama();
-    ollama.models.push({ name: 'agent:latest', parameters: 3e9, hasTools: true });
-    const settings = vscode.workspace.getConfiguration('sunwell');
-    const usualHost = settings.get('host');
-    await settings.update('host', ollama.host, true);
+    const ollama = await (scripted ??= useScriptedOllama());
     try {
       await test({ allow, ollama, storage: dirname(dirname(folder)) });
     } finally {
-      await settings.update('host', usualHost, true);
-      await ollama.stop();
       for (const name of ['sunwell-identity.yaml', 'facts.json', 'privacy.json'])
         await rm(join(folder, name), { force: true });
     }
