@@ -79,7 +79,9 @@ export async function retracted(
 
 /** The tagger reads any "now" as a change. Across topics, and with no word in common, that is a change of something else. */
 function mayBeRivals(fact: Fact, found: FoundFact, { replaces }: Comparison): boolean {
-  if (fact.topic === found.topic || sharesTerm(statementOf(fact), found.gist ?? found.quote)) return true;
+  // Two facts that fit no topic do not thereby share one.
+  const sharesTopic = fact.topic === found.topic && found.topic !== 'other';
+  if (sharesTopic || sharesTerm(statementOf(fact), found.gist ?? found.quote)) return true;
   if (replaces >= 0.5 && sharesTerm(statementOf(fact), found.message ?? '')) return true;
   return replaces >= SURE && !CLEAR_TOPICS.includes(fact.topic) && !CLEAR_TOPICS.includes(found.topic);
 }

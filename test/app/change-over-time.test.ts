@@ -113,3 +113,14 @@ test('with approval first, a retraction retires nothing', async () => {
   await window.say('I gave the cat away');
   expect(await window.facts()).toEqual([CAT]);
 });
+
+test('a doubtful verdict retires nothing between facts that share no topic and no word', async () => {
+  const unsure = {
+    ...scriptedTagger({ spans: { 'I keep bees': 'fact', 'I took up the oboe': 'fact' } }),
+    compare: async (earlier) => earlier.map(() => ({ same: 0, replaces: 0.8, apart: 0.2 })),
+  };
+  const window = (await machine({ tagger: unsure })).open();
+  await window.say('I keep bees');
+  await window.say('I took up the oboe');
+  expect(await window.facts()).toHaveLength(2);
+});
