@@ -12,7 +12,7 @@ const MODEL_WEIGHT = 0.3;
 const VETO = 0.005;
 /** People who state one fact often list more, in clauses too clipped for the tagger to be sure of. */
 const IN_COMPANY = 1;
-const CLEAR = 0.75;
+export const CLEAR = 0.75;
 const WISH_IN_COMPANY = 0.5;
 const NAMES_ITS_STYLE = 1.2;
 
