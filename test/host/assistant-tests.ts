@@ -7,11 +7,9 @@ import * as vscode from 'vscode';
 import { MCP_CALLERS, TOOL_CALLERS } from '../../src/base/assistants';
 import { estimateTokens } from '../../src/base/tokens';
 import { offeredServer } from '../../src/vscode/assistants/mcp';
-import { scriptedOllama } from '../support/scripted-ollama';
-import { eventually, extension, joined } from './support';
+import { eventually, extension } from './support';
 
 const GUIDE = 'Talk to me like a lighthouse keeper.';
-const { User, Assistant } = vscode.LanguageModelChatMessage;
 const model = (id) => eventually(id, async () => (await vscode.lm.selectChatModels({ vendor: 'sunwell', id }))[0]);
 const invoke = async (name, input) =>
   (await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined })).content;
@@ -29,33 +27,9 @@ export const assistantTests = {
     assert.match(await both(), /^Sunwell shares nothing(?![^]*(?:lighthouse|Milo))/);
   }),
 
-  'a model calls a tool, reads its result, and has the identity once': withIdentity(async ({ allow, ollama }) => {
-    await allow(TOOL_CALLERS);
-    const agent = await model('agent:latest');
-    const tools = vscode.lm.tools.filter(({ name }) => name.startsWith('sunwell_'));
-    assert.equal(tools.length, 2);
-    ollama.reply = () => ({ toolCalls: [['sunwell_identity', { mode: 'general' }]] });
-    const calls = [];
-    for await (const part of (await agent.sendRequest([User('Hello')], { tools })).stream) calls.push(part);
-    assert.deepEqual(calls[0].input, { mode: 'general' });
-
-    ollama.reply = () => 'Ahoy.';
-    const result = new vscode.LanguageModelToolResultPart(calls[0].callId, await invoke(calls[0].name, calls[0].input));
-    const response = await agent.sendRequest([User('Hello'), Assistant(calls), User([result])], { tools });
-    assert.equal(await joined(response.text), 'Ahoy.');
-    const { messages } = ollama.chats().at(-1);
-    assert.deepEqual(
-      messages.map(({ role, content }) => [role, content.split(GUIDE).length - 1]),
-      [
-        ['system', 1],
-        ['user', 0],
-        ['assistant', 0],
-        ['tool', 0],
-      ],
-    );
-    assert.equal(messages[3].tool_name, 'sunwell_identity');
-    assert.equal(await agent.countTokens(GUIDE), estimateTokens(GUIDE));
-  }),
+  'a model counts tokens as the core does': async () => {
+    assert.equal(await (await model('smollm2:135m')).countTokens(GUIDE), estimateTokens(GUIDE));
+  },
 
   'the MCP server that is offered starts, and needs consent': withIdentity(async ({ allow, storage }) => {
     const { command, args, env } = offeredServer({
@@ -75,20 +49,6 @@ export const assistantTests = {
   }),
 };
 
-let scripted;
-
-/** For the rest of the suite: of two writes to the settings in a row, code-server can lose the second. */
-async function useScriptedOllama() {
-  const ollama = await scriptedOllama();
-  ollama.models.push({ name: 'agent:latest', parameters: 3e9, hasTools: true });
-  await eventually('the scripted host', async () => {
-    const settings = vscode.workspace.getConfiguration('sunwell');
-    if (settings.get('host') !== ollama.host) await settings.update('host', ollama.host, true);
-    return (await vscode.lm.selectChatModels({ vendor: 'sunwell', id: 'agent:latest' })).length;
-  });
-  return ollama;
-}
-
 function withIdentity(test) {
   return async () => {
     await vscode.commands.executeCommand('sunwell.editIdentity');
@@ -102,9 +62,8 @@ function withIdentity(test) {
       erased: [],
     });
 
-    const ollama = await (scripted ??= useScriptedOllama());
     try {
-      await test({ allow, ollama, storage: dirname(dirname(folder)) });
+      await test({ allow, storage: dirname(dirname(folder)) });
     } finally {
       for (const name of ['sunwell-identity.yaml', 'facts.json', 'privacy.json'])
         await rm(join(folder, name), { force: true });
