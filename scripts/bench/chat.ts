@@ -7,7 +7,7 @@ import { importInventedFacts } from './invented-facts';
 import type { BenchOptions } from './main';
 import { type TimedTurn, Traffic } from './traffic';
 
-const LONGEST_REPLY = 60;
+const LONGEST_REPLY = 150;
 
 /** Told in an earlier chat, so that the system message has every standing layer and a reminder rides in each message. */
 const BACKGROUND = [

@@ -40,7 +40,7 @@ export async function placeFact(comparer: Comparer, found: FoundFact, origin: Or
   return { ...found, repeats, replaces: earlier, overtakenBy, ...completed(found, earlier) };
 }
 
-/** "It's Kieran" becomes a whole fact in the words of the one that it corrects, if the message speaks of just one. */
+/** "It's Marit" becomes a whole fact in the words of the one that it corrects, if the message speaks of just one. */
 function completed({ bareValue, message = '' }: FoundFact, rivals: readonly Fact[]): Partial<PlacedFact> {
   const [corrected, another] = rivals.filter((fact) => sharesTerm(statementOf(fact), message));
   const text = bareValue && corrected && !another && withValue(corrected.text, bareValue);

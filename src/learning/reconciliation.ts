@@ -175,7 +175,7 @@ export function statementOf(fact: Fact): string {
 }
 
 function ownWords(fact: Fact): string {
-  // "It's Kieran" says nothing without the fact that it corrected.
+  // "It's Marit" says nothing without the fact that it corrected.
   return (!fact.isEdited && !opensWithPronoun(quoteOf(fact)) && quoteOf(fact)) || fact.text;
 }
 
