@@ -1,5 +1,6 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
 import { cachePath } from './paths.mjs';
 import { run } from './processes.mjs';
 import { announce, SetupError } from './report.mjs';
@@ -22,12 +23,7 @@ export function requireChromium() {
 
 /** The full path of the first of `names` that is on PATH. */
 export function findOnPath(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
-  return names
-    .flatMap((name) => suffixes.map((suffix) => name + suffix))
-    .flatMap((file) => folders.map((folder) => join(folder, file)))
-    .find((path) => existsSync(path) && statSync(path).isFile());
+  return names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 }
 
 /** The program on PATH, else conda-forge's build of it in the cache. */
