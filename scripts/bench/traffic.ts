@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { Sunwell } from '../../src/app/api';
+import type { Attachment } from '../../src/base/chat';
 import type { Evidence } from '../../src/protocol/evidence';
 import { NEVER } from '../eval/harness';
 
@@ -63,10 +64,10 @@ export class Traffic {
     }
   }
 
-  async timeTurn(sunwell: Sunwell, session: string, text: string): Promise<TimedTurn> {
+  async timeTurn(sunwell: Sunwell, session: string, text: string, attachments?: Attachment[]): Promise<TimedTurn> {
     const seen = { mode: '', reply: '', firstTokenMs: NaN, evidence: undefined as Evidence | undefined };
     const started = performance.now();
-    for await (const event of sunwell.runTurn(session, { text }, NEVER)) {
+    for await (const event of sunwell.runTurn(session, { text, attachments }, NEVER)) {
       if (event.type === 'error') throw new Error(event.problem.message);
       if (event.type === 'accepted') seen.mode = event.mode;
       if (event.type === 'prompt') seen.evidence = event.evidence;

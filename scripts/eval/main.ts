@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { askBehindChat } from './behind-chat';
 import { readJsonLines } from './harness';
 import { scoreIdentity } from './identity';
 import { scoreMessages } from './messages';
@@ -7,7 +8,7 @@ import { scoreRecall } from './recall';
 import { scoreStories } from './stories';
 
 const USAGE =
-  'usage: npm run eval -- CASES.jsonl|identity [--misses] [--every N] [--host URL] [--model NAME] [--extraction-model NAME]\n' +
+  'usage: npm run eval -- CASES.jsonl|identity [--misses] [--every N] [--behind-chat] [--host URL] [--model NAME] [--extraction-model NAME]\n' +
   '       npm run eval -- persona [--misses] [--arm none|bootstrap|accumulation|natural] [--sessions N] [--host URL] [--model NAME]';
 
 export interface Run {
@@ -21,6 +22,7 @@ async function main(): Promise<void> {
     options: {
       misses: { type: 'boolean' },
       every: { type: 'string', default: '1' },
+      'behind-chat': { type: 'boolean' },
       arm: { type: 'string' },
       sessions: { type: 'string' },
       host: { type: 'string' },
@@ -36,6 +38,7 @@ async function main(): Promise<void> {
     settings: { host, model, extractionModel, 'identity.digest.enabled': false },
     miss: (line) => values.misses && console.error(line),
   };
+  if (values['behind-chat']) askBehindChat();
   if (file === 'persona') return benchmarkPersona(values, run);
   console.log(JSON.stringify(await (file === 'identity' ? scoreIdentity(every, run) : scoreFile(file, every, run))));
 }

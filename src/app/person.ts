@@ -3,6 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import { Warmer } from '../conversation/warming';
 import { Worker } from '../jobs/worker';
 import { Knowledge } from '../learning/knowledge';
+import type { Services } from '../learning/services';
 import { ownSoulPath, SoulFiles } from '../persona/soul-files';
 import { readProjectSetup } from '../project/project';
 import type { Change } from '../protocol/events';
@@ -66,7 +67,8 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
   const grounder = new Grounder(conversation);
   const warmer = new Warmer(conversation, () => shared.chats.windowMode);
 
-  const worker = new Worker(conversation, {
+  const background: Services = { ...conversation, expectedPrompt: (catalogue) => warmer.expectedPrompt(catalogue) };
+  const worker = new Worker(background, {
     async onLearned(turn, outcomes, isFinal) {
       const receipts = await receiptsOf(conversation, turn.id, outcomes);
       shared.emit({ type: 'learned', session: turn.session, turn: turn.id, receipts, isFinal });

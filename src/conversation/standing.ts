@@ -1,13 +1,14 @@
 import type { ChatModel } from '../base/chat';
-import { estimateTokens } from '../base/tokens';
+import { estimateTokens, messageTokens } from '../base/tokens';
 import type { Mode } from '../base/vocabulary';
 import type { ResolvedStyle } from '../identity/style';
 import { statusOf } from '../memory/agenda';
 import type { Session } from '../memory/session';
-import type { Prompt } from '../models/prompt-cache';
+import { type Prompt, toolTokens } from '../models/prompt-cache';
 import { type ProjectTool, projectTools } from '../project/tools';
 import { type Budget, budgetOf } from '../prompt/budget';
 import { composeSystemPrompt } from '../prompt/compose';
+import { renderExchange } from '../prompt/layers';
 import { NO_MESSAGE, type StandingParts } from '../prompt/parts';
 import { standingFacts } from '../prompt/standing-facts';
 import { type Conversation, NO_GROUNDING, type Warn } from './conversation';
@@ -22,8 +23,8 @@ export interface Standing {
   budget: Budget;
 }
 
-/** What a chat template says about tools, besides listing them. */
-const TOKENS_AROUND_TOOLS = 120;
+/** A few seconds of a small model's reading. */
+const MOST_TOKENS_READ_AGAIN = 400;
 
 /** A model that is not `isInformed` gets nothing that was learned. */
 export async function standingOf(
@@ -45,7 +46,6 @@ export async function standingOf(
   const active = goals.filter((goal) => statusOf(goal, now) === 'active');
   const tools = model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];
   const count = model.countTokens ?? estimateTokens;
-  const reserved = tools.length > 0 ? count(JSON.stringify(tools)) + TOKENS_AROUND_TOOLS : 0;
   return {
     parts: {
       soul: soul.text,
@@ -57,7 +57,7 @@ export async function standingOf(
     },
     reinforcement,
     tools,
-    budget: budgetOf(model.contextTokens, count, reserved),
+    budget: budgetOf(model.contextTokens, count, toolTokens(tools, count)),
   };
 }
 
@@ -71,9 +71,17 @@ export function prefixOf(standing: Standing, style: ResolvedStyle | undefined): 
   return { messages, tools: standing.tools };
 }
 
-/** The mode that the chat is in between two messages, which is the one in its system message. */
+/**
+ * The mode in a chat's system message between two messages. Changing it has the model read the whole chat again, so one
+ * that was entered far into the chat keeps riding in the messages instead, unless the user locked it.
+ */
 export function settledMode(session: Session, windowMode: Mode | undefined, now: Date): Mode {
-  const last = session.turns.at(-1);
-  const goesOn = last && !session.isModeReleased && now.getTime() - Date.parse(last.at) <= SESSION_IDLE_MS;
-  return session.lockedMode ?? windowMode ?? (goesOn ? last.mode : 'general');
+  const { turns } = session;
+  const last = turns.at(-1);
+  const locked = session.lockedMode ?? windowMode;
+  if (locked) return locked;
+  if (!last || session.isModeReleased || now.getTime() - Date.parse(last.at) > SESSION_IDLE_MS) return 'general';
+  const earlier = turns.slice(0, turns.findLastIndex(({ mode }) => mode !== last.mode) + 1);
+  const history = historyParts(earlier, undefined).flatMap(renderExchange);
+  return messageTokens(history) > MOST_TOKENS_READ_AGAIN ? 'general' : last.mode;
 }

@@ -1,6 +1,7 @@
 import type { Mode } from '../base/vocabulary';
 import { resolveStyle } from '../identity/style';
 import { currentIdentity } from '../learning/current-identity';
+import type { Catalogue, ExpectedPrompt } from '../models/catalogue';
 import { usesIdentity } from './accepting';
 import type { Conversation } from './conversation';
 import { route } from './routing';
@@ -33,7 +34,7 @@ export class Warmer {
     if (this.chat?.session === session) this.expect(undefined);
   }
 
-  /** For while other background work may use the model, which would throw away what was read. */
+  /** For while other background work may use the model, or change the prompt. */
   pause(): void {
     this.attempt?.stop.abort();
     this.attempt = undefined;
@@ -46,7 +47,7 @@ export class Warmer {
     if (this.attempt) return this.attempt.ended;
     const stop = new AbortController();
     const ended = conversation.scheduler
-      .inBackground((signal) => this.warm(chat, signal), stop.signal)
+      .inBackground((signal) => this.warm(signal), stop.signal)
       .catch((error: unknown) => {
         if (!stop.signal.aborted) conversation.log(`The cache was not warmed: ${String(error)}`);
       })
@@ -57,19 +58,25 @@ export class Warmer {
     return ended;
   }
 
-  private async warm({ session: id, model: picked }: ExpectedChat, signal: AbortSignal): Promise<void> {
-    const { conversation } = this;
-    const { knowledge, ollamas, clock } = conversation;
-    const catalogue = await ollamas.catalogue(signal);
-    const session = await knowledge.sessions.read(id);
+  /** Composed anew each time, so that it holds nothing that has been forgotten since. */
+  async expectedPrompt(catalogue: Catalogue): Promise<ExpectedPrompt | undefined> {
+    const { chat, conversation } = this;
+    if (!chat) return undefined;
+    const { knowledge, clock } = conversation;
+    const session = await knowledge.sessions.read(chat.session);
     const identity = await currentIdentity(conversation, () => undefined);
     const mode = settledMode(session, this.windowMode(), clock.now());
-    const style = usesIdentity(conversation, id) ? resolveStyle(identity, mode, clock.now()) : undefined;
+    const style = usesIdentity(conversation, session.id) ? resolveStyle(identity, mode, clock.now()) : undefined;
     const routed = style && route(session.turns.at(-1)?.text ?? '', style, conversation.settings())?.model;
-    const model = catalogue.chatModel(picked ?? (routed && catalogue.has(routed) ? routed : undefined));
+    const model = catalogue.chatModel(chat.model ?? (routed && catalogue.has(routed) ? routed : undefined));
     // Another machine's cache is shared with its other users, and nothing goes there that the user has not sent.
-    if (!model.destination.isLocal) return;
+    if (!model.destination.isLocal) return undefined;
     const standing = await standingOf(conversation, session, { model, isInformed: true }, () => undefined);
-    await model.warm(prefixOf(standing, style), signal);
+    return { model, prefix: prefixOf(standing, style) };
+  }
+
+  private async warm(signal: AbortSignal): Promise<void> {
+    const expected = await this.expectedPrompt(await this.conversation.ollamas.catalogue(signal));
+    await expected?.model.warm(expected.prefix, signal);
   }
 }

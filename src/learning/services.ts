@@ -2,7 +2,7 @@ import type { Clock } from '../base/ids';
 import { SunwellError } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Destination } from '../base/chat';
-import type { Catalogue, Ollamas } from '../models/catalogue';
+import type { Catalogue, ExpectedPrompt, Ollamas } from '../models/catalogue';
 import { approve, type Approved, type Embedder, type LearningModel } from '../models/ports';
 import type { Scheduler } from '../models/scheduler';
 import type { Tagger } from '../models/tagger/port';
@@ -31,11 +31,15 @@ export interface Services {
   settings(): Settings;
   /** Read anew at each use, so that a pause or a revocation in another window holds at once. */
   privacy(): Promise<Privacy>;
+  /** Lets background work keep an open chat in the model's cache. */
+  expectedPrompt?(catalogue: Catalogue): Promise<ExpectedPrompt | undefined>;
   log(line: string): void;
 }
 
 export async function learningModel(services: Services, signal: AbortSignal): Promise<LearningModel> {
-  const generator = (await services.ollamas.catalogue(signal)).generator();
+  const catalogue = await services.ollamas.catalogue(signal);
+  // What keeps a chat from starting is for its reply to report, and holds up no learning.
+  const generator = catalogue.generator(await services.expectedPrompt?.(catalogue).catch(() => undefined));
   const model = approve(generator, (await services.privacy()).consents);
   if (!model) throw needsConsent(generator.destination, 'learn from your messages there');
   return model;

@@ -5,6 +5,7 @@ import { chooseModels, findModel, type InstalledModel, missingModel, type ModelC
 import { OllamaModel } from './ollama-model';
 import { OllamaServer, type TokenSource } from './ollama-server';
 import type { Embedder, Generator } from './ports';
+import type { Prompt } from './prompt-cache';
 
 /** A server, with what has been measured of each of its models. */
 interface Connection {
@@ -55,6 +56,12 @@ export class Ollamas {
 /** A chat model whose cache can be filled ahead of a reply. */
 export type WarmableModel = ChatModel & Pick<OllamaModel, 'warm' | 'isWarm'>;
 
+/** How the next reply's prompt starts, whatever the message, and the model that it will go to. */
+export interface ExpectedPrompt {
+  model: WarmableModel;
+  prefix: Prompt;
+}
+
 /** The models that Ollama has at one moment, each in the shape that its job needs. */
 export class Catalogue {
   readonly choice: ModelChoice;
@@ -88,11 +95,15 @@ export class Catalogue {
     };
   }
 
-  generator(): Generator {
+  generator(expected?: ExpectedPrompt): Generator {
     const installed = this.require(this.choice.extraction);
     const model = this.open(installed);
     const { name, destination } = installed;
-    return { name, destination, ask: (question, signal) => model.ask(question, this.connection.asksInSteps, signal) };
+    const asking = {
+      inSteps: this.connection.asksInSteps,
+      chat: expected?.model.name === name ? expected.prefix : undefined,
+    };
+    return { name, destination, ask: (question, signal) => model.ask(question, asking, signal) };
   }
 
   /** Nothing when the model is missing: recall then goes by keywords. */

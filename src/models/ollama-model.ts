@@ -2,10 +2,19 @@ import { randomUUID } from 'node:crypto';
 import type { ChatRequest, ChatResponse, Message, Tool as OllamaTool } from 'ollama/browser';
 import type { ChatMessage, Tool, ToolCall } from '../base/chat';
 import { messageTokens } from '../base/tokens';
+import { behindChat } from './behind-chat';
 import { Calibration } from './calibration';
 import { KEEP_ALIVE_MS, type OllamaServer } from './ollama-server';
 import { type Answer, PromptTooLong, type Question } from './ports';
-import { type Prompt, PromptCache } from './prompt-cache';
+import { type Prompt, PromptCache, toolTokens } from './prompt-cache';
+
+/** How a question keeps out of a reply's way. */
+export interface Asking {
+  /** Feeds it as growing prefixes, so that a reply can come between them. */
+  inSteps: boolean;
+  /** The start of the next reply's prompt, which is to stay in the cache. */
+  chat?: Prompt;
+}
 
 /** One generative model at one window size, which every call shares: any other would make Ollama load it again. */
 export class OllamaModel {
@@ -19,9 +28,9 @@ export class OllamaModel {
   ) {}
 
   async *reply(prompt: Prompt, signal: AbortSignal): AsyncGenerator<string | ToolCall> {
-    const { messages, tools = [] } = prompt;
+    const { messages, tools } = prompt;
     // A reply that outgrew the window would have Ollama drop the start of the prompt without a word.
-    const left = this.window - messageTokens(messages, this.calibration.count) - this.toolTokens(tools);
+    const left = this.roomAfter(prompt);
     const longest = Math.floor(Math.min(this.window / 2, Math.max(left, this.window / 8)));
     let content = '';
     try {
@@ -39,13 +48,14 @@ export class OllamaModel {
     this.cache.hold({ tools, messages: [...messages, { role: 'assistant', content }] });
   }
 
-  /** `inSteps` feeds a long question as growing prefixes, so that a reply can come between them. */
-  async ask({ messages, maxTokens, format }: Question, inSteps: boolean, signal: AbortSignal): Promise<Answer> {
-    if (inSteps) await this.readAllButLastStep({ messages }, signal);
+  async ask(question: Question, { inSteps, chat }: Asking, signal: AbortSignal): Promise<Answer> {
+    const { maxTokens, format } = question;
+    const prompt = this.promptFor(question, chat);
+    if (inSteps) await this.readAllButLastStep(prompt, signal);
     const options = { num_predict: maxTokens, temperature: 0, repeat_penalty: 1 };
     const answer: Answer = { text: '', alternatives: [] };
     const request = { format, options, logprobs: true, top_logprobs: 8 };
-    for await (const { message, logprobs } of this.send({ messages }, request, signal)) {
+    for await (const { message, logprobs } of this.send(prompt, request, signal)) {
       answer.text += message.content;
       for (const { top_logprobs: top = [] } of logprobs ?? []) {
         answer.alternatives.push(top.map(({ token, logprob }) => ({ token, probability: Math.exp(logprob) })));
@@ -62,6 +72,13 @@ export class OllamaModel {
 
   isWarm(prefix: Prompt): boolean {
     return this.cache.holds(prefix);
+  }
+
+  /** Behind the chat, unless the cache has none of it to keep, or the window no room for both. */
+  private promptFor({ messages, maxTokens }: Question, chat: Prompt | undefined): Prompt {
+    if (!chat || !this.cache.holds({ ...chat, messages: chat.messages.slice(0, 1) })) return { messages };
+    const continued = behindChat(chat, messages);
+    return this.roomAfter(continued) > maxTokens ? continued : { messages };
   }
 
   private async readAllButLastStep(prompt: Prompt, signal: AbortSignal): Promise<void> {
@@ -103,8 +120,9 @@ export class OllamaModel {
     }
   }
 
-  private toolTokens(tools: readonly Tool[]): number {
-    return tools.length > 0 ? this.calibration.count(JSON.stringify(tools)) : 0;
+  private roomAfter({ messages, tools = [] }: Prompt): number {
+    const { count } = this.calibration;
+    return this.window - messageTokens(messages, count) - toolTokens(tools, count);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { ChatMessage, Tool } from '../base/chat';
-import { lengthWithin, messageTokens, textOf, TOKENS_AROUND_MESSAGE } from '../base/tokens';
+import { lengthWithin, messageTokens, textOf, type TokenCounter, TOKENS_AROUND_MESSAGE } from '../base/tokens';
 
 /** Ollama cannot be stopped while it reads, so this is the longest that background work should keep a reply waiting. */
 const STEP_MS = 900;
@@ -12,6 +12,13 @@ const FASTEST_GROWTH = 2;
 export interface Prompt {
   messages: readonly ChatMessage[];
   tools?: readonly Tool[];
+}
+
+/** What a chat template says about tools, besides listing them. */
+const TOKENS_AROUND_TOOLS = 120;
+
+export function toolTokens(tools: readonly Tool[], count: TokenCounter): number {
+  return tools.length > 0 ? count(JSON.stringify(tools)) + TOKENS_AROUND_TOOLS : 0;
 }
 
 /**

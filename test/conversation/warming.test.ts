@@ -8,6 +8,14 @@ const tagger = scriptedTagger({
   modes: { 'safe to merge': 'code-review' },
   moods: { 'this is hopeless': 'frustrated' },
 });
+const hosted = {
+  name: 'hosted',
+  destination: { id: 'Elsewhere', isLocal: false },
+  contextTokens: 8192,
+  async *stream() {
+    yield 'Fine.';
+  },
+};
 const flat = (messages) => messages.map(({ role, content }) => `<${role}>${content}`).join('');
 
 test('whatever the message, the prompt starts with what was last read ahead', async () => {
@@ -47,6 +55,19 @@ test('a mode switch and a wish ride in their message, and are in the system mess
   expect((await window.say('And TCP?')).system).not.toContain('code review');
 });
 
+test('far into a chat, a mode rides in each of its messages, so that the chat is not read again', async () => {
+  const { open, ollama } = await machine({ tagger });
+  ollama.reply = () => 'word '.repeat(500);
+  const window = open();
+  const { system } = await window.say('Hello');
+  for (const text of ['safe to merge?', 'anything else?']) {
+    const turn = await window.say(text);
+    expect([turn.mode, turn.system]).toEqual(['code-review', system]);
+    expect(turn.evidence.messages.at(-1).content).toContain('This is a code review.');
+  }
+  expect((await window.say('Unrelated: what is DNS?')).prompt).not.toMatch(/code.review/);
+});
+
 test('warming follows a turn unasked, and a warm cache costs no further request', async () => {
   const { open, ollama } = await machine();
   const window = open();
@@ -69,6 +90,33 @@ test.each([
   await window.say('Hello');
   await window.preload({ session: window.session });
   expect([ollama.chats().length, ollama.readAheads().length]).toEqual([1, 0]);
+});
+
+test('a model that both chats and learns gets its question behind the chat, which so stays in its cache', async () => {
+  const { open, ollama } = await machine({ tagger, settings: { model: 'chat', extractionModel: 'chat' } });
+  ollama.models[0].hasTools = true;
+  const window = open();
+  await window.say('Hello');
+  await window.say('I use fish');
+  const next = (await window.say('What is DNS?')).evidence.messages;
+  const [{ messages, tools }] = ollama.questions();
+  expect(messages.slice(0, 5)).toEqual(next.slice(0, 5));
+  expect(tools).toEqual(ollama.chats().at(-1).tools);
+  expect(messages.filter(({ role }) => role === 'system')).toHaveLength(1);
+  expect(messages[5].content).toContain('You keep notes on a developer');
+  expect(await window.facts()).toEqual(['User uses fish']);
+});
+
+test.each([
+  ['another model learns', { extractionModel: 'small' }],
+  ['the chat is with a hosted model', { input: { model: hosted } }],
+  ['the window has no room for both', { window: 1024 }],
+])('a question of learning goes alone when %s', async (_, { extractionModel = 'chat', input, window }) => {
+  const { open, ollama } = await machine({ tagger, settings: { model: 'chat', extractionModel } });
+  ollama.models[0].window = window;
+  ollama.reply = () => 'word '.repeat(290);
+  await open().say('I use fish', input);
+  expect(ollama.questions()[0].messages[0].content).toMatch(/^You keep notes/);
 });
 
 test('a cold learning prompt goes as growing prefixes', async () => {
