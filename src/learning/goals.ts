@@ -1,3 +1,4 @@
+import { EVERYDAY_TERMS } from '../base/everyday-terms';
 import { LIMITS } from '../base/limits';
 import { REDACTED } from '../base/redaction';
 import { terms } from '../base/terms';
@@ -34,10 +35,6 @@ const FINISHED =
   /\b(?:(?:I|we)(?:['’]?ve| have)? (?:\w+ )?(?:finished|completed|shipped|wrapped up)|(?:is|are|['’]s) (?:now |finally |all )?(?:done|finished|complete|shipped|fixed)|(?:['’]m|am|['’]re|are) (?:finally )?done with)\b|^(?:finally |just )?(?:finished|completed|shipped|done with)\b/i;
 const NOT_YET =
   /\?|\b(?:when|once|until|after|before|if|almost|nearly|half\w*|mostly|part\w*|step|phase|some|first|start\w*|plan\w*)\b/i;
-/** Words that any two goals may share. */
-const EVERYDAY = new Set(
-  terms('want need get make finish done work project code new end week month quarter year next first time user team'),
-);
 
 /** What is done to a goal's subject, and is left out when people speak of it: "the importer" for "Ship the importer". */
 const DOING = new Set(terms('ship fix write build add release complete implement finally just wrapped'));
@@ -90,7 +87,7 @@ function subjectTerms(text: string): string[] {
 }
 
 function tellingTerms(text: string): string[] {
-  return [...new Set(terms(text))].filter((term) => !EVERYDAY.has(term));
+  return [...new Set(terms(text))].filter((term) => !EVERYDAY_TERMS.ofGoals.has(term));
 }
 
 function nextActionIn(prose: string): string | undefined {

@@ -1,3 +1,4 @@
+import { EVERYDAY_TERMS } from '../base/everyday-terms';
 import { namesIn, terms } from '../base/terms';
 import type { Topic } from '../base/vocabulary';
 import { type Fact, quoteOf } from '../memory/fact';
@@ -20,6 +21,11 @@ const SURE = 0.9;
 const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
 /** Topics that the tagger seldom confuses with another. */
 const CLEAR_TOPICS: readonly Topic[] = ['employer', 'place', 'role', 'editor', 'shell'];
+
+// How English says that something has changed, was wrong, or comes on top of what was said.
+const CHANGES = /\b(?:now|these days|nowadays|changed|switched|moved|new)\b/i;
+const CORRECTS =
+  /\b(?:wrong|mistaken?|incorrect|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
 const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|on the side|both)\b/i;
 /** "Another cat" adds one, and "another company" is a change. */
 const MAY_ADD = /\b(?:an)?other\b/i;
@@ -101,8 +107,6 @@ function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
   return isSingle && frame(earlier) === frame(later) && !addsNothing(later, earlier) && !addsNothing(earlier, later);
 }
 
-const CHANGES = /\b(?:now|these days|nowadays|changed|switched|moved|new)\b/i;
-
 /** On a topic with one answer, a message that says that things are different needs only faint support from the tagger. */
 function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
   const message = found.message ?? found.quote;
@@ -111,7 +115,8 @@ function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
 }
 
 export function sharesTerm(a: string, b: string): boolean {
-  return terms(a).some((term) => !EVERYDAY_TERMS.has(term) && terms(b).includes(term));
+  const said = new Set(terms(b));
+  return tellingTerms(a).some((term) => said.has(term));
 }
 
 interface Verdict {
@@ -153,12 +158,9 @@ async function judge(
   });
 }
 
-const CORRECTS =
-  /\b(?:wrong|mistaken?|incorrect|false|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
-
 /** Whether two statements speak of the same thing, and each has a name that the other lacks. */
 function namesAnotherValue(earlier: string, later: string): boolean {
-  const subject = terms(later).find((term) => !EVERYDAY_TERMS.has(term));
+  const [subject] = tellingTerms(later);
   return (
     subject !== undefined &&
     terms(earlier).includes(subject) &&
@@ -167,7 +169,9 @@ function namesAnotherValue(earlier: string, later: string): boolean {
   );
 }
 
-const EVERYDAY_TERMS = new Set(terms('use work like run go get one new project team code'));
+function tellingTerms(text: string): string[] {
+  return terms(text).filter((term) => !EVERYDAY_TERMS.ofStatements.has(term));
+}
 
 /** A fact in the first person and in English, as the tagger learned to compare them. */
 export function statementOf(fact: Fact): string {

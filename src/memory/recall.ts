@@ -1,3 +1,4 @@
+import { EVERYDAY_TERMS } from '../base/everyday-terms';
 import { terms } from '../base/terms';
 import type { ScopeFolders } from '../storage/scoped-items';
 import { byImportance, type Fact } from './fact';
@@ -101,13 +102,8 @@ const ASKS_ABOUT_ONESELF =
   /\b(?:what|which|where|who|when)\b[^.?!\n]{0,30}\b(?:(?:do|did|am|are) (?:I|we)|(?:is|are|['’]?s) (?:my|our))\b/i;
 const CLOSE_TO_ONESELF = 0.11;
 
-/** Words that half of all facts and questions have, so that sharing one shows nothing. */
-const COMMON_TERMS = new Set(
-  terms('use like prefer want need get make go run write call know new one two always never project code'),
-);
-
 function isTelling(term: string): boolean {
-  return !COMMON_TERMS.has(term);
+  return !EVERYDAY_TERMS.ofQuestions.has(term);
 }
 
 function passesFloor(
