@@ -16,6 +16,14 @@ const SECOND_VERB =
 const HOME_LIFE =
   /\b(?:kids?|children|sons?|daughters?|baby|cats?|dogs?|puppy|kitten|married|wedding|apartment|we live)\b/i;
 
+const USER_AS_SUBJECT = String.raw`User (?!.*\b(?:that|who|which|when|because|if|he|she|they|his|her|their|thinks?|knows?|said|says)\b.*\bmy\b)`;
+const ABOUT_A_THING = String.raw`my (?:favou?rite \w+|name|role|job|editor|shell|os|stack|laptop|machine) is (?=.*(?:,| and) my\b)`;
+/** One more "my", where it plainly points back to the user. After "my sister", "their" could be hers, so it stays "User's". */
+const THEIR = new RegExp(
+  String.raw`^((?:${USER_AS_SUBJECT}|${ABOUT_A_THING})(?:(?!\bmy\b).)*)${pronoun('my')}(?!.*\bmy\b)`,
+  'i',
+);
+
 const CONTRACTIONS = new Map([
   ['m', 'is'],
   ['re', 'is'],
@@ -62,6 +70,7 @@ export function thirdPerson(clause: string): string {
     .replace(SECOND_VERB, (verb, index: number, whole: string) =>
       /\b(?:to|can|will|must|would|should|not)\b|n['’]t/.test(whole.slice(0, index)) ? verb : conjugate(verb),
     )
+    .replace(THEIR, '$1their')
     .replace(new RegExp(pronoun(String.raw`my|^mine|(?<=\b(?:of|is|are) )mine`), 'gi'), "User's")
     .replace(new RegExp(pronoun('ours?'), 'gi'), isAtHome ? "User's" : "the team's")
     .replace(new RegExp(pronoun('[Mm]e|myself'), 'g'), 'User')

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { reconcile } from '../../src/learning/reconciliation';
 import { thirdPerson } from '../../src/learning/third-person';
 
 test.each([
@@ -45,4 +46,16 @@ test.each([
   ['never use i as a name', 'Never use i as a name'],
   ['pnpm is the package manager', 'pnpm is the package manager'],
   ['User uses fish', 'User uses fish'],
+  ['I keep my dotfiles in git', 'User keeps their dotfiles in git'],
+  ['my editor is Helix and my shell is fish', "User's editor is Helix and their shell is fish"],
+  ['my sister has my old laptop', "User's sister has User's old laptop"],
+  ['I think Sam has my key', "User thinks Sam has User's key"],
+  ['I lend my sister my car', "User lends User's sister User's car"],
+  ['we run my scripts', "User's team runs User's scripts"],
 ])('%j becomes %j', (clause, fact) => expect(thirdPerson(clause)).toBe(fact));
+
+test('a fact that is stored with "User\'s" is the same fact as one with "their"', async () => {
+  const stored = { text: "User keeps User's dotfiles in git", isEdited: true, mentions: [{ quote: '' }] };
+  const quote = 'I keep my dotfiles in git';
+  expect((await reconcile({ text: thirdPerson(quote), quote }, [stored], undefined)).repeats).toBe(stored);
+});
