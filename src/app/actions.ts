@@ -7,10 +7,11 @@ import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import type { Action } from '../protocol/actions';
 import type { Invocation } from './commands/command';
-import { setGoal, setNextAction } from './commands/goals';
+import { addGoal, setNextAction } from './commands/goals';
 import { forget } from './forgetting';
 import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
 import type { Person } from './person';
+import { wasTakenBackBy } from './taking-back';
 import { quickComparer, remember, storable } from './telling';
 
 type ItemAction = Extract<Action, { id: string }>;
@@ -24,12 +25,11 @@ export async function act(person: Person, action: Action): Promise<void> {
     case 'save-mode':
       return saveMode(person, action);
     case 'remove-mode':
-      if (person.chats.windowMode === action.name) person.chats.windowMode = undefined;
       return removeMode(person, action.name);
     case 'revoke':
       return person.privacyStore.setConsent(action.destination, false);
     case 'add-goal':
-      return void (await setGoal(fromForm(person, await storable(action.text))));
+      return void (await addGoal(fromForm(person, await storable(action.text))));
     case 'set-next-action':
       return void (await setNextAction(fromForm(person, `${action.goal} ${await storable(action.text)}`)));
     case 'rate-reply':
@@ -70,6 +70,7 @@ async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promis
   switch (action.type) {
     case 'undo':
       await facts.undo(fact.id, action.turn);
+      if (wasTakenBackBy(fact, action.turn)) await facts.retire(fact.replaces ?? [], fact.mentions[0]);
       return recall.vectors.keepOnly(await facts.inForce());
     case 'forget':
       return void (await forget(person, { facts: [fact] }));

@@ -32,15 +32,16 @@ export function profileOf(traits: readonly ResolvedTrait[]): Profile {
     ({ trait, value }) => trait === 'other' && /\b(?:precis|exact|accura|rigor)/i.test(value),
   );
   const paces: [string, boolean][] = [
+    ['quick', has('length:brief')],
     ['unhurried', has('length:detailed', 'depth:beginner')],
-    ['quick', has('length:brief', 'other:terse')],
+    ['quick', has('other:terse')],
     ['conversational', has('other:follows-up')],
   ];
   return {
     tone: ['tone', 'directness']
       .flatMap((name) => traits.filter(({ trait }) => trait === name).map(({ value }) => value))
       .join(' and '),
-    pace: has('length:brief') ? 'quick' : (paces.find(([, holds]) => holds)?.[0] ?? ''),
+    pace: paces.find(([, holds]) => holds)?.[0] ?? '',
     values: [...new Set([...keys.flatMap((key) => PRIZED.get(key) ?? []), ...(isPrecise ? ['precision'] : [])])],
     confidence: traits.reduce((sum, { confidence }) => sum + confidence, 0) / Math.max(1, traits.length),
   };

@@ -1,27 +1,20 @@
-import { derivedId } from '../base/ids';
 import type { IdentityData } from './identity-store';
-import { defineModes } from './modes';
 import { isEvidence, styleKey } from './observation';
-import { resolveStyle } from './style';
+import { profileOf } from './profile';
+import { resolveStyle, traitsOfAllModes } from './style';
 import type { Version, VersionTrait } from './versions';
 
 /** The identity as it stands, in the form of a version. */
 export function snapshot(data: IdentityData, now: Date): Omit<Version, 'number'> {
   const general = resolveStyle(data, 'general', now);
-  const bound = defineModes([data.own])
-    .filter(({ name }) => name !== 'general')
-    .flatMap(({ name }) => resolveStyle(data, name, now).traits.filter(({ mode }) => mode === name));
-  const traits = [...general.traits, ...bound];
+  const traits = traitsOfAllModes(data, now);
   return {
     at: now.toISOString(),
     guide: general.guide.text,
     author: general.author,
     traits: traits.map(({ trait, value, mode }) => ({ trait, value, mode })),
     ...general.profile,
-    confidence:
-      general.author === 'user'
-        ? 1
-        : traits.reduce((sum, { confidence }) => sum + confidence, 0) / Math.max(1, traits.length),
+    confidence: general.author === 'user' ? 1 : profileOf(traits).confidence,
     observationCount: data.observations.filter(isEvidence).length,
   };
 }
@@ -36,6 +29,6 @@ export function isSameIdentity(
 
 export function hasSameTraits(a: readonly VersionTrait[], b: readonly VersionTrait[]): boolean {
   const key = (traits: readonly VersionTrait[]): string =>
-    derivedId(...traits.map((trait) => `${trait.mode} ${styleKey(trait)}`).sort());
+    JSON.stringify(traits.map((trait) => `${trait.mode} ${styleKey(trait)}`).sort());
   return key(a) === key(b);
 }

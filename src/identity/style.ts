@@ -71,6 +71,13 @@ export function resolveStyle(
   };
 }
 
+/** Every trait in force, once: the general ones, then those bound to each mode. */
+export function traitsOfAllModes(data: IdentityData, now: Date): ResolvedTrait[] {
+  return defineModes([data.own]).flatMap(({ name }) =>
+    resolveStyle(data, name, now).traits.filter(({ mode }) => mode === name),
+  );
+}
+
 /** The identity as one scope sees it: the workspace inherits from the global scope, and never the other way. */
 export function seenFrom(scope: Scope, data: IdentityData): IdentityData {
   return scope === 'workspace'

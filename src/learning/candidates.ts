@@ -5,6 +5,7 @@ import { oneLine, type Range, sentenceRanges, shorten } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
 import { isQuoted, type Prose, unquoted } from './own-prose';
 import { withPlainWishes } from './plain-wishes';
+import { overlaps } from './ranges';
 import { completeSpans, isFragment, joinContinuations } from './span-repair';
 
 /** A span that code has found no reason to reject. */
@@ -37,7 +38,7 @@ const CONDITION = /(?<!\beven )\b(?:if|unless|whether)(?: only)?\s*$/i;
 
 /** The words of a range and their context, unless they are quoted, supposed, secret, a fragment or too long. */
 export function locate(prose: Prose, range: Range): Pick<Candidate, 'quote' | 'context' | 'message'> | undefined {
-  const around = sentenceRanges(prose.text).filter(({ start, end }) => start < range.end && range.start < end);
+  const around = sentenceRanges(prose.text).filter((sentence) => overlaps(sentence, range));
   const contextStart = around[0]?.start ?? range.start;
   const before = prose.text.slice(contextStart, range.start);
   const quote = trimClause(prose.text.slice(range.start, range.end));

@@ -10,6 +10,8 @@ import { bareValue } from './corrections';
 import { type Findings, type FoundFact, merge, noFindings, type Retraction } from './findings';
 import { type FoundGoal, goalsIn } from './goals';
 import type { Prose } from './own-prose';
+import { isTakingBack } from './plain-commands';
+import { overlaps } from './ranges';
 import { inferObservations } from './signals';
 import { opensWithPronoun } from './span-repair';
 import { tagText } from './tagging';
@@ -43,7 +45,8 @@ export async function extract(
   readsWholeMessage: boolean,
 ): Promise<Extraction> {
   const { prose, isEnglish, modes, followsReply } = message;
-  if (!/\p{L}/u.test(prose.text))
+  // A bare "I was joking" names nothing, and as a retraction would end whichever fact fits it best.
+  if (!/\p{L}/u.test(prose.text) || isTakingBack(prose.text))
     return { immediate: noFindings(), goals: [], withModel: () => Promise.resolve(noFindings()) };
   const tagging = isEnglish && tagger ? await tagText(tagger, prose.text) : undefined;
   const tagged = findCandidates(prose, tagging?.spans ?? []);
@@ -61,7 +64,7 @@ export async function extract(
         : fromTranslation(await findThroughEnglish(asker, tagger, prose), modes);
     }
     const { candidates, notes } = await readWholeMessage(asker, prose, readsWholeMessage);
-    const added = candidates.filter((a) => !tagged.some((b) => a.start < b.end && b.start < a.end));
+    const added = candidates.filter((found) => !tagged.some((other) => overlaps(found, other)));
     const observations = wishesIn(added, modes);
     return merge({ notes, observations }, await confirmAll(asker, [...tagged, ...added], isEnglish));
   }

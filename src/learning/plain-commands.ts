@@ -29,6 +29,19 @@ export function forgetRequest(message: string): { subject?: string } | undefined
   return subject && !THE_TASK_AT_HAND.test(subject) ? { subject } : undefined;
 }
 
+const TAKING_BACK = String.raw`(?:(?:scratch|strike) that|I take (?:that|it) back|(?:I(?:['’]?m| am| was) )?(?:just |only )?(?:joking|kidding)|(?:that|it) was (?:just |only )?a joke|jk)`;
+const LAUGHTER = String.raw`(?:lol|ha(?:ha)+)`;
+const TAKES_BACK_THE_LAST = new RegExp(
+  // "No kidding" agrees, and "joking?" asks.
+  String.raw`^(?!.*\bno (?:joking|kidding))(?:${LAUGHTER}[ ,]+)?${POLITELY}${TAKING_BACK}(?:[ ,.!]+${TAKING_BACK})?(?:,? (?:please|${LAUGHTER}))?[.!]*$`,
+  'i',
+);
+
+/** Whether the whole message is a "scratch that" or an "I was joking". */
+export function isTakingBack(message: string): boolean {
+  return message.length <= 200 && TAKES_BACK_THE_LAST.test(message.trim());
+}
+
 /** Where an order can start. "I can never remember this" and "browsers don't save it" are not orders. */
 const AS_AN_ORDER = String.raw`(?<=^|[,.;:!?(—–-] ?|\b(?:please|pls|but|and|so|just|btw|you) )`;
 const CLAUSE_END = String.raw`(?=\s{0,3}(?:[,.;:!)—–-]|but\b|$))`;

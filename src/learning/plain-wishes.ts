@@ -3,6 +3,7 @@ import type { BuiltInMode } from '../base/vocabulary';
 import { mentionedStyles } from '../identity/mentioned-styles';
 import { styleKey } from '../identity/observation';
 import type { SpanLabel, TaggedSpan } from '../models/tagger/port';
+import { overlaps } from './ranges';
 
 /** What stands around the one word of a bare wish: "please be a bit more", "you are way too", "in reviews". */
 const FRAME = new Set(
@@ -29,7 +30,7 @@ export function withPlainWishes(text: string, spans: readonly TaggedSpan[]): Tag
   const saysNothingElse = clauses.every(({ label }) => label) && (words(text).length > 1 || /er\W*$/.test(text));
   let result = [...spans];
   for (const { start, end, body, label } of clauses) {
-    const touching = spans.filter((span) => span.start < end && start < span.end);
+    const touching = spans.filter((span) => overlaps(span, { start, end }));
     const isInLongerWish = touching.some((span) => span.label === label && span.probability >= PLAIN);
     if (!label || isInLongerWish || !(saysNothingElse || touching.some((span) => span.label.includes(':')))) continue;
     const boundTo = { value: namedContext(body) ?? touching[0]?.boundTo.value ?? 'general', probability: PLAIN };

@@ -3,6 +3,7 @@ import { sentenceRanges } from '../base/text';
 import type { TaggedSpan, Tagger, Tagging } from '../models/tagger/port';
 import { CLEAR } from './certainty';
 import { withPlainWishes } from './plain-wishes';
+import { overlaps } from './ranges';
 import { THIS_PROJECT } from './wishes';
 
 const HAS_OWNER = /^(?:I|my|we|our)\b/i;
@@ -24,7 +25,7 @@ export async function tagText(tagger: Tagger, prose: string): Promise<Tagging> {
   const wishes = withPlainWishes(withoutScope, spans).filter(
     ({ label, probability }) => /:|^language$/.test(label) && probability >= SURE_OF_STYLE,
   );
-  const others = tagging.spans.filter((span) => !wishes.some(({ start, end }) => start < span.end && span.start < end));
+  const others = tagging.spans.filter((span) => !wishes.some((wish) => overlaps(wish, span)));
   return { ...tagging, spans: [...others, ...wishes].sort((a, b) => a.start - b.start) };
 }
 

@@ -5,6 +5,7 @@ import type { Tagger } from '../models/tagger/port';
 import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, findCandidates, locate } from './candidates';
 import { ownProse, type Prose } from './own-prose';
+import { overlaps } from './ranges';
 
 const LESSON: Lesson<{ english: string }> = {
   instruction: 'Translate each message into English, word for word. Never answer it.',
@@ -46,12 +47,10 @@ export async function findThroughEnglish(asker: Asker, tagger: Tagger, prose: Pr
   return findCandidates(english, spans).flatMap((candidate) => {
     const sentence = sentences.find((pair) => overlaps(pair.english, candidate));
     if (!sentence) return [];
-    const englishClauses = clauses(translation, sentence.english);
+    const isMarked = clauses(translation, sentence.english).map((clause) => overlaps(clause, candidate));
     const ownClauses = clauses(prose.text, sentence.original);
     const aligned =
-      englishClauses.length === ownClauses.length
-        ? ownClauses.filter((_, index) => overlaps(englishClauses[index], candidate))
-        : ownClauses;
+      isMarked.length === ownClauses.length ? ownClauses.filter((_, index) => isMarked[index]) : ownClauses;
     const located = locate(prose, { start: aligned[0]?.start ?? 0, end: aligned.at(-1)?.end ?? 0 });
     return located ? [{ ...candidate, original: located.quote }] : [];
   });
@@ -62,8 +61,4 @@ function clauses(text: string, { start, end }: Range): Range[] {
     start: start + index,
     end: start + index + clause.length,
   }));
-}
-
-function overlaps(a: Range | undefined, b: Range): boolean {
-  return a !== undefined && a.start < b.end && b.start < a.end;
 }

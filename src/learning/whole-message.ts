@@ -91,7 +91,9 @@ export async function readWholeMessage(
 
 /** A small model copies with slips ("I'am"), so a clause with the same telling words counts as the quote. */
 function findQuote(text: string, quote: string): Range | undefined {
-  const start = text.toLowerCase().indexOf(quote.toLowerCase());
+  // The lower case of "İ" is two characters, which would shift every later position.
+  const folded = (original: string): string => original.replaceAll('İ', 'I').toLowerCase();
+  const start = folded(text).indexOf(folded(quote));
   if (start >= 0) return { start, end: start + quote.length };
   const clause = [...text.matchAll(/[^,;.!?\n]+/g)].find(
     ([candidate]) => terms(candidate).join() === terms(quote).join(),

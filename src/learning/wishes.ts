@@ -7,7 +7,6 @@ import { certaintyOfWish } from './certainty';
 import type { FoundObservation } from './findings';
 
 const SURE = 0.85;
-const SURE_OF_FREE_TEXT = 0.85;
 const SURE_OF_BINDING = 0.6;
 
 /** What a wish may be bound to. */
@@ -56,7 +55,7 @@ function wishOf(
     confidence: probability,
     mode: bindingOf(candidate, modes),
     scope: isLocal ? 'workspace' : 'global',
-    isSure: probability >= (isFreeText ? SURE_OF_FREE_TEXT : SURE),
+    isSure: probability >= SURE,
   };
 }
 

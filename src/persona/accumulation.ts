@@ -3,7 +3,7 @@ import { rounded } from './coherence';
 import type { ChatScores, Exemplar, Library, ReplyScore, Trend } from './exemplar';
 
 /** The figures describe the persona as it is now, so that it can recover, and cannot rest on old chats. */
-export const RECENT_CHATS = 10;
+const RECENT_CHATS = 10;
 const FEWEST_FOR_A_TREND = 4;
 const FEWEST_SIGNALS = 3;
 const TREND_STEP = 0.05;

@@ -1,10 +1,10 @@
 import { derivedId } from '../base/ids';
 import { namesIn } from '../base/terms';
-import { count, oneLine, words } from '../base/text';
+import { count, oneLine } from '../base/text';
 import { DAY } from '../base/time';
 import { REASON } from './coherence';
 import { FORBIDDEN_HEADING, parseSoul, sectionRange } from './soul';
-import { proseOf } from './wording';
+import { hasPhrase, proseOf } from './wording';
 
 /** A reply that counts as evidence. */
 export interface Sighting {
@@ -40,11 +40,10 @@ export function proposalsFor(
 ): Proposal[] {
   const good = [...evidence.exemplars, ...evidence.liked];
   const soul = parseSoul(file);
-  const has = (text: string, phrase: string): boolean => words(text).join(' ').includes(words(phrase).join(' '));
 
   const bans = [...new Set(evidence.disliked.flatMap(({ text }) => openingOf(text) ?? []))].flatMap((phrase) => {
     const seen = evidence.disliked.filter(({ text }) => openingOf(text) === phrase);
-    if (!isLasting(seen) || has(file, phrase) || good.some(({ text }) => has(text, phrase))) return [];
+    if (!isLasting(seen) || hasPhrase(file, phrase) || good.some(({ text }) => hasPhrase(text, phrase))) return [];
     // A list without quotation marks would be hidden by one phrase that has them.
     const isPlainList = soul?.forbiddenPhrases[0] !== undefined && file.includes(` ${soul.forbiddenPhrases[0]}`);
     return {
@@ -58,7 +57,7 @@ export function proposalsFor(
     const showing = (replies: readonly Sighting[]): Sighting[] => replies.filter(({ text }) => text.search(shows) >= 0);
     const seen = showing(good);
     const isTypical = seen.length * 2 >= good.length && showing(evidence.disliked).length * 2 < seen.length;
-    if (!isLasting(seen) || !isTypical || has(file, line)) return [];
+    if (!isLasting(seen) || !isTypical || hasPhrase(file, line)) return [];
     return {
       id: derivedId('habit', line),
       summary: line,

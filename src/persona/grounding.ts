@@ -4,13 +4,13 @@ import type { Exemplar } from './exemplar';
 import type { Expression } from './self-reference';
 import { hasName, withoutName } from './wording';
 
-const MOST_IN_A_PROMPT = 5;
+export const MOST_IN_A_PROMPT = 5;
 const OPENING_WORDS = 3;
 const REINFORCEMENT_INTERVAL = 5;
 const WEAK_D9 = 0.6;
 
 /** For a persona with no exemplars yet. It has no heading, which a small model would copy into its replies. */
-export function bootstrapContext(name: string, expression: Expression): string {
+function bootstrapContext(name: string, expression: Expression): string {
   return expression === 'natural'
     ? 'When you advise, speak for yourself: "I would…", "I recommend…".'
     : `As ${name}, you answer in the first person. Your response should begin with "As ${name},".`;

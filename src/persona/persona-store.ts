@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
-import { oldestFirst } from '../base/time';
 import { LIMITS } from '../base/limits';
+import { oldestFirst } from '../base/time';
 import { type Scope, SCOPES } from '../base/vocabulary';
 import { Journal } from '../storage/journal';
 import type { ScopeFolders } from '../storage/scoped-items';

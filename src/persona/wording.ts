@@ -1,4 +1,5 @@
 import { terms } from '../base/terms';
+import { words } from '../base/text';
 
 /** Words that any reply or question could hold, whatever it is about. They count neither as a topic nor as substance. */
 const FILLER = new Set(
@@ -66,6 +67,11 @@ function namePattern(name: string): string {
 /** What the assistant says itself: no code blocks, and no quoted lines. */
 export function proseOf(reply: string): string {
   return reply.replace(/(```|~~~)[^]*?(?:\1|$)/g, '\n').replace(/^ {0,3}>.*$/gm, '');
+}
+
+/** In whole words, whatever their case and punctuation: "unsure" does not say "Sure". */
+export function hasPhrase(text: string, phrase: string): boolean {
+  return ` ${words(text).join(' ')} `.includes(` ${words(phrase).join(' ')} `);
 }
 
 export function sharedCount(a: ReadonlySet<string>, b: ReadonlySet<string>): number {

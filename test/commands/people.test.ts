@@ -31,6 +31,38 @@ describe('/user', () => {
     expect(await said(window, `/user ${'n'.repeat(41)}`)).toMatch(/1 to 40 characters/);
   });
 
+  test('removes a user after asking, with all their data and nobody else’s', async () => {
+    const { window, open, storage } = await setUp();
+    await window.say('keep it short');
+    await window.say('/user Nooor');
+    await open('/other').say('my cat is Milo');
+    const choose = async (command) => (await window.say(command)).result.choices.at(-1).command;
+    const confirmation = await choose(await choose(await choose('/user')));
+    expect(await window.facts()).toHaveLength(1);
+
+    const { session } = window;
+    expect(await said(window, confirmation)).toBe('Removed Nooor, and switched to default.');
+    expect(window.session).not.toBe(session);
+    expect((await window.sidebar()).users).toEqual({ active: 'default', all: ['default'] });
+    expect([filesWith(storage, 'Milo'), filesWith(storage, 'Nooor'), await labels(window)]).toEqual([
+      [],
+      [],
+      ['Brief'],
+    ]);
+    expect(await said(window, confirmation)).toMatch(/There is no user "Nooor"/);
+  });
+
+  test('removes one who is not active, but not the default user, and takes no flag for a name', async () => {
+    const { window } = await setUp();
+    for (const name of ['Ann Lee', 'Noor']) await window.say(`/user ${name}`);
+    await window.say('be blunt');
+    expect(await said(window, '/user --remove ann lee --confirm')).toBe('Removed Ann Lee.');
+    expect(await said(window, '/user --remove Default --confirm')).toMatch(/cannot be removed/);
+    expect(await said(window, '/user --delete Noor')).toMatch(/takes a name/);
+    expect((await window.sidebar()).users).toEqual({ active: 'Noor', all: ['default', 'Noor'] });
+    expect(await labels(window)).toEqual(['Blunt']);
+  });
+
   test("one user's pending turn is learned for them alone", async () => {
     const { window, ollama } = await setUp();
     await ollama.stop();
@@ -53,7 +85,7 @@ describe('/incognito', () => {
     for (const text of ['be blunt about Tarquin lol', '/mode brainstorm', '/identity', '/stats']) {
       expect((await window.say(text)).problem).toBeUndefined();
     }
-    for (const command of ['/identity rate 4', '/identity refresh', '/identity restore 1']) {
+    for (const command of ['/identity rate 4', '/identity refresh', '/identity restore 1', '/inbox accept all']) {
       expect(await said(window, command)).toMatch(/writes nothing/);
     }
     const { prompt, mode } = await window.say('what is my cat called?');

@@ -7,11 +7,11 @@ import { resolveStyle } from '../../src/identity/style';
 import { directiveOf } from '../../src/identity/wording';
 import { machine, scriptedTagger } from '../support/core';
 
-export const NOW = new Date('2026-06-01T12:00:00Z');
+const NOW = new Date('2026-06-01T12:00:00Z');
 export const daysAgo = (days) => new Date(NOW.getTime() - days * DAY).toISOString();
 
 /** From "length:brief". */
-export function preference(style) {
+function preference(style) {
   const [, trait, value] = /^(\w+):([^]*)$/.exec(style);
   return { trait, value };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ownProse } from '../../src/learning/own-prose';
-import { forgetRequest, isOffTheRecord } from '../../src/learning/plain-commands';
+import { forgetRequest, isOffTheRecord, isTakingBack } from '../../src/learning/plain-commands';
 
 test.each([
   'forget that',
@@ -71,3 +71,25 @@ test.each([
   'I always forget this when I rebase',
   'label the checkbox "Thanks, don\'t remember this."',
 ])('%j is kept', (message) => expect(isOffTheRecord(ownProse(message))).toBe(false));
+
+test.each([
+  'scratch that',
+  'Oh wait, scratch that.',
+  'I was joking',
+  'haha just kidding!',
+  'jk lol',
+  'No, I was only joking',
+  'Sorry, that was a joke. Scratch that',
+  'I take that back',
+])('%j takes the last message back', (message) => expect(isTakingBack(message)).toBe(true));
+
+test.each([
+  'scratch that, use a map',
+  'I was joking about the lighthouse',
+  'no kidding',
+  'are you kidding',
+  'joking?',
+  "I'm not joking",
+  'I wish I was joking',
+  '"scratch that"',
+])('%j takes nothing back', (message) => expect(isTakingBack(message)).toBe(false));

@@ -54,6 +54,13 @@ describe('poisoning', () => {
   });
 });
 
+test('a number means the exemplar that was listed with it, also after a removal', async () => {
+  const { window } = await withExemplars();
+  const [, first, second] = textsOf(await window.runCommand('/persona exemplars')).split('\n');
+  for (const listed of [first, second])
+    expect(textsOf(await window.runCommand(`/persona remove ${listed[0]}`))).toBe(`Removed: ${listed.slice(3)}`);
+});
+
 describe('inflation', () => {
   test('a chat adds two at most, and a near-duplicate none', async () => {
     const { open, chat, library } = await personaMachine();
@@ -185,15 +192,16 @@ describe('the evolving soul', () => {
     expect([(await personaOf(window)).proposals, existsSync(soul)]).toEqual([[], false]);
   });
 
-  test('an opening that is disliked again and again can become a forbidden phrase', async () => {
+  // The default soul has the word "unsure".
+  test.each(['Buckle up', 'Sure'])('%j, disliked again and again, can become a forbidden phrase', async (opening) => {
     const { open, chat } = await personaMachine();
     const window = open();
     for (const [question] of [FLAKY, INDEX, PASSWORDS]) {
-      const [{ session, turn }] = await chat(window, [[question, 'Buckle up, this is fun.']], 4);
+      const [{ session, turn }] = await chat(window, [[question, `${opening}, this is fun.`]], 4);
       await window.act({ type: 'rate-reply', session, turn, verdict: 'down' });
     }
     await window.settle();
     const { diff } = await window.runCommand('/persona evolve');
-    expect(diff.after).toContain('\n\n- "Buckle up"\n\n## Errors');
+    expect(diff.after).toContain(`\n\n- "${opening}"\n\n## Errors`);
   });
 });

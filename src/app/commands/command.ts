@@ -1,7 +1,7 @@
 import type { Attachment } from '../../base/chat';
 import { refusal } from '../../base/problem';
 import type { ReplyRequest } from '../../conversation/conversation';
-import { isIncognito } from '../../memory/session-logs';
+import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
 import type { CommandResult, ResultLine } from '../../protocol/events';
 import type { Person } from '../person';
 
@@ -35,6 +35,11 @@ export function say(text: string): Outcome {
 export function refuseIfIncognito(session: string | undefined): void {
   if (session && isIncognito(session))
     throw refusal('An incognito chat writes nothing. Leave it with /incognito first.');
+}
+
+/** A new chat to go on in, incognito if this one is. Nothing outside a chat. */
+export function freshSession({ person, session }: Invocation): string | undefined {
+  return session && (isIncognito(session) ? INCOGNITO_PREFIX : '') + person.clock.newId();
 }
 
 /** The first word in lower case, and the rest as typed. */

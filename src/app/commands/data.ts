@@ -1,10 +1,9 @@
 import { refusal } from '../../base/problem';
 import { count } from '../../base/text';
 import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
-import { eraseEverything } from '../forgetting';
 import { exportAll } from '../export';
-import type { Person } from '../person';
-import { type Handler, type Invocation, line, type Outcome, say } from './command';
+import { eraseEverything } from '../forgetting';
+import { freshSession, type Handler, type Invocation, line, type Outcome, say } from './command';
 
 export async function pause({ person }: Invocation): Promise<Outcome> {
   await person.privacyStore.setPaused(true);
@@ -22,29 +21,8 @@ export async function exportEverything({ person }: Invocation): Promise<Outcome>
   return { lines: [], document: { name: 'sunwell-export.json', language: 'json', text: await exportAll(person) } };
 }
 
-export async function switchUser({ person, argument, session }: Invocation): Promise<Outcome> {
-  if (argument === '--new') return { lines: [], ask: { prompt: "The new user's name", command: '/user' } };
-  if (!argument) {
-    const others = (await person.users.file.read()).all.filter((name) => name !== person.name);
-    return {
-      lines: [line(`Sunwell is talking to ${person.name}.`)],
-      choices: [
-        ...others.map((name) => ({ label: `Switch to ${name}`, command: `/user ${name}` })),
-        { label: 'Add a user', command: '/user --new' },
-      ],
-    };
-  }
-  const { name, isNew } = await person.users.switchTo(argument);
-  if (name === person.name) return say(`Sunwell is already talking to ${name}.`);
-  const fresh = freshSession(person, session);
-  return { ...say(isNew ? `Added ${name}, about whom nothing is known yet.` : `Switched to ${name}.`), session: fresh };
-}
-
-function freshSession({ clock }: Person, session: string | undefined): string | undefined {
-  return session && (isIncognito(session) ? INCOGNITO_PREFIX : '') + clock.newId();
-}
-
-export async function isolate({ person, argument, session }: Invocation): Promise<Outcome> {
+export async function isolate(invocation: Invocation): Promise<Outcome> {
+  const { person, argument } = invocation;
   const { knowledge, isolation } = person;
   if (!person.hasWorkspace) throw refusal('Open a folder first: only a project can be isolated.');
   const wanted = argument.toLowerCase().split(/\s+/).join(' ');
@@ -66,7 +44,7 @@ export async function isolate({ person, argument, session }: Invocation): Promis
   // The replies so far rest on what was known before the switch.
   return {
     ...say(describeIsolation(knowledge.isIsolated)),
-    session: isChange ? freshSession(person, session) : undefined,
+    session: isChange ? freshSession(invocation) : undefined,
   };
 }
 

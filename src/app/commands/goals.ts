@@ -5,26 +5,31 @@ import { type Priority, prioritySchema } from '../../base/vocabulary';
 import { isSameGoal } from '../../learning/goals';
 import type { Occasion, StoredGoal } from '../../memory/agenda';
 import type { GoalRow } from '../../protocol/views';
-import type { Person } from '../person';
 import { storable, toldNow } from '../telling';
 import { agendaRows } from '../views/agenda';
 import { receiptsOf } from '../views/receipts';
 import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
+import { isNumber, Numbering } from './numbering';
 
 const PRIORITY_MARK = /(?:^|\s)(?:!|--priority[ =]|priority:\s*)(high|normal|low)\b[,;]?/i;
 const NEXT_MARK = /(?:[\s,;.]+(?:next(?: action| step)?:|--next\b)|\s+(?:->|→))\s*/i;
 
-/** The agenda reorders itself, and a number must mean the goal that the user saw beside it. */
-const lastListed = new WeakMap<Person, readonly string[]>();
+const numbering = new Numbering();
 
 /** `/goal Ship the importer !high next: write the parser` sets a goal. Alone, it lists the agenda. */
 export async function setGoal(invocation: Invocation): Promise<Outcome> {
-  const { person, argument, session } = invocation;
+  const { argument, session } = invocation;
   if (!argument || argument.toLowerCase() === 'list') return listGoals(invocation);
   refuseIfIncognito(session);
   if (argument === '--new') return { lines: [], ask: { prompt: 'What are you working towards?', command: '/goal' } };
+  return addGoal(invocation);
+}
+
+export async function addGoal(invocation: Invocation): Promise<Outcome> {
+  const { person, argument, session } = invocation;
   const priority = PRIORITY_MARK.exec(argument)?.[1]?.toLowerCase() as Priority | undefined;
-  const [aim = '', next] = argument.replace(PRIORITY_MARK, '').split(NEXT_MARK);
+  const [aim = '', ...steps] = argument.replace(PRIORITY_MARK, '').split(NEXT_MARK);
+  const next = steps.filter(Boolean).join(', then ');
   const text = await storable(aim);
   const details = { ...(priority && { priority }), ...(next && { nextAction: await storable(next) }) };
   const occasion = occasionOf(invocation);
@@ -43,10 +48,7 @@ export async function setGoal(invocation: Invocation): Promise<Outcome> {
 
 async function listGoals({ person }: Invocation): Promise<Outcome> {
   const rows = await agendaRows(person);
-  lastListed.set(
-    person,
-    rows.map(({ id }) => id),
-  );
+  numbering.note(person, rows);
   const add = { label: 'Set a goal', command: '/goal --new' };
   if (rows.length === 0) {
     const hint = 'Say what you are working towards, or use /goal Ship the importer !high next: write the parser';
@@ -116,13 +118,12 @@ async function onGoal(
 ): Promise<Outcome> {
   refuseIfIncognito(session);
   const rows = await agendaRows(person);
-  const numbered = lastListed.get(person) ?? rows.map(({ id }) => id);
   const wanted = which.toLowerCase();
   const matches = rows.filter(
     (row) =>
       isEligible(row) &&
-      (/^\d{1,3}$/.test(wanted)
-        ? row.id === numbered[Number(wanted) - 1]
+      (isNumber(wanted)
+        ? row.id === numbering.idOf(person, wanted, rows)
         : row.id === wanted || row.text.toLowerCase().includes(wanted)),
   );
   if (which && matches.length === 1 && matches[0]) return work(matches[0]);

@@ -4,7 +4,7 @@ import { describeDay, oldestFirst } from '../../base/time';
 import type { Scope } from '../../base/vocabulary';
 import { defineModes } from '../../identity/modes';
 import { isEvidence } from '../../identity/observation';
-import { resolveStyle } from '../../identity/style';
+import { resolveStyle, traitsOfAllModes } from '../../identity/style';
 import { describeTrait } from '../../identity/versions';
 import { digest, digestibleScopes, type DigestResult } from '../../jobs/digest';
 import { currentIdentity } from '../../learning/current-identity';
@@ -101,10 +101,7 @@ export async function rate({ person, argument, session }: Invocation): Promise<O
   if (rating > HIGHEST_LOW_RATING) return say('Thanks. The rating is saved on this machine.');
   if (rest) return correct(person, rest);
 
-  const data = await currentIdentity(person);
-  const traits = defineModes([data.own]).flatMap(({ name }) =>
-    resolveStyle(data, name, now).traits.filter(({ mode }) => mode === name),
-  );
+  const traits = traitsOfAllModes(await currentIdentity(person), now);
   return {
     lines: [line('The rating is saved. What is off?')],
     choices: [

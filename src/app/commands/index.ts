@@ -1,12 +1,13 @@
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
-import { forgetRequest } from '../../learning/plain-commands';
+import { forgetRequest, isTakingBack } from '../../learning/plain-commands';
 import { type CommandName, COMMANDS } from '../../protocol/commands';
 import type { TurnInput } from '../../protocol/events';
 import { mentioning } from '../forgetting';
 import type { Person } from '../person';
+import { takeBackLastMessage } from '../taking-back';
 import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
-import { erase, incognito, isolate, pause, resume, switchUser, exportEverything, withinIsolation } from './data';
+import { erase, exportEverything, incognito, isolate, pause, resume, withinIsolation } from './data';
 import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
 import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
@@ -17,6 +18,7 @@ import { checkAudit, evolveSoul, renamePersona, signPending } from './persona-go
 import { review } from './review';
 import { chooseSoul } from './soul';
 import { stats } from './stats';
+import { switchUser } from './users';
 import { why } from './why';
 
 const HANDLERS: Record<CommandName, Handler> = {
@@ -85,11 +87,13 @@ export async function runIfCommand(
 }
 
 async function runPlainWords(invocation: Invocation): Promise<Outcome | undefined> {
-  const request = forgetRequest(invocation.argument);
+  const { person, argument, session } = invocation;
+  if (session && isTakingBack(argument)) return takeBackLastMessage(person, session);
+  const request = forgetRequest(argument);
   if (!request) return undefined;
   if (!request.subject) return forgetLastMessage(invocation);
   // "Forget my last approach" is about the work, and erases nothing unless something remembered matches.
-  const { facts, observations, goals } = await mentioning(invocation.person, request.subject);
+  const { facts, observations, goals } = await mentioning(person, request.subject);
   return facts.length + observations.length + goals.length > 0
     ? forgetSubject({ ...invocation, argument: request.subject })
     : undefined;

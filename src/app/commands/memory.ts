@@ -1,22 +1,22 @@
 import { refusal } from '../../base/problem';
-import { terms } from '../../base/terms';
-import { count, oneLine, shorten } from '../../base/text';
+import { count, oneLine, shorten, words } from '../../base/text';
 import { SCOPE_NAMES } from '../../base/vocabulary';
 import { describeTrait } from '../../identity/versions';
-import { isIncognito } from '../../memory/session-logs';
+import { PhraseFinder } from '../../memory/tombstones';
 import { act } from '../actions';
 import { forget, type Forgettable, mentioning } from '../forgetting';
+import type { Person } from '../person';
 import { remember } from '../telling';
 import { inbox, memoryPage } from '../views/memories';
-import { heading, type Invocation, item, line, type Outcome, say, splitWord } from './command';
+import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 const MOST_LISTED = 50;
+const MOST_CHOICES = 10;
 /** More than this is likelier a slip than a wish, so it is confirmed first. */
 const MOST_FORGOTTEN_UNASKED = 10;
 
 export async function rememberText({ person, argument, session }: Invocation): Promise<Outcome> {
-  if (session && isIncognito(session))
-    throw refusal('An incognito chat writes nothing. Leave it with /incognito first.');
+  refuseIfIncognito(session);
   if (!argument) return { lines: [], ask: { prompt: 'What should Sunwell remember?', command: '/remember' } };
   const receipts = await remember(person, argument.replace(/^that\s+/i, ''));
   if (session && receipts[0]) await person.knowledge.sessions.append(session, { type: 'told', id: receipts[0].turn });
@@ -34,14 +34,14 @@ export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
     return say('Forgotten.');
   }
   const subject = oneLine(flag === '--all' ? rest : argument);
-  if (terms(subject).length === 0) throw refusal('Name what to forget with a word that stands out, such as a name.');
+  if (new PhraseFinder('').phrases([subject]).length === 0) return offerToForget(person, subject);
   const found = await mentioning(person, subject);
   const amount = found.facts.length + found.observations.length + found.goals.length;
   if (amount > MOST_FORGOTTEN_UNASKED && flag !== '--all') {
     return {
       lines: [
         line(`${count(amount, 'memory', 'memories')} mention that. Forgetting cannot be undone.`),
-        ...found.facts.slice(0, 10).map(({ text }) => item(text)),
+        ...found.facts.slice(0, MOST_FORGOTTEN_UNASKED).map(({ text }) => item(text)),
       ],
       choices: [{ label: `Forget all ${amount}`, command: `/forget --all ${subject}` }],
     };
@@ -51,11 +51,24 @@ export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
   const near = await memoryPage(person, { search: subject, offset: 0, limit: 5 });
   return {
     lines: [line('No memory has those words. Any sentence with them is gone from the chat logs.')],
-    choices: near.rows.map(({ id, text }) => ({
-      label: `Forget "${shorten(text, 60)}"`,
-      command: `/forget --id ${id}`,
-    })),
+    choices: near.rows.map(choiceToForget),
   };
+}
+
+/** "Will" is a name and an everyday word, and erasing every sentence that has it would take far more than was meant. */
+async function offerToForget(person: Person, subject: string): Promise<Outcome> {
+  const wanted = words(subject);
+  const { rows } = await memoryPage(person, { search: subject, offset: 0, limit: Infinity });
+  const named = rows.filter(({ text }) => wanted.length > 0 && wanted.every((word) => words(text).includes(word)));
+  if (named.length === 0) throw refusal('No memory has that. Name what to forget with a word that stands out.');
+  return {
+    lines: [line(`"${shorten(subject, 40)}" is also an everyday word, so choose what to forget.`)],
+    choices: named.slice(0, MOST_CHOICES).map(choiceToForget),
+  };
+}
+
+function choiceToForget({ id, text }: { id: string; text: string }): { label: string; command: string } {
+  return { label: `Forget "${shorten(text, 60)}"`, command: `/forget --id ${id}` };
 }
 
 /** Erases the chat's last message, its reply and what it taught, learned yet or not. Gives nothing if there is none. */
@@ -79,7 +92,7 @@ function reportForgotten({ facts = [], observations = [], goals = [] }: Forgetta
     wishes.length > 0 ? count(wishes.length, 'wish', 'wishes') : '',
     goals.length > 0 ? count(goals.length, 'goal') : '',
   ];
-  const what = parts.filter(Boolean).join(' and ');
+  const what = new Intl.ListFormat('en-GB').format(parts.filter(Boolean));
   if (!what) return { lines: observations.length > 0 ? [line('Forgotten.')] : [] };
   return {
     lines: [
@@ -113,10 +126,11 @@ export async function listMemories({ person, argument }: Invocation): Promise<Ou
   };
 }
 
-export async function openInbox({ person, argument }: Invocation): Promise<Outcome> {
+export async function openInbox({ person, argument, session }: Invocation): Promise<Outcome> {
   const [verb, id] = splitWord(argument);
-  if (verb === 'accept' || verb === 'dismiss') {
-    const ids = id === 'all' ? (await inbox(person)).map((suggestion) => suggestion.id) : [id];
+  if (id && (verb === 'accept' || verb === 'dismiss')) {
+    refuseIfIncognito(session);
+    const ids = id.toLowerCase() === 'all' ? (await inbox(person)).map((suggestion) => suggestion.id) : [id];
     for (const each of ids) await act(person, { type: verb, id: each });
   } else if (verb) {
     throw refusal('Use /inbox, or /inbox accept or /inbox dismiss with an id or "all".');
@@ -130,7 +144,7 @@ export async function openInbox({ person, argument }: Invocation): Promise<Outco
       heading(count(waiting.length, 'suggestion')),
       ...waiting.map(({ text, quote, scope }) => item(text, `${quote && `"${quote}" · `}${SCOPE_NAMES[scope]}`)),
     ],
-    choices: waiting.slice(0, 10).flatMap(({ id, text }) => [
+    choices: waiting.slice(0, MOST_CHOICES).flatMap(({ id, text }) => [
       { label: `Accept "${shorten(text, 50)}"`, command: `/inbox accept ${id}` },
       { label: `Dismiss "${shorten(text, 50)}"`, command: `/inbox dismiss ${id}` },
     ]),

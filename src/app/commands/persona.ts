@@ -3,11 +3,13 @@ import { refusal } from '../../base/problem';
 import { count, shorten } from '../../base/text';
 import { changePersona } from '../../learning/persona-in-force';
 import type { Exemplar } from '../../persona/exemplar';
+import { MOST_IN_A_PROMPT } from '../../persona/grounding';
 import type { ExemplarRow } from '../../protocol/views';
 import { handleOf, personaView } from '../views/persona';
 import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';
+import { isNumber, Numbering } from './numbering';
 
-const MOST_PINNED = 5;
+const numbering = new Numbering();
 
 export async function showPersona({ person, argument }: Invocation): Promise<Outcome> {
   if (argument) throw refusal('/persona takes exemplars, pin, remove, audit, sign, rename, evolve or nothing.');
@@ -44,6 +46,7 @@ export async function showPersona({ person, argument }: Invocation): Promise<Out
 
 export async function listExemplars({ person }: Invocation): Promise<Outcome> {
   const { exemplars } = await personaView(person);
+  numbering.note(person, exemplars);
   if (exemplars.length === 0)
     return say(`No exemplars yet. Up to ${LIMITS.exemplars} coherent replies in which it speaks for itself are kept.`);
   return {
@@ -60,8 +63,8 @@ export async function listExemplars({ person }: Invocation): Promise<Outcome> {
 export const pinExemplar = (invocation: Invocation): Promise<Outcome> =>
   onExemplar(invocation, 'pin', async ({ exemplar_id }, { isPinned, status, text }, rows) => {
     if (!isPinned && status !== 'in-use') throw refusal('Only an exemplar that is in use can be pinned.');
-    if (!isPinned && rows.filter((row) => row.isPinned).length >= MOST_PINNED)
-      throw refusal(`A prompt takes ${MOST_PINNED} exemplars, and that many are pinned. Unpin one first.`);
+    if (!isPinned && rows.filter((row) => row.isPinned).length >= MOST_IN_A_PROMPT)
+      throw refusal(`A prompt takes ${MOST_IN_A_PROMPT} exemplars, and that many are pinned. Unpin one first.`);
     const { knowledge, clock } = invocation.person;
     await knowledge.persona.record([{ action: isPinned ? 'unpin' : 'pin', subject: exemplar_id }], clock.now());
     await knowledge.persona.mark(exemplar_id, { is_pinned: !isPinned || undefined }, clock.now());
@@ -93,7 +96,8 @@ async function onExemplar(
       })),
     };
   }
-  const row = rows.find(({ id }, index) => id === argument || String(index + 1) === argument);
+  const wanted = isNumber(argument) ? numbering.idOf(person, argument, rows) : argument;
+  const row = rows.find(({ id }) => id === wanted);
   return changePersona(person, ({ exemplars }) => {
     const found = exemplars.find((checked) => handleOf(checked) === row?.id);
     if (row && found) return work(found.exemplar, row, rows);

@@ -2,6 +2,7 @@ import { describeDay } from '../../base/time';
 import { describeTrait } from '../../identity/versions';
 import type { Services } from '../../learning/services';
 import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../memory/fact';
+import { IMPORT_SESSION } from '../../memory/session';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
 
 export async function memoryPage(
@@ -25,7 +26,7 @@ export async function memoryPage(
 }
 
 /** The session of a fact that came from a file. */
-export const IMPORTED = 'import';
+export const IMPORTED = IMPORT_SESSION;
 
 function memoryRow(fact: Fact, now: Date): MemoryRow {
   const { id, text, scope, mentions } = fact;

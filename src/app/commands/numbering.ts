@@ -1,0 +1,22 @@
+import type { Person } from '../person';
+
+/** A list reorders itself, and a number must mean the row that the user saw beside it. */
+export class Numbering {
+  private readonly shown = new WeakMap<Person, readonly string[]>();
+
+  note(person: Person, rows: readonly { id: string }[]): void {
+    this.shown.set(
+      person,
+      rows.map(({ id }) => id),
+    );
+  }
+
+  /** The id that a typed number stands for. `rows` serve until a list has been shown. */
+  idOf(person: Person, typed: string, rows: readonly { id: string }[]): string | undefined {
+    return (this.shown.get(person) ?? rows.map(({ id }) => id))[Number(typed) - 1];
+  }
+}
+
+export function isNumber(typed: string): boolean {
+  return /^\d{1,3}$/.test(typed);
+}
