@@ -11,7 +11,7 @@ export function parseHost(setting: string): URL {
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     throw new SunwellError({
       kind: 'input',
-      message: `"${address}" is not an address for Ollama. It should look like http://127.0.0.1:11434.`,
+      message: `"${address.replace(/(?<=^|\/)[^/]*@/, '')}" is not an address for Ollama. It should look like http://127.0.0.1:11434.`,
       fix: { kind: 'open-settings', label: 'Open Settings' },
     });
   }

@@ -2,17 +2,22 @@ import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
 import { isToken } from '../base/assistants';
+import { withDeadline } from '../base/deadline';
 import { messageOf, SunwellError } from '../base/problem';
+import { oneLine, shorten } from '../base/text';
 import { MINUTE } from '../base/time';
 import { destinationOf } from './host';
 import { type InstalledModel, missingModel } from './model-choice';
 import { launchOllama, unreachable } from './ollama-process';
 import { PromptTooLong } from './ports';
+import { unlessSilent } from './silence';
 
-const LISTING_TIMEOUT_MS = 5000;
+const LISTING_SECONDS = 5;
+/** A proxy's error may be a whole page. */
+const LONGEST_CAUSE = 300;
 const TOKEN_HINT =
   ' If it needs a token, run "Sunwell: Set Ollama Token", or for the command line set SUNWELL_OLLAMA_TOKEN.';
-const START_ATTEMPTS = 120;
+const START_SECONDS = 30;
 /** Longer than Ollama's five minutes: a pause to think should not cost a reload and a cold cache. */
 export const KEEP_ALIVE_MS = 30 * MINUTE;
 const KEEP_ALIVE = `${KEEP_ALIVE_MS / MINUTE}m`;
@@ -35,45 +40,38 @@ export class OllamaServer {
   }
 
   async installed(signal: AbortSignal): Promise<InstalledModel[]> {
-    const client = this.client(AbortSignal.any([signal, AbortSignal.timeout(LISTING_TIMEOUT_MS)]));
+    const limited = withDeadline(signal, LISTING_SECONDS * 1000);
+    const client = this.client(limited);
     try {
-      const { models } = await client.list();
+      const models = fieldOf(await client.list(), 'models');
       return await Promise.all(models.map((model) => this.describe(client, model)));
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof SunwellError) throw error;
-      const status = statusOf(error);
-      if (!status && !(error instanceof SyntaxError)) throw await unreachable(this.host);
-      const hint = status === 401 || status === 403 ? TOKEN_HINT : '';
-      // Starting Ollama would not help: the address is taken.
-      throw new SunwellError({
-        kind: 'ollama-stopped',
-        message: `What answers at ${this.host.host} is not Ollama, or does not let Sunwell in (${status ? `HTTP ${status}` : 'no JSON'}). Check the address.${hint}`,
-        fix: { kind: 'open-settings', label: 'Open Settings' },
-      });
+      throw limited.aborted ? this.stuck() : await this.explainListing(error);
     }
   }
 
-  /** Always streams, because Node gives up on a request that stays silent for five minutes. */
+  /** Always streams, so that a model which writes slowly is not taken for a silent one. */
   async *chat(request: Omit<ChatRequest, 'stream'>, signal: AbortSignal): AsyncGenerator<ChatResponse> {
-    // Leaving the loop early would otherwise leave Ollama writing.
-    const left = new AbortController();
     // Without `truncate`, Ollama cuts an overlong prompt silently, the system message first.
     const body = { think: false, keep_alive: KEEP_ALIVE, truncate: false, ...request, stream: true as const };
     try {
-      yield* await this.client(AbortSignal.any([signal, left.signal])).chat(body);
+      for await (const response of unlessSilent(request.model, signal, (own) => this.client(own).chat(body))) {
+        yield { ...response, message: fieldOf(response, 'message') };
+      }
     } catch (error) {
       throw await this.explain(error, request.model, signal);
-    } finally {
-      left.abort();
     }
   }
 
   async embed(model: string, input: readonly string[], signal: AbortSignal): Promise<number[][]> {
+    const send = async (own: AbortSignal): Promise<number[][]> =>
+      fieldOf(await this.client(own).embed({ model, input: [...input], keep_alive: KEEP_ALIVE }), 'embeddings');
+    const vectors: number[][] = [];
     try {
-      const { embeddings } = await this.client(signal).embed({ model, input: [...input], keep_alive: KEEP_ALIVE });
-      if (embeddings.length !== input.length) throw new Error(`${embeddings.length} vectors for ${input.length} texts`);
-      return embeddings;
+      for await (const vector of unlessSilent(model, signal, send)) vectors.push(vector);
+      if (vectors.length !== input.length) throw new Error(`${vectors.length} vectors for ${input.length} texts`);
+      return vectors;
     } catch (error) {
       throw await this.explain(error, model, signal);
     }
@@ -88,7 +86,8 @@ export class OllamaServer {
     const sum = (key: 'completed' | 'total'): number =>
       [...layers.values()].reduce((all, layer) => all + layer[key], 0);
     try {
-      for await (const { digest, completed, total } of await this.client(signal).pull({ model, stream: true })) {
+      const steps = unlessSilent(model, signal, (own) => this.client(own).pull({ model, stream: true }));
+      for await (const { digest, completed, total } of steps) {
         if (digest && total) layers.set(digest, { completed: completed || 0, total });
         onProgress(sum('completed'), sum('total'));
       }
@@ -97,7 +96,7 @@ export class OllamaServer {
       await this.installed(signal);
       throw new SunwellError({
         kind: 'model-failed',
-        message: `Ollama could not download ${model}: ${await this.withoutToken(error)}`,
+        message: `Ollama could not download ${model}: ${await this.causeOf(error)}`,
         fix: { kind: 'download', label: 'Download Again', models: [model] },
       });
     }
@@ -105,10 +104,13 @@ export class OllamaServer {
 
   /** Starts Ollama unless it is running, and waits until it answers. */
   async start(signal: AbortSignal): Promise<void> {
+    // A listing that hangs takes seconds, so the wait is bounded in time and not in attempts.
+    const patience = withDeadline(signal, START_SECONDS * 1000);
     const answers = (): Promise<boolean> => this.installed(signal).then(Boolean, () => false);
     if (await answers()) return;
+    signal.throwIfAborted();
     await launchOllama(this.host);
-    for (let attempt = 0; attempt < START_ATTEMPTS && !(await answers()); attempt++) await sleep(250, null, { signal });
+    while (!patience.aborted && !(await answers())) await sleep(250, null, { signal });
     await this.installed(signal);
   }
 
@@ -160,13 +162,38 @@ export class OllamaServer {
   }
 
   /** A proxy may quote the request in its error, and errors reach the log. */
-  private async withoutToken(error: unknown): Promise<string> {
+  private async causeOf(error: unknown): Promise<string> {
     const token = await this.token();
-    return token ? messageOf(error).replaceAll(token, '[token]') : messageOf(error);
+    const cause = token ? messageOf(error).replaceAll(token, '[token]') : messageOf(error);
+    return shorten(oneLine(cause), LONGEST_CAUSE);
+  }
+
+  private stuck(): SunwellError {
+    return new SunwellError({
+      kind: 'ollama-stopped',
+      message: `Ollama at ${this.host.host} did not answer within ${LISTING_SECONDS} seconds. Try again, and if that does not help, restart it or check the address.`,
+      fix: { kind: 'retry', label: 'Try Again' },
+    });
+  }
+
+  private async explainListing(error: unknown): Promise<SunwellError> {
+    if (error instanceof SunwellError) return error;
+    const status = statusOf(error);
+    // That is how `fetch` fails.
+    if (error instanceof TypeError) return unreachable(this.host);
+    const cause = status ? `HTTP ${status}` : error instanceof SyntaxError ? 'no JSON' : await this.causeOf(error);
+    const hint = status === 401 || status === 403 ? TOKEN_HINT : '';
+    // Starting Ollama would not help: the address is taken.
+    return new SunwellError({
+      kind: 'ollama-stopped',
+      message: `What answers at ${this.host.host} is not Ollama, or does not let Sunwell in (${cause}). Check the address.${hint}`,
+      fix: { kind: 'open-settings', label: 'Open Settings' },
+    });
   }
 
   private async explain(error: unknown, model: string, signal: AbortSignal): Promise<SunwellError> {
     signal.throwIfAborted();
+    if (error instanceof SunwellError) return error;
     if (statusOf(error) === 404) return missingModel(model);
     if (statusOf(error) === 400 && /context (?:length|size|window)/i.test(messageOf(error))) {
       return new PromptTooLong({
@@ -175,12 +202,22 @@ export class OllamaServer {
       });
     }
     await this.installed(signal);
+    const cause = (await this.causeOf(error)).replace(/\.$/, '');
+    const isBrokenOff = error instanceof TypeError || cause.startsWith('Did not receive done');
     return new SunwellError({
       kind: 'model-failed',
-      message: `${model} failed: ${await this.withoutToken(error)}`,
+      message: `${model} failed: ${isBrokenOff ? `Ollama broke off its answer (${cause})` : cause}. Try again, and if that does not help, restart Ollama or choose another model.`,
       fix: { kind: 'retry', label: 'Try Again' },
     });
   }
+}
+
+/** The client checks no answer, and outside a stream it overlooks an error under HTTP 200. */
+function fieldOf<Answer, Name extends keyof Answer & string>(answer: Answer, name: Name): Answer[Name] {
+  const value = answer?.[name];
+  if (value && typeof value === 'object') return value;
+  const { error } = (answer ?? {}) as { error?: unknown };
+  throw new Error(typeof error === 'string' ? error : `its answer has no ${name}`);
 }
 
 function statusOf(error: unknown): number | undefined {

@@ -74,7 +74,7 @@ test('a token goes to its own host only, and into no file, log or error', async 
 
   settings.host = GPU;
   ollama.reply = () => ({ raw: (response) => response.writeHead(500).end(JSON.stringify({ error: `bad ${TOKEN}` })) });
-  await expect(relayed(sunwell, {})).rejects.toThrow(/failed: bad \[token\]$/);
+  await expect(relayed(sunwell, {})).rejects.toThrow(/failed: bad \[token\]\. Try/);
   tokens[GPU] = `${TOKEN}\nsecond line`;
   await expect(relayed(sunwell, {})).rejects.toThrow(/^The token for gpu.example has a space/);
   expect([...filesWith(storage, TOKEN), ...log.filter((line) => line.includes(TOKEN))]).toEqual([]);

@@ -30,6 +30,8 @@ export async function scriptedOllama() {
       ollama.models.push({ name: body.name, parameters: 2e9 });
       response.end('{"status":"success"}\n');
     },
+    /** By path, a function that writes the response in place of the usual one. */
+    faults: {},
     /** Holds the next `reply` or `answer` until it is released. `reached` gives the request. */
     hold(kind) {
       const usual = ollama[kind];
@@ -68,6 +70,7 @@ export async function scriptedOllama() {
     const send = (...lines) => response.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
     ollama.requests.push({ path: request.url, body });
     response.setHeader('content-type', 'application/json');
+    if (ollama.faults[request.url]) return ollama.faults[request.url](response);
     if (request.url === '/api/tags')
       return send({ models: ollama.models.map((model) => ({ ...model, digest: model.name })) });
     if (request.url === '/api/pull') return ollama.pull(body, response);

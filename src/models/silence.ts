@@ -1,0 +1,58 @@
+import { channel } from 'node:diagnostics_channel';
+import { SunwellError } from '../base/problem';
+import { MINUTE } from '../base/time';
+
+/**
+ * Ollama sends nothing, not even headers, while it loads a model or reads a prompt, which takes a slow processor minutes.
+ * So this is as long as it can be: at five minutes, Node gives up by itself, and without saying why.
+ */
+const LONGEST_SILENCE_MS = 5 * MINUTE - 5000;
+const NOTICE_MS = MINUTE / 2;
+
+/** Carries a line of text for each half minute in which a request hears nothing, for a host with no spinner to show. */
+export const silenceNotices = channel('sunwell:silence');
+
+/** Gives what a request streams, and fails if Ollama falls silent. However the loop ends, the request is closed. */
+export async function* unlessSilent<Piece>(
+  model: string,
+  signal: AbortSignal,
+  send: (signal: AbortSignal) => Promise<AsyncIterable<Piece> | Iterable<Piece>>,
+): AsyncGenerator<Piece> {
+  const ending = new AbortController();
+  const listen = (): (() => void) => timeSilence(model, () => ending.abort());
+  let stopListening = listen();
+  try {
+    for await (const piece of await send(AbortSignal.any([signal, ending.signal]))) {
+      // The time that the reader takes is not Ollama's.
+      stopListening();
+      yield piece;
+      stopListening = listen();
+    }
+  } catch (error) {
+    throw ending.signal.aborted ? silent(model) : error;
+  } finally {
+    stopListening();
+    ending.abort();
+  }
+}
+
+function timeSilence(model: string, onTooLong: () => void): () => void {
+  let seconds = 0;
+  const notice = setInterval(() => {
+    seconds += NOTICE_MS / 1000;
+    silenceNotices.publish(`Waiting for ${model}: nothing from Ollama for ${seconds} seconds.`);
+  }, NOTICE_MS);
+  const limit = setTimeout(onTooLong, LONGEST_SILENCE_MS);
+  return () => {
+    clearInterval(notice);
+    clearTimeout(limit);
+  };
+}
+
+function silent(model: string): SunwellError {
+  return new SunwellError({
+    kind: 'model-failed',
+    message: `Ollama sent nothing from ${model} for ${Math.round(LONGEST_SILENCE_MS / MINUTE)} minutes. On a slow machine, try again or choose a smaller model. Otherwise restart Ollama.`,
+    fix: { kind: 'retry', label: 'Try Again' },
+  });
+}
