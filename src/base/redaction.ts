@@ -1,7 +1,6 @@
-import { lintSource } from '@secretlint/core';
-import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { findNamedSecrets } from './named-secrets';
 import type { Range } from './text';
+import { findVendorKeys } from './vendor-keys';
 
 export const REDACTED = '[secret]';
 
@@ -11,35 +10,33 @@ export interface Redaction {
   secrets: string[];
 }
 
-/** Replaces keys, tokens, passwords and card numbers, and any of the `known` secrets. */
-export async function redact(text: string, known: readonly string[] = []): Promise<Redaction> {
-  const ranges = [...(await findVendorKeys(text)), ...findNamedSecrets(text), ...findByShape(text)];
-  const secrets = [...new Set(ranges.map(({ start, end }) => text.slice(start, end)))];
-  let redacted = '';
-  let position = 0;
-  for (const { start, end } of ranges.sort((a, b) => a.start - b.start)) {
-    if (start >= position) redacted += text.slice(position, start) + REDACTED;
-    position = Math.max(position, end);
-  }
-  redacted += text.slice(position);
-  for (const secret of [...known, ...secrets].slice(0, MOST_REPEATS_SOUGHT)) {
-    if (!REDACTED.includes(secret)) redacted = redacted.replaceAll(secret, REDACTED);
-  }
-  return { text: redacted, secrets };
-}
-
 /** Each secret costs one more pass over the text. */
 const MOST_REPEATS_SOUGHT = 200;
 
-// Without the preset's comment filter, through which a pasted "secretlint-disable" would switch redaction off.
-const VENDOR_RULES = rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
-
-async function findVendorKeys(content: string): Promise<Range[]> {
-  const { messages } = await lintSource({
-    source: { content, filePath: 'message.txt', contentType: 'text' },
-    options: { config: { rules: VENDOR_RULES }, noPhysicFilePath: true },
-  });
-  return messages.map(({ range: [start, end] }) => ({ start, end }));
+/** Replaces keys, tokens, passwords and card numbers, and any of the `known` secrets. */
+export async function redact(
+  text: string,
+  known: readonly string[] = [],
+  { keepsLines = false } = {},
+): Promise<Redaction> {
+  const ranges = [...(await findVendorKeys(text)), ...findNamedSecrets(text), ...findByShape(text)];
+  const secrets = [...new Set(ranges.map(({ start, end }) => text.slice(start, end)))];
+  // Marked first and replaced in one pass, so that secrets which overlap leave nothing of each other.
+  const isSecret = new Uint8Array(text.length + 1);
+  for (const { start, end } of ranges) isSecret.fill(1, start, end);
+  for (const secret of [...known, ...secrets].slice(0, MOST_REPEATS_SOUGHT)) {
+    if (REDACTED.includes(secret)) continue;
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+      isSecret.fill(1, at, at + secret.length);
+  }
+  let redacted = '';
+  let end = 0;
+  for (let start = isSecret.indexOf(1); start >= 0; start = isSecret.indexOf(1, end)) {
+    redacted += text.slice(end, start) + REDACTED;
+    end = isSecret.indexOf(0, start);
+    if (keepsLines) redacted += text.slice(start, end).replace(/[^\n]+/g, '');
+  }
+  return { text: redacted + text.slice(end), secrets };
 }
 
 /** Each pattern's first group is the secret. */

@@ -11,10 +11,10 @@ export interface Prose {
 const MOST_CHARACTERS = 2400;
 
 export function ownProse(message: string): Prose {
-  const lines = withoutPaste(withoutFences(message.split(/\r\n?|\n/))).filter((line) => !isMachineLine(line));
+  const lines = withoutPaste(withoutFences(message.split(/\r\n?|\n/)));
   const whole = lines
+    .filter((line) => line && !isMachineLine(line))
     .join('\n')
-    .replace(/\n{2,}/g, '\n')
     .trim();
   const text = whole.length <= MOST_CHARACTERS ? whole : ends(whole);
   return { text, quoted: findQuotations(text) };
@@ -101,6 +101,7 @@ function withoutPaste(lines: readonly string[]): string[] {
   let canStartLetter = lines.some(signsOff);
   const dialogueStart = startOfDialogue(lines);
   for (const [index, line] of lines.entries()) {
+    if (!line) continue;
     const isHeading = /^#{1,3} \S|^\*\*[^*]{1,60}\*\*\s*$/.test(line) && index + 1 < lines.length;
     if (isHeading && ABOUT_ONESELF.test(line)) continue;
     if (
@@ -111,7 +112,7 @@ function withoutPaste(lines: readonly string[]): string[] {
     ) {
       return [...own, ...afterPaste(lines.slice(index))];
     }
-    own.push(line === FENCE_MARK ? '' : line);
+    if (line !== FENCE_MARK) own.push(line);
     canStartLetter ||= line.trim() !== '';
     const next = lines.slice(index + 1, index + 4).find((later) => later.trim());
     const isSetOff =
@@ -174,7 +175,7 @@ const MACHINE_LINES = [
   /^\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2} {1,2}\d\d? \d\d:\d\d:|\d\d?:\d\d(?::\d\d|\]| [AP]M))/,
   /^\s*\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PASS|FAIL|npm (?:ERR|WARN))\b/,
   /^\s*(?:at \S+ ?\(|File ".*", line|Traceback \(|[\w.]*(?:Error|Exception|error|warning)(?:\[\w+\])?: )/,
-  /[{}]\s*[,;)]*\s*$|[)\]'"\d];\s*$/,
+  /[{}][\s,;)]*$|[)\]'"\d];\s*$/,
   /^\s*(?:import [\w{*].*(?:from |;)|from [\w.]+ import |(?:const|let|var) \w+ ?[=:]|(?:def|fn|func|function|class) \w+ ?[(:<{])/,
   /^\s*(?:"[^"]+"\s*:|[\w.[\]]+ ?[+:]?= ?\S|[\w.]+\(.*\)\s*$|\|.*\|\s*$)/,
 ];
