@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import type { Sunwell } from '../app/api';
+import { oneLine } from '../base/text';
 import type { Place, Receipt, TurnEvent } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
-import { reportPending } from './commands';
-import { forEachMessage, printable, printJson, reportFailure, warn } from './lines';
+import { forEachMessage } from './lines';
 import type { Options } from './options';
+import { note, print, printJson, reportFailure, warn, write } from './output';
 import { resultAsText } from './result-text';
 
 /** What one line of input came to. */
@@ -31,33 +33,32 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
   await sunwell.settle();
   if (reply) void sunwell.preload({ session });
 
-  await forEachMessage('', { json, onFailure: asJson({ reply: '', receipts: [] }, 'general', 0) }, async (text) => {
+  const onFailure = asJson({ reply: '', receipts: [] }, 'general', 0);
+  await forEachMessage('', { json, onFailure }, async (text, stopSignal) => {
     exchange = { reply: '', receipts: [] };
-    for await (const event of stoppable((signal) => sunwell.runTurn(session, { text, skipReply: !reply }, signal))) {
+    for await (const event of sunwell.runTurn(session, { text, skipReply: !reply }, stopSignal())) {
       if (event.type === 'session') session = event.session;
       collect(exchange, event);
       if (!json) show(event);
     }
-    if (!json && exchange.evidence) console.log(`\n(${footer(exchange.evidence)})`);
-    await sunwell.settle();
+    if (!json && exchange.evidence) print(`\n(${footer(exchange.evidence)})`);
+    // Ctrl+C ends only the wait: the work goes on behind the next message.
+    await Promise.race([sunwell.settle(), once(stopSignal(), 'abort')]);
     const pending = await reportPending(sunwell);
     if (json) printJson(asJson(exchange, sunwell.modeStatus().name, pending));
-    else if (exchange.turn) for (const { summary } of exchange.receipts) console.log(printable(summary));
+    else if (exchange.turn) for (const { summary } of exchange.receipts) print(summary);
   });
   sunwell.endSession(session);
   await sunwell.settle();
 }
 
-/** The first Ctrl+C stops the reply, and the chat goes on. */
-async function* stoppable(run: (signal: AbortSignal) => AsyncIterable<TurnEvent>): AsyncGenerator<TurnEvent> {
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  if (process.stdin.isTTY) process.once('SIGINT', abort);
-  try {
-    yield* run(stop.signal);
-  } finally {
-    process.off('SIGINT', abort);
-  }
+/** Says why work is left over, which the next run on this store picks up. */
+async function reportPending(sunwell: Sunwell): Promise<number> {
+  const { pending, problems, state } = (await sunwell.sidebar()).health;
+  const [cause] = problems;
+  if (pending > 0 && state === 'blocked' && cause)
+    warn({ ...cause, message: `Learning is pending (${pending}). ${cause.message}` });
+  return pending;
 }
 
 function collect(exchange: Exchange, event: TurnEvent): void {
@@ -77,15 +78,15 @@ function collect(exchange: Exchange, event: TurnEvent): void {
 }
 
 function show(event: TurnEvent): void {
-  if (event.type === 'accepted' && event.modeChanged) console.log(`(Mode: ${event.mode})`);
-  if (event.type === 'progress') console.error(printable(`(${event.text})`));
-  if (event.type === 'tool') console.error(printable(`(Looked at: ${event.label})`));
-  if (event.type === 'text') process.stdout.write(printable(event.text));
-  if (event.type === 'result') console.log(printable(resultAsText(event.result)));
+  if (event.type === 'accepted' && event.modeChanged) print(`(Mode: ${event.mode})`);
+  if (event.type === 'progress') note(`(${oneLine(event.text)})`);
+  if (event.type === 'tool') note(`(Looked at: ${oneLine(event.label)})`);
+  if (event.type === 'text') write(event.text);
+  if (event.type === 'result') print(resultAsText(event.result));
 }
 
 function footer({ model, routingReason, summary }: Evidence): string {
-  return printable([routingReason ? `${model}, because ${routingReason}` : model, summary].filter(Boolean).join(' · '));
+  return [routingReason ? `${model}, because ${routingReason}` : model, summary].filter(Boolean).join(' · ');
 }
 
 function asJson(exchange: Exchange, lastMode: string, pending: number): object {

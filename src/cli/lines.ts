@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
-import { type Problem, problemOf, refusal } from '../base/problem';
+import { problemOf, refusal } from '../base/problem';
+import { printJson, reportFailure } from './output';
 
 const inputSchema = z.object({ text: z.string() });
 
@@ -12,14 +13,14 @@ export interface LineOptions {
 
 /**
  * Hands over each of the `given` texts, or with none, each line of standard input. A line that fails is reported, in
- * its place in the output too, and the next is read.
+ * its place in the output too, and the next is read. `stopSignal` gives a signal that the next Ctrl+C aborts.
  */
 export async function forEachMessage(
   given: string,
   { json, onFailure }: LineOptions,
-  handle: (text: string) => Promise<void>,
+  handle: (text: string, stopSignal: () => AbortSignal) => Promise<void>,
 ): Promise<void> {
-  if (given) return handle(given);
+  if (given) return handle(given, () => new AbortController().signal);
   const isInteractive = process.stdin.isTTY && !json;
   const lines = createInterface({
     input: process.stdin,
@@ -28,20 +29,28 @@ export async function forEachMessage(
   });
   let isOpen = true;
   lines.on('close', () => (isOpen = false));
-  // At a terminal, Ctrl+C comes here as a key. It stops a reply that listens for it, and otherwise ends the input.
-  lines.on('SIGINT', () => process.emit('SIGINT') || lines.close());
+  let stop: AbortController | undefined;
+  const stopSignal = (): AbortSignal => (stop = new AbortController()).signal;
+  // At a terminal, Ctrl+C comes here as a key. It ends the input, or what a line has started, or failing that the process.
+  lines.on('SIGINT', () => {
+    if (!stop) lines.close();
+    else if (stop.signal.aborted) process.kill(process.pid, 'SIGINT');
+    else stop.abort();
+  });
   const prompt = (): void => void (isInteractive && isOpen && lines.prompt());
   let number = 0;
   prompt();
   for await (const line of lines) {
     number++;
+    stopSignal();
     try {
-      if (line.trim()) await handle(json ? textOf(line.trim(), number) : line.trim());
+      if (line.trim()) await handle(json ? textOf(line.trim(), number) : line.trim(), stopSignal);
     } catch (error) {
       const problem = problemOf(error);
       reportFailure(problem);
       if (json) printJson({ ...onFailure, error: problem.message });
     }
+    stop = undefined;
     prompt();
   }
 }
@@ -52,28 +61,4 @@ function textOf(line: string, number: number): string {
   } catch {
     throw refusal(`Line ${number} is not of the form {"text": "…"}.`);
   }
-}
-
-export function printJson(value: object): void {
-  console.log(JSON.stringify(value));
-}
-
-/** A model's or a file's text must not drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/(?![\n\t])\p{Cc}/gu, '');
-}
-
-export function reportFailure(problem: Problem): void {
-  warn(problem);
-  process.exitCode = 1;
-}
-
-export function warn({ message, fix }: Problem): void {
-  const hint =
-    fix?.kind === 'consent'
-      ? ` To allow it, add --allow "${fix.destination}".`
-      : fix?.kind === 'download'
-        ? ' "sunwell setup" downloads what is missing.'
-        : '';
-  console.error(printable(message + hint));
 }

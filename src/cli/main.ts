@@ -2,11 +2,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import type { Sunwell } from '../app/api';
 import { problemOf } from '../base/problem';
+import { silenceNotices } from '../models/silence';
 import { chat } from './chat';
 import { extract, recall, setUp } from './commands';
-import { reportFailure } from './lines';
-import { serveMcp } from './mcp';
 import { openSunwell, type Options, parseSetting } from './options';
+import { note, printJson, printJsonText, reportFailure } from './output';
 import { importFile, learnImports, link, writeInstructions } from './transfer';
 
 const program = new Command('sunwell')
@@ -97,7 +97,8 @@ program
   .action(
     run(async (sunwell, { json }) => {
       const text = await sunwell.exportAll();
-      console.log(json ? JSON.stringify(JSON.parse(text)) : text);
+      if (json) printJson(JSON.parse(text));
+      else printJsonText(text);
     }),
   );
 program
@@ -108,8 +109,12 @@ program
 program
   .command('mcp')
   .description('serve the identity and recall to another assistant, over standard input and output')
-  .action(run(serveMcp));
+  // The SDK is a bundle of its own, which the other commands never load.
+  .action(run(async (sunwell) => (await import('./mcp-server')).serve(sunwell)));
 
+// Ollama's client logs bad answers as they come, which would break --json and MCP, and could drive the terminal.
+console.log = console.warn = () => undefined;
+silenceNotices.subscribe((line) => note(`(${String(line)})`));
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 void program.parseAsync();

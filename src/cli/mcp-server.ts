@@ -2,7 +2,7 @@ import { finished } from 'node:stream/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, ErrorCode, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import type { Sunwell } from '../app/api';
 import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE } from '../base/assistants';
@@ -36,9 +36,24 @@ export async function serve(sunwell: Sunwell): Promise<void> {
     );
   }
 
-  await server.connect(new StdioServerTransport());
+  const transport = new StdioServerTransport();
+  // The SDK only drops a line that it cannot read, and the client would wait for ever.
+  transport.onerror = (error) => void transport.send(unreadable(error));
+  await server.connect(transport);
   await finished(process.stdin);
   // A script may write its requests and close at once.
   await nextTurn();
   await Promise.allSettled(underWay);
+}
+
+/** JSON-RPC wants the id to be null here, which the SDK's type does not allow. */
+function unreadable(cause: Error): JSONRPCMessage {
+  const error =
+    cause instanceof SyntaxError
+      ? { code: ErrorCode.ParseError, message: 'Parse error: the line is not JSON.' }
+      : {
+          code: ErrorCode.InvalidRequest,
+          message: 'Invalid request: the line is no JSON-RPC 2.0 message, or too long.',
+        };
+  return { jsonrpc: '2.0', id: null, error } as unknown as JSONRPCMessage;
 }

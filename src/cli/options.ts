@@ -10,6 +10,7 @@ import { NO_WORKSPACE, WORKSPACE_VARIABLE } from '../base/assistants';
 import { refusal } from '../base/problem';
 import { type Settings, settingsSchema } from '../base/settings';
 import { parseHost } from '../models/host';
+import { note } from './output';
 
 export interface Options {
   storage?: string;
@@ -46,7 +47,7 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
     hostToken: () => Promise.resolve(process.env.SUNWELL_OLLAMA_TOKEN),
     installation: dirname(dirname(realpathSync(__filename))),
     settings: () => settings,
-    log: (line) => options.verbose && console.error(line),
+    log: (line) => options.verbose && note(line),
   });
   if (options.allow)
     await sunwell.fix(

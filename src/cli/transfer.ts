@@ -3,8 +3,8 @@ import type { Sunwell } from '../app/api';
 import type { Watch } from '../app/transfer/plan';
 import { refusal } from '../base/problem';
 import { count } from '../base/text';
-import { printable, printJson, warn } from './lines';
 import type { Options } from './options';
+import { print, printJson, showStatus, warn } from './output';
 import { resultAsText } from './result-text';
 
 export async function importFile(
@@ -13,9 +13,9 @@ export async function importFile(
   [path = '']: string[],
 ): Promise<void> {
   const preview = await withProgress('Reading', (watch) => sunwell.previewImport(path, watch));
-  if (dryRun) return print(json, { report: [`It holds ${preview.title}.`, ...preview.lines].join('\n') });
+  if (dryRun) return printReport(json, { report: [`It holds ${preview.title}.`, ...preview.lines].join('\n') });
   const result = await withProgress('Importing', (watch) => preview.accept({ ...watch, keepsApart: keepApart }));
-  print(json, { report: resultAsText(result) });
+  printReport(json, { report: resultAsText(result) });
   if (learn && preview.kind === 'messages') await learnWaiting(sunwell);
   // The facts are safe by now; this embeds them, so that the first question need not go by keywords.
   await sunwell.settle();
@@ -25,10 +25,11 @@ export async function learnImports(
   sunwell: Sunwell,
   { json, discard }: Options & { discard?: boolean },
 ): Promise<void> {
-  if (discard) return print(json, { report: `Dropped ${count(await sunwell.discardImports(), 'imported message')}.` });
+  if (discard)
+    return printReport(json, { report: `Dropped ${count(await sunwell.discardImports(), 'imported message')}.` });
   const { read, waiting } = await learnWaiting(sunwell);
   await sunwell.settle();
-  print(json, { report: `Read ${count(read, 'imported message')}.`, read, waiting });
+  printReport(json, { report: `Read ${count(read, 'imported message')}.`, read, waiting });
 }
 
 async function learnWaiting(sunwell: Sunwell): Promise<{ read: number; waiting: number }> {
@@ -72,29 +73,29 @@ export async function writeInstructions(
     ({ id, text, isPersonal, isTicked }) =>
       `[${isTicked ? 'x' : ' '}] ${id}  ${text}${isPersonal ? ' (personal)' : ''}`,
   );
-  console.log(printable([diff, ...(write ? [] : choices), report].filter(Boolean).join('\n')));
+  print([diff, ...(write ? [] : choices), report].filter(Boolean).join('\n'));
 }
 
 export async function link(sunwell: Sunwell, { json }: Options, [project]: string[]): Promise<void> {
   if (project) {
     await sunwell.linkProject(project);
-    return print(json, { report: `This project now has the memory of ${project}.` });
+    return printReport(json, { report: `This project now has the memory of ${project}.` });
   }
   const projects = await sunwell.earlierProjects();
   const lines = projects.map((one) => `${one.project} (${count(one.facts, 'fact')}, ${count(one.chats, 'chat')})`);
-  print(json, { report: lines.join('\n') || 'Sunwell remembers no other project.', projects });
+  printReport(json, { report: lines.join('\n') || 'Sunwell remembers no other project.', projects });
 }
 
-function print(json: boolean | undefined, output: { report: string; [field: string]: unknown }): void {
+function printReport(json: boolean | undefined, output: { report: string; [field: string]: unknown }): void {
   if (json) printJson(output);
-  else console.log(printable(output.report));
+  else print(output.report);
 }
 
 /** Only at a terminal, where Ctrl+C is the way to cancel: every step can be taken up again. */
 async function withProgress<T>(label: string, task: (watch: Watch) => Promise<T>): Promise<T> {
   let shown = '';
   const show = (line: string): void => {
-    if (line !== shown && process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+    if (line !== shown) showStatus(line);
     shown = line;
   };
   const onProgress = (done: number, total: number): void =>

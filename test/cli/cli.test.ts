@@ -1,69 +1,14 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { text as textOf } from 'node:stream/consumers';
-import { build } from 'esbuild';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { directive } from '../identity/support';
 import { repository } from '../project/repository';
-import { filesWith, temporaryFolder } from '../support/core';
-import { scriptedOllama } from '../support/scripted-ollama';
+import { filesWith } from '../support/core';
+import { asLines, INTRODUCTION, terminal } from './terminal';
 
-const INTRODUCTION = 'My cat is Milo. From now on keep answers short.';
 const BRIEF = directive('length:brief');
-let bundle;
-
-beforeAll(async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'sunwell-cli-'));
-  bundle = join(folder, 'dist', 'cli.js');
-  await build({
-    entryPoints: ['src/cli/main.ts'],
-    outfile: bundle,
-    bundle: true,
-    platform: 'node',
-    loader: { '.md': 'text' },
-  });
-  return () => rmSync(folder, { recursive: true, force: true });
-});
-
-/** A home of its own. It has no encoder, so the scripted model reads each message whole. */
-async function terminal() {
-  const home = temporaryFolder();
-  const ollama = await scriptedOllama();
-  onTestFinished(() => ollama.stop());
-  const { answer } = ollama;
-  const found = {
-    facts: [{ quote: 'My cat is Milo', topic: 'pet' }],
-    wishes: [{ quote: 'keep answers short', style: 'length:brief' }],
-  };
-  ollama.answer = (body) => (body.format.properties.wishes ? JSON.stringify(found) : answer(body));
-  const env = { HOME: home, USERPROFILE: home, APPDATA: home, SUNWELL_CACHE: home, OLLAMA_HOST: ollama.host };
-  const start = (words) => spawn(process.execPath, [bundle, ...words.split(' ')], { cwd: home, env });
-
-  async function run(words, ...lines) {
-    const child = start(words);
-    child.stdin.end(lines.map((line) => `${line}\r\n`).join(''));
-    const [stdout, stderr, [code]] = await Promise.all([
-      textOf(child.stdout),
-      textOf(child.stderr),
-      once(child, 'close'),
-    ]);
-    const objects =
-      words.includes('--json') && stdout
-        ? stdout
-            .trim()
-            .split('\n')
-            .map((line) => JSON.parse(line))
-        : [];
-    return { stdout, stderr, code, objects };
-  }
-  return { home, ollama, start, run };
-}
-
-const asLines = (...texts) => texts.map((text) => JSON.stringify({ text }));
 
 test('chat --json answers each line before it reads the next, and a later run knows what was learned', async () => {
   const { start, run, ollama } = await terminal();

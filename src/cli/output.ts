@@ -1,0 +1,47 @@
+import type { Problem } from '../base/problem';
+
+/** What can drive a terminal, or make it show text in another order. */
+const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** All that the command line writes passes through this file, since a model's or a file's text may be anything. */
+export function write(text: string): void {
+  process.stdout.write(text.replace(CONTROLS, ''));
+}
+
+export function print(line: string): void {
+  write(`${line}\n`);
+}
+
+/** To standard error. */
+export function note(line: string): void {
+  process.stderr.write(`${line.replace(CONTROLS, '')}\n`);
+}
+
+export function printJson(value: unknown): void {
+  printJsonText(JSON.stringify(value));
+}
+
+/** Loses nothing: the controls that JSON leaves as they are can only be inside a string, where they may be escaped. */
+export function printJsonText(json: string): void {
+  print(json.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`));
+}
+
+/** Takes the place of the last one, and with no text, removes it. Only at a terminal. */
+export function showStatus(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line.replace(CONTROLS, '')}`);
+}
+
+export function reportFailure(problem: Problem): void {
+  warn(problem);
+  process.exitCode = 1;
+}
+
+export function warn({ message, fix }: Problem): void {
+  const hint =
+    fix?.kind === 'consent'
+      ? ` To allow it, add --allow "${fix.destination}".`
+      : fix?.kind === 'download'
+        ? ' "sunwell setup" downloads what is missing.'
+        : '';
+  note(message + hint);
+}
