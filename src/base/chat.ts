@@ -53,11 +53,13 @@ export interface ChatModel {
   ): AsyncIterable<string | ToolCall>;
 }
 
+/** Sunwell's own tags, however they are spelled. C++ has a header called <memory>, and a model would copy the break. */
+const OWN_TAG = /<(?= ?\/? ?(?:attached|agenda)\s?>| ?\/ ?memory\s?>)|(?<!(?:include|import) ?)<(?=memory\s?>)/gi;
+/** What the templates of the common model families take for tokens, which they do only in this letter case. */
+const TEMPLATE_TOKEN =
+  /<(?=[|｜][\w▁]{1,40}[|｜]?>|\w{1,40}\|>|<\/?SYS>>|\/?(?:s|bos|eos|think|tools|tool_call|tool_response|(?:start|end)_of_\w{1,20})>)|\[(?=\/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|THINK)\])/g;
+
 /** Breaks up the markers with which chat templates and Sunwell's own prompts are built, so that text stays text. */
 export function asData(text: string): string {
-  // C++ has a header called <memory>, and a model would copy the break into the code that it writes.
-  return text.replace(
-    /<(?=[|｜][\w▁]{1,40}[|｜]>|\/?(?:start_of_turn|end_of_turn|attached|agenda|tool_call|tool_response)>|\/memory>)|(?<!(?:include|import) ?)<(?=memory>)|\[(?=\/?INST\])/gi,
-    '$&\u200b',
-  );
+  return text.replace(OWN_TAG, '$&\u200b').replace(TEMPLATE_TOKEN, '$&\u200b');
 }

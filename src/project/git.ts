@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
+import { withDeadline } from '../base/deadline';
 import { refusal } from '../base/problem';
 import { decode, oneLine, shorten } from '../base/text';
 
@@ -55,8 +56,9 @@ export class Git {
     // With `core.worktree`, a repository can stand for any other folder.
     if (answer !== 'true') throw refusal(`${folder} is not in the working tree of its git repository.`);
     const keys = await plain.list(['config', '-z', '--name-only', '--get-regexp', '^filter\\.']);
-    // `-c` would end the name at that sign, and the filter would stay on.
-    if (keys.some((key) => key.includes('='))) throw refusal('The repository has a git filter with "=" in its name.');
+    // `-c` would end the name at that sign, or be given other bytes than it has, and the filter would stay on.
+    if (keys.some((key) => /[=\uFFFD]/.test(key)))
+      throw refusal('The repository has a git filter whose name has "=" or is not UTF-8, so git is not run in it.');
     const filtersOff = keys.map((key) => (key.endsWith('.required') ? `${key}=false` : `${key}=`));
     return new Git(folder, signal, [...SETTINGS, ...filtersOff], true);
   }
@@ -75,13 +77,13 @@ export class Git {
   async run(words: readonly string[], mostBytes = MOST_OUTPUT_BYTES): Promise<Output> {
     const options = ['--no-pager', '-C', this.folder, ...this.settings.flatMap((setting) => ['-c', setting])];
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
-    const deadline = AbortSignal.timeout(MOST_SECONDS * 1000);
+    const deadline = withDeadline(this.signal, MOST_SECONDS * 1000);
     const child = spawn('git', [...options, ...words], {
       // Not the project: Windows would look there first for git.exe.
       cwd: dirname(process.execPath),
       env: { ...Object.fromEntries(inherited), ...ENVIRONMENT },
       stdio: ['ignore', 'pipe', 'pipe'],
-      signal: AbortSignal.any([this.signal, deadline]),
+      signal: deadline,
       windowsHide: true,
     });
     const chunks: Buffer[] = [];

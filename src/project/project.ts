@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { LIMITS } from '../base/limits';
 import { fileProblem, readText, stampOf } from '../storage/files';
@@ -22,6 +22,8 @@ export async function readProjectSetup(
   for (const path of [join(root, '.sunwell', name), join(root, name)]) {
     if (!(await stampOf(path))) continue;
     if (!(await isInside(root, path))) throw fileProblem(path, 'it is a link to a file outside the project.');
+    // Reading a pipe would never end.
+    if (!(await stat(path)).isFile()) throw fileProblem(path, 'it is not a plain file.');
     return { path, text: (await readText(path, LIMITS.soulBytes)) ?? '' };
   }
   return undefined;

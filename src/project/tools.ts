@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Attachment, Tool } from '../base/chat';
+import { withDeadline } from '../base/deadline';
 import { refusal } from '../base/problem';
 import { count, shorten } from '../base/text';
 import { changesOf, diffAttachment } from './changes';
@@ -65,7 +66,7 @@ function tool<Schema extends z.ZodObject>(
       const given = Object.entries(input ?? {}).filter(([, value]) => value !== null && value !== '');
       const parsed = schema.safeParse(Object.fromEntries(given));
       if (!parsed.success) throw refusal(z.prettifyError(parsed.error));
-      return run(parsed.data, AbortSignal.any([signal, AbortSignal.timeout(MOST_SECONDS * 1000)]));
+      return run(parsed.data, withDeadline(signal, MOST_SECONDS * 1000));
     },
   };
 }

@@ -13,7 +13,7 @@ const AGENDA_CHARACTERS = 600;
 export function layerTexts(parts: PromptParts): LayerTexts {
   const [goals, agenda] = formatAgendaForPrompt(parts.goals, parts.agenda);
   return {
-    Soul: parts.soul,
+    Soul: asData(parts.soul),
     Exemplars: paragraphs(parts.exemplars.map(asData)),
     'User context': section('About the User', list(parts.userContext.map(({ text }) => text))),
     Preferences: section('Preferences', list([...parts.preferences.map(({ text }) => text), ...parts.furtherWishes])),

@@ -1,4 +1,5 @@
 import { byImportance, type Fact } from '../memory/fact';
+import { IMPORTED_PREFIX } from '../memory/session-logs';
 import type { PromptParts } from './parts';
 
 const MOST_ABOUT_THE_USER = 4;
@@ -9,10 +10,8 @@ const known = new WeakMap<readonly Fact[], Pick<PromptParts, 'userContext' | 'pr
 export function standingFacts(facts: readonly Fact[]): Pick<PromptParts, 'userContext' | 'preferences'> {
   const cached = known.get(facts);
   if (cached) return cached;
-  const userContext = facts
-    .filter(
-      ({ topic, scope, isPinned }) => scope === 'global' && !isPinned && ['name', 'role', 'place'].includes(topic),
-    )
+  const userContext = aboutTheUser(facts)
+    .filter(({ topic, isPinned }) => !isPinned && ['name', 'role', 'place'].includes(topic))
     .sort((a, b) => Number(b.topic === 'name') - Number(a.topic === 'name') || byImportance(a, b))
     .slice(0, MOST_ABOUT_THE_USER);
   const standing = {
@@ -24,4 +23,11 @@ export function standingFacts(facts: readonly Fact[]): Pick<PromptParts, 'userCo
   };
   known.set(facts, standing);
   return standing;
+}
+
+/** An isolated project sees no global fact, and keeps the personal ones among its own. An imported file may be anyone's. */
+function aboutTheUser(facts: readonly Fact[]): Fact[] {
+  const global = facts.filter(({ scope }) => scope === 'global');
+  if (global.length > 0) return global;
+  return facts.filter(({ mentions }) => mentions.some(({ session }) => !session.startsWith(IMPORTED_PREFIX)));
 }

@@ -71,6 +71,13 @@ test('an isolated project writes nothing global, and what it learned stays in it
   expect(await home.facts()).toEqual([CAT]);
 });
 
+test('who the user is, said in an isolated project, is in each of its prompts', async () => {
+  const { client } = await isolated();
+  await client.say("I'm Dana, I live in Oslo");
+  client.newChat();
+  expect((await client.say('What is a monad?')).system).toMatch(/## About the User\n\n- .*Dana\n- .*Oslo/);
+});
+
 test('clearing its identity leaves that of the others', async () => {
   const { home, client, file, globalFiles } = await isolated();
   const history = file('history.json', '/projects/app');

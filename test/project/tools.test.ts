@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectTools } from '../../src/project/tools';
@@ -136,6 +136,21 @@ test("neither a repository's configuration nor a model's argument runs or writes
   expect(() => git('diff')).toThrow();
   expect(existsSync(trace), 'plain git does run the program').toBe(true);
 });
+
+test.each(['a=b', 'caf\xe9'])(
+  'a repository whose filter %j cannot be switched off by name is refused',
+  async (name) => {
+    const { folder, git, write } = repository(temporaryFolder(), { 'a.ts': 'old\n' });
+    const trace = join(temporaryFolder(), 'ran');
+    write({ 'a.ts': 'new\n', '.gitattributes': Buffer.from(`a.ts filter=${name}\n`, 'latin1') });
+    appendFileSync(join(folder, '.git/config'), `[filter "${name}"]\nclean = touch ${trace}\n`, 'latin1');
+    const result = await toolsOf(folder)('git_diff', {});
+    expect(existsSync(trace)).toBe(false);
+    expect(result).toMatch(/^refused: .*git filter/);
+    git('diff');
+    expect(existsSync(trace), 'plain git does run the program').toBe(true);
+  },
+);
 
 test('a repository that stands for another folder is refused', async () => {
   const elsewhere = temporaryFolder();

@@ -8,6 +8,7 @@ import { isProposal, PROPOSED } from '../../memory/fact';
 import { factText } from '../../memory/fact-store';
 import type { ToolInput } from '../../protocol/assistant-tools';
 import type { Person } from '../person';
+import { asLine } from './marked-block';
 
 /** Counted apart from the user's own suggestions, which no agent can therefore push out. */
 export const MOST_PROPOSALS = 10;
@@ -36,7 +37,7 @@ export async function propose(person: Person, input: ToolInput<typeof PROPOSAL_T
   });
   if (!isNew) return 'That is known, or was proposed before, so it was not added.';
   person.emit({ type: 'state' });
-  return `It is in the user's inbox, and is not used unless they accept it: ${text}`;
+  return `It is in the user's inbox, and is not used unless they accept it: ${asLine(text)}`;
 }
 
 /** What the user accepts must be what they see, so invisible characters go, but for the joiners that scripts need. */

@@ -1,3 +1,4 @@
+import { asData } from '../../base/chat';
 import { refusal } from '../../base/problem';
 import { decode, oneLine } from '../../base/text';
 import { defineModes } from '../../identity/modes';
@@ -114,11 +115,16 @@ function asSentence(text: string): string {
   return text.replace(/[\p{L}\p{N}]$/u, '$&.');
 }
 
-/** One line that cannot be a marker, open a comment, a fence or a heading, or pull in a file as CLAUDE.md's `@path` does. */
+/**
+ * One line that cannot be a marker, a tag or a link, open a comment, a fence or a heading, or pull in a file as
+ * CLAUDE.md's `@path` and Copilot's `#file:` do.
+ */
 function asPlainText(text: string): string {
-  return oneLine(text)
+  return asData(oneLine(text))
     .replaceAll('<!--', '&lt;!--')
     .replaceAll('-->', '--&gt;')
+    .replace(/\\(?=[\\<])|<(?=\S)|(?<=\])[([:]/g, '\\$&')
     .replace(/(?<![\p{L}\p{N}])@(?=\S)/gu, '&#64;')
-    .replace(/^(?:[#<>]|```|~~~)/, '\\$&');
+    .replace(/#(?=\w+:)/g, '&#35;')
+    .replace(/^(?:[#>]|```|~~~)/, '\\$&');
 }

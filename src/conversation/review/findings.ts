@@ -11,7 +11,7 @@ const FENCE = '```';
 const BULLET = /^(?:[-*+•]\s+|\d+[.)]\s+|\d+:?\s+(?=\W*line)|#+\s+)+/i;
 /** "Line 12:", "**Lines 12-14** -", "src/cart.ts:12:" */
 const LEADING_PLACE =
-  /^[*`[(]*(?:lines?\s*|L(?=\d)|([^\s:`*]+\.\w+):)(\d+)(?:\s*[-–]\s*\d+)?[*`\])]*\s*(?:[:–—-]\**|$)\s*/i;
+  /^[*`[(]{0,8}(?:lines?\s*|L(?=\d)|([^\s:`*]+\.\w+):)(\d+)(?:\s*[-–]\s*\d+)?[*`\])]*\s*(?:[:–—-]\**|$)\s*/i;
 const NAMED_LINE = /\blines? (\d+)/i;
 
 /** Turns what a model says about some lines into Markdown, in which only a line that it was sent becomes a link. */
