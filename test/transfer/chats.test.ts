@@ -161,6 +161,21 @@ test('an import goes on after an interruption, in the queueing and in the learni
   expect(await second.facts()).toEqual([FISH, CAT]);
 });
 
+test.each([
+  ['claude.json', '"human"', '"hu man"', 'unknown author "hu man"'],
+  ['chatgpt.json', /"user"/g, '"usr"', 'unknown author "usr"'],
+  ['chatgpt.json', '"I work at Norvik"', '7', 'no text that can be read'],
+  ['chatgpt.json', '"audio_transcription"', '"audio"', 'no text that can be read'],
+  ['chatgpt.json', /"parts"/g, '"prts"', 'no text that can be read'],
+  ['chatgpt.json', /"parent": "/g, '$&x', 'link to its earlier messages is broken'],
+  ['chatgpt.json', /"current_node": "/g, '$&x', 'last message is missing'],
+])('%s with %s mangled to %s is imported, and the report says what was amiss', async (name, from, to, flaw) => {
+  const window = (await machine()).open();
+  expect((await window.previewImport(saved(name, sample(name)))).lines.join()).not.toContain('In chat');
+  const lines = await report(window, saved(name, sample(name).replace(from, to)));
+  expect(lines).toContainEqual(expect.stringMatching(`^In chat \\d, .*${flaw}`));
+});
+
 test('a pause keeps imported turns waiting', async () => {
   const window = (await machine({ tagger })).open();
   await window.runCommand('/identity pause');

@@ -108,3 +108,14 @@ test('an import in format 1 is taken up where it stopped', async () => {
   expect(await learn(window, 'test/fixtures/import/claude.json')).toEqual({ read: 2, waiting: 0 });
   expect(await window.facts()).toEqual([FISH, POSTGRES]);
 });
+
+test('an export that is imported after a forgetting says why it brings less', async () => {
+  const window = (await machine({ tagger })).open();
+  await window.say('my cat is Milo. I use fish.');
+  const path = saved('export.json', await window.exportAll());
+  await window.say('/forget Milo');
+  expect(await report(window, path)).toEqual([
+    'Imported 0 facts, 0 observations and 0 chats.',
+    'Left out 1 fact or wish that you have forgotten or removed here.',
+  ]);
+});

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { derivedId } from '../../base/ids';
+import { oneLine, shorten } from '../../base/text';
 import { forgetRequest } from '../../learning/plain-commands';
 import { inAnyCase } from '../../storage/letter-case';
 import { validate } from '../../storage/validation';
@@ -15,27 +16,38 @@ export interface Message {
 export interface Chat {
   source: string;
   messages: Message[];
+  /** Why something that may be the user's was not taken. One odd message should not keep out years of others. */
+  flaws: string[];
 }
 
 /** The user's own turns in one chat, or nothing if it is in no known format. `place` names it in an error. */
 export function readChat(place: string, value: unknown): Chat | undefined {
-  const keys = Object.keys(value ?? {}).map((key) => key.toLowerCase());
+  const keys = typeof value === 'object' ? Object.keys(value ?? {}).map((key) => key.toLowerCase()) : [];
   const format = FORMATS.find(({ key }) => keys.includes(key));
   if (!format) return undefined;
   const messages: Message[] = [];
-  for (const { id, atMs, text: written } of format.read(place, value)) {
+  const flaws: string[] = [];
+  for (const entry of format.read(place, value)) {
+    if ('flaw' in entry) {
+      flaws.push(entry.flaw);
+      continue;
+    }
+    const { id, atMs, text: written } = entry;
     const text = written.replace(/\r\n?/g, '\n').trim();
     const request = forgetRequest(text);
     if (request && !request.subject) messages.pop();
     else if (text && !request) messages.push({ id: derivedId(format.source, id ?? text, `${atMs}`), text, atMs });
   }
-  return { source: format.source, messages };
+  return { source: format.source, messages, flaws };
 }
 
-interface Written {
-  id?: string | null;
-  text: string;
-  atMs?: number;
+type Written = { id?: string | null; text: string; atMs?: number } | { flaw: string };
+
+const NO_TEXT = { flaw: 'a message of yours has no text that can be read' };
+
+function unlessKnown(author: string, others: readonly string[]): Written[] {
+  if (others.includes(author.toLowerCase())) return [];
+  return [{ flaw: `a message has the unknown author "${shorten(oneLine(author), 30)}"` }];
 }
 
 const FORMATS: { key: string; source: string; read: (place: string, value: unknown) => Written[] }[] = [
@@ -61,7 +73,14 @@ const chatGptMessageSchema = z.object({
   content: z.object({ content_type: words, parts: z.array(z.unknown()).nullish() }).nullish(),
   metadata: z.object({ is_visually_hidden_from_conversation: flag }).nullish(),
 });
-const transcriptionSchema = inAnyCase(z.object({ content_type: z.literal('audio_transcription'), text: z.string() }));
+/** Text, a transcription of speech, or something without words, such as an image. */
+const partSchema = z.union([
+  z.string(),
+  inAnyCase(z.object({ content_type: z.literal('audio_transcription'), text: z.string() })).transform(
+    ({ text }) => text,
+  ),
+  inAnyCase(z.object({ text: z.null().optional() })).transform(() => ''),
+]);
 const chatGptSchema = inAnyCase(
   z.object({
     create_time: time,
@@ -76,16 +95,24 @@ function fromChatGpt(chat: z.infer<typeof chatGptSchema>): Written[] {
   if (chat.is_do_not_remember) return [];
   const nodes = new Map(Object.entries(chat.mapping).map(([id, node]) => [id.toLowerCase(), node]));
   const branch = new Set<(typeof chat.mapping)[string]>();
-  let node = nodes.get(chat.current_node?.toLowerCase() ?? '');
-  for (; node && !branch.has(node); node = nodes.get(node.parent?.toLowerCase() ?? '')) branch.add(node);
-  return (branch.size > 0 ? [...branch].reverse() : [...nodes.values()]).flatMap(({ message }) => {
-    if (!message || !is(message.author.role, 'user') || message.metadata?.is_visually_hidden_from_conversation)
-      return [];
-    const parts = (message.content?.parts ?? []).map((part) =>
-      typeof part === 'string' ? part : (transcriptionSchema.safeParse(part).data?.text ?? ''),
-    );
-    return { id: message.id, text: parts.join('\n'), atMs: message.create_time ?? chat.create_time ?? undefined };
-  });
+  const nodeOf = (id: string | null | undefined): (typeof chat.mapping)[string] | undefined =>
+    nodes.get(id?.toLowerCase() ?? '');
+  for (let node = nodeOf(chat.current_node); node && !branch.has(node); node = nodeOf(node.parent)) branch.add(node);
+  const kept = branch.size > 0 ? [...branch].reverse() : [...nodes.values()];
+  const written = kept.flatMap(({ message }) => (message ? fromChatGptMessage(message, chat.create_time) : []));
+  if (chat.current_node && branch.size === 0)
+    return [{ flaw: 'its last message is missing, so edited messages are taken too' }, ...written];
+  const isCutOff = branch.size > 0 && branch.size < nodes.size && kept[0]?.parent;
+  return isCutOff ? [{ flaw: 'the link to its earlier messages is broken' }, ...written] : written;
+}
+
+function fromChatGptMessage(message: z.infer<typeof chatGptMessageSchema>, chatMs?: number | null): Written[] {
+  const { id, author, content, metadata } = message;
+  if (!is(author.role, 'user')) return unlessKnown(author.role, ['assistant', 'system', 'tool']);
+  if (metadata?.is_visually_hidden_from_conversation || is(content?.content_type, 'user_editable_context')) return [];
+  const parts = content?.parts?.map((part) => partSchema.safeParse(part).data) ?? [undefined];
+  const written = { id, text: parts.join('\n'), atMs: message.create_time ?? chatMs ?? undefined };
+  return parts.includes(undefined) ? [NO_TEXT, written] : [written];
 }
 
 const claudeSchema = inAnyCase(
@@ -104,12 +131,14 @@ const claudeSchema = inAnyCase(
 );
 
 function fromClaude(chat: z.infer<typeof claudeSchema>): Written[] {
-  return chat.chat_messages
-    .filter(({ sender }) => is(sender, 'human'))
-    .map(({ uuid, created_at, text, content }) => {
-      const blocks = (content ?? []).flatMap((block) => (is(block.type, 'text') && block.text) || []);
-      return { id: uuid, text: blocks.join('\n') || (text ?? ''), atMs: created_at ?? chat.created_at ?? undefined };
-    });
+  return chat.chat_messages.flatMap(({ uuid, sender, created_at, text, content }): Written[] => {
+    if (!is(sender, 'human')) return unlessKnown(sender, ['assistant']);
+    const blocks = (content ?? []).flatMap((block) => (is(block.type, 'text') && block.text) || []);
+    const said = blocks.join('\n') || text;
+    // An empty text is that of a message with only an attachment.
+    if (!said && (typeof said !== 'string' || content?.some((block) => block.text))) return [NO_TEXT];
+    return [{ id: uuid, text: said, atMs: created_at ?? chat.created_at ?? undefined }];
+  });
 }
 
 const vsCodeSchema = inAnyCase(

@@ -8,19 +8,21 @@ import { factText } from '../../memory/fact-store';
 import type { Person } from '../person';
 import { IMPORTED } from '../views/memories';
 
-/** Checks every line. */
+/** Checks every line, and stops at the first that is past a limit. */
 export function readFactList(path: string, text: string): string[] {
-  const lines = text.split(/\r\n?|\n/).flatMap((line, index) => (line.trim() ? [{ line, number: index + 1 }] : []));
-  if (lines.length > LIMITS.factsPerScope)
-    throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has ${lines.length}.`);
-  return lines.map(({ line, number }) => {
+  const facts: string[] = [];
+  for (const { 0: line, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    if (facts.length === LIMITS.factsPerScope)
+      throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has more.`);
     try {
       if (/[\0\uFFFD]/.test(line)) throw refusal('It is not UTF-8 text. Save the file as UTF-8.');
-      return factText(line);
+      facts.push(factText(line));
     } catch (error) {
+      const number = text.slice(0, index).split(/\r\n?|\n/).length;
       throw refusal(`${path}, line ${number}: ${messageOf(error)} Nothing was imported.`);
     }
-  });
+  }
+  return facts;
 }
 
 export async function importFactList({ knowledge, clock }: Person, checked: readonly string[]): Promise<string[]> {

@@ -9,7 +9,15 @@ import type { Person } from '../person';
 import { NO_FOLDER } from '../workspaces';
 import { importedIds, markImported } from './import-queue';
 import type { ImportOptions, Plan, Watch } from './plan';
-import { inProject, inScope, isEmptyProject, mergeProject, mergeScope, type ProjectData } from './project-data';
+import {
+  type Added,
+  inProject,
+  inScope,
+  isEmptyProject,
+  mergeProject,
+  mergeScope,
+  type ProjectData,
+} from './project-data';
 
 const MOST_PROJECTS_SHOWN = 10;
 
@@ -71,9 +79,14 @@ async function importExport(person: Person, data: Export, options: ImportOptions
   }
   await markImported(knowledge, data.imported);
 
-  const total = (what: 'facts' | 'observations' | 'chats'): number => parts.reduce((sum, part) => sum + part[what], 0);
+  const total = (what: Exclude<keyof Added, 'notes'>): number => parts.reduce((sum, part) => sum + part[what], 0);
   return [
     `Imported ${count(total('facts'), 'fact')}, ${count(total('observations'), 'observation')} and ${count(total('chats'), 'chat')}.`,
+    ...(total('forgotten') > 0
+      ? [
+          `Left out ${count(total('forgotten'), 'fact or wish', 'facts or wishes')} that you have forgotten or removed here.`,
+        ]
+      : []),
     ...(elsewhere > 0
       ? [
           `That includes ${count(elsewhere, 'other project')}. One that has a new path here must be linked to its memory.`,

@@ -34,7 +34,8 @@ export async function readInstructions(
     );
     const sentence = oneLine(pieces.join('')).replace(/^\[[ xX]\] /, '');
     const isProse = children?.some((child) => child.type === 'text' && /\p{L}/u.test(child.content));
-    if (isProse && !/^(?:@\S+ ?)+$/.test(sentence))
+    const isOnlyImports = sentence.split(' ').every((word) => word.startsWith('@'));
+    if (isProse && !isOnlyImports)
       messages.push({ id: derivedId('instructions', owner, sentence.toLowerCase()), text: sentence });
   }
   return { from, messages };

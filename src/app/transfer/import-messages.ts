@@ -14,6 +14,8 @@ interface Source {
   title: string;
   from: NonNullable<TurnRecord['imported']>['from'];
   messages: readonly Message[];
+  /** What could not be read, as sentences. */
+  flaws?: readonly string[];
   /** The date of a message that has none. */
   savedMs: number;
 }
@@ -21,17 +23,19 @@ interface Source {
 type Dated = Required<Message>;
 
 const SAMPLES = 5;
+const MOST_FLAWS_SHOWN = 5;
+const TOO_LONG = `Longer than ${LIMITS.messageBytes / 1024} KB`;
 
 /** Picks the messages that are worth queueing, oldest first, since a retraction must come after what it takes back. */
 export async function planMessages(person: Person, source: Source, { signal }: Required<Watch>): Promise<Plan> {
-  const { title, from, messages, savedMs } = source;
+  const { title, from, messages, flaws = [], savedMs } = source;
   const known = await importedIds(person.knowledge);
   const nowMs = person.clock.now().getTime();
-  const left = { 'Imported before': 0, 'Too long': 0, 'Off the record': 0, 'Only code or pasted text': 0 };
+  const left = new Map<string, number>();
   const fresh = new Map<string, Dated>();
-  const reasonToLeave = ({ id, text }: Message): keyof typeof left | undefined => {
+  const reasonToLeave = ({ id, text }: Message): string | undefined => {
     if (known.has(id)) return 'Imported before';
-    if (Buffer.byteLength(text) > LIMITS.messageBytes) return 'Too long';
+    if (Buffer.byteLength(text) > LIMITS.messageBytes) return TOO_LONG;
     const prose = ownProse(text);
     if (!/\p{L}/u.test(prose.text)) return 'Only code or pasted text';
     return isOffTheRecord(prose) ? 'Off the record' : undefined;
@@ -40,16 +44,18 @@ export async function planMessages(person: Person, source: Source, { signal }: R
     await setImmediate(undefined, { signal });
     for (const message of batch) {
       const reason = reasonToLeave(message);
-      if (reason) left[reason]++;
+      if (reason) left.set(reason, (left.get(reason) ?? 0) + 1);
       // A date in the future would outrank all that the user says until then.
       else fresh.set(message.id, { ...message, atMs: Math.max(0, Math.min(message.atMs ?? savedMs, nowMs)) });
     }
   }
   const wanted = [...fresh.values()].sort((a, b) => a.atMs - b.atMs);
   const noun = from === 'chat' ? 'message' : 'passage';
-  const leftOut = Object.entries(left).flatMap(([reason, amount]) =>
-    amount ? `${reason}: ${amount.toLocaleString('en')}.` : [],
-  );
+  const leftOut = [
+    ...[...left].map(([reason, amount]) => `${reason}: ${amount.toLocaleString('en')}.`),
+    ...flaws.slice(0, MOST_FLAWS_SHOWN),
+    ...(flaws.length > MOST_FLAWS_SHOWN ? [`And ${count(flaws.length - MOST_FLAWS_SHOWN, 'more such flaw')}.`] : []),
+  ];
   const samples = await withoutSecrets(from === 'chat' ? wanted.slice(-SAMPLES) : wanted.slice(0, SAMPLES));
   const days = [
     ...new Set([wanted[0], wanted.at(-1)].map((one) => new Date(one?.atMs ?? 0).toISOString().slice(0, 10))),
@@ -106,16 +112,6 @@ async function queue(
   return done;
 }
 
-const SEPARATOR = '\n\u241E\n';
-
-/** A scan has a high fixed cost, so one scan of them all finds the few messages that need their own. */
 async function withoutSecrets(messages: readonly Dated[]): Promise<Dated[]> {
-  const scanned = (await redact(messages.map(({ text }) => text).join(SEPARATOR))).text.split(SEPARATOR);
-  const clean: Dated[] = [];
-  for (const [index, message] of messages.entries()) {
-    const isHarmless = scanned[index] === message.text;
-    if (!isHarmless) await setImmediate();
-    clean.push(isHarmless ? message : { ...message, text: (await redact(message.text)).text });
-  }
-  return clean;
+  return Promise.all(messages.map(async (message) => ({ ...message, text: (await redact(message.text)).text })));
 }

@@ -30,10 +30,12 @@ export function withBlock(path: string, file: Buffer, body: string): Buffer {
 
 /** The lines of the two markers, counted from 0. A marker stands alone on its line, and outside fenced code. */
 export function findBlock(path: string, lines: readonly string[]): { begin: number; end: number } | undefined {
-  const fences = parseMarkdown(lines.join('')).flatMap(({ type, map }) => (type === 'fence' && map ? [map] : []));
+  const isFenced = new Uint8Array(lines.length);
+  for (const { type, map } of parseMarkdown(lines.join(''), { skipsInline: true }))
+    if (type === 'fence' && map) isFenced.fill(1, ...map);
   const markers = lines.flatMap((line, index) => {
     const kind = MARKER.exec(line)?.[1]?.toLowerCase();
-    return kind && !fences.some(([from, to]) => from <= index && index < to) ? [{ kind, index }] : [];
+    return kind && !isFenced[index] ? [{ kind, index }] : [];
   });
   const [begin, end, another] = markers;
   if (!begin) return undefined;
@@ -49,6 +51,6 @@ export function linesOf(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 }
 
-export function parseMarkdown(text: string): Token[] {
-  return new MarkdownIt({ html: true }).parse(text, {});
+export function parseMarkdown(text: string, { skipsInline = false } = {}): Token[] {
+  return new MarkdownIt({ html: true }).disable(skipsInline ? ['inline'] : []).parse(text, {});
 }

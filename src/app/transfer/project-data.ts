@@ -35,6 +35,8 @@ export interface Added {
   facts: number;
   observations: number;
   chats: number;
+  /** How many facts and wishes stayed out, because they were forgotten here. */
+  forgotten: number;
   notes: string[];
 }
 
@@ -112,11 +114,8 @@ export async function mergeScope(
 ): Promise<Added> {
   const newFacts = await facts.add(scope, data.facts);
   // A later export knows which of the facts from an earlier one have been replaced since.
-  const replaced = new Map(
-    newFacts
-      .flatMap(({ replaces = [], isSuggested }) => (isSuggested ? [] : replaces))
-      .map((id) => [id, data.facts.find((fact) => fact.id === id)?.retired]),
-  );
+  const replacedIds = new Set(newFacts.flatMap(({ replaces = [], isSuggested }) => (isSuggested ? [] : replaces)));
+  const replaced = new Map(data.facts.filter(({ id }) => replacedIds.has(id)).map(({ id, retired }) => [id, retired]));
   await facts.items.change((fact) => {
     const retired = replaced.get(fact.id);
     return retired && !fact.retired && !fact.isPinned ? { ...fact, retired } : fact;
@@ -126,7 +125,10 @@ export async function mergeScope(
   await identity.histories[scope].update((own): History =>
     own.versions.length === 0 && data.history.versions.length > 0 ? data.history : own,
   );
-  return { facts: newFacts.length, observations: newObservations.length, chats: 0, notes: [] };
+  const present = new Set([...(await facts.items.all()), ...(await identity.observations.all())].map(({ id }) => id));
+  const wishes = data.observations.filter(({ source }) => source === 'stated');
+  const forgotten = [...data.facts, ...wishes].filter(({ id }) => !present.has(id)).length;
+  return { facts: newFacts.length, observations: newObservations.length, chats: 0, forgotten, notes: [] };
 }
 
 /** As they are stored, where the file says the scope. */

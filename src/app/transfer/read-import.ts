@@ -65,11 +65,15 @@ async function readJson(
     chats.push(chat);
   }
   const whole = Object.fromEntries(fields);
-  if (fields.some(([key, value]) => /^format$/i.test(key) && /^sunwell-export$/i.test(String(value))))
+  if (
+    fields.some(([key, value]) => /^format$/i.test(key) && typeof value === 'string' && /^sunwell-export$/i.test(value))
+  )
     return planExport(person, path, whole);
   const first = chats[0] ?? readChat(path, whole);
   if (!first) throw unknown();
-  const title = `${count(chats.length || 1, 'chat')} from ${first.source}`;
-  const messages = (chats.length > 0 ? chats : [first]).flatMap((chat) => chat.messages);
-  return planMessages(person, { title, from: 'chat', messages, savedMs: modifiedMs }, watch);
+  const all = chats.length > 0 ? chats : [first];
+  const title = `${count(all.length, 'chat')} from ${first.source}`;
+  const messages = all.flatMap((chat) => chat.messages);
+  const flaws = all.flatMap((chat, index) => chat.flaws.map((flaw) => `In chat ${index + 1}, ${flaw}.`));
+  return planMessages(person, { title, from: 'chat', messages, flaws, savedMs: modifiedMs }, watch);
 }
