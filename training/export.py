@@ -1,10 +1,12 @@
-"""Writes the trained weights as an ONNX graph that reads the frozen ones from the encoder's own file."""
+"""Writes the trained weights: the adapters, and an ONNX graph that points into the encoder's file for the frozen."""
 
+import copy
 import io
 import json
 from pathlib import Path
 
 import onnx
+import safetensors.torch
 import torch
 from torch import nn
 
@@ -13,6 +15,7 @@ from vocabulary import HEADS
 from words import CLOSE, OPEN, encoder_file
 
 ENCODER_WEIGHTS = "model.safetensors"
+WORD_TABLE = "embeddings.word_embeddings.weight"
 
 
 def as_shipped(model: Tagger) -> Tagger:
@@ -26,24 +29,55 @@ def as_shipped(model: Tagger) -> Tagger:
 
 
 def export(model: Tagger, folder: Path) -> None:
+    """The runtime merges the adapters itself. Left to onnxruntime, that takes several copies of every weight."""
+    model = copy.deepcopy(model)
+    adapters: dict[str, torch.Tensor] = {}
+    for name, module in list(model.encoder.named_modules()):
+        if isinstance(module, AdaptedLinear):
+            adapters |= {f"{name}.down": module.down.T.contiguous(), f"{name}.up": module.up.T.contiguous()}
+            model.encoder.set_submodule(name, MergedLinear(module))
+    graph = trace(model)
+    frozen = {name for name, parameter in model.encoder.named_parameters() if not parameter.requires_grad}
+    point_at_encoder(graph, frozen - {WORD_TABLE})
+    write_atomically(folder / "tagger.onnx", graph.SerializeToString())
+    write_atomically(folder / "adapters.safetensors", safetensors.torch.save(adapters))
+    write_atomically(folder / "classes.json", (json.dumps(HEADS, indent=2) + "\n").encode())
+
+
+class MergedLinear(nn.Module):
+    """Expects what src/models/tagger/weights.ts puts in the frozen weight's place: the merged one, transposed."""
+
+    def __init__(self, adapted: AdaptedLinear) -> None:
+        super().__init__()
+        # Only its shape is exported. With equal values, the exporter would take two weights for one.
+        self.weight = nn.Parameter(adapted.weight.T.contiguous(), requires_grad=False)
+        self.bias = adapted.bias
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return inputs @ self.weight + self.bias
+
+
+def trace(model: Tagger) -> onnx.ModelProto:
+    token_ids = torch.tensor([[OPEN, 2000, CLOSE, 2000, CLOSE]])
+    inputs = {
+        "embeddings": model.encoder.embeddings.word_embeddings(token_ids),
+        "token_ids": token_ids,
+        "segments": torch.tensor([[0, 0, 0, 1, 1]]),
+    }
     traced = io.BytesIO()
     torch.onnx.export(
         Probabilities(model).eval(),
-        (torch.tensor([[OPEN, 2000, CLOSE, 2000, CLOSE]]), torch.tensor([[0, 0, 0, 1, 1]])),
+        tuple(inputs.values()),
         traced,
-        input_names=["token_ids", "segments"],
+        input_names=list(inputs),
         output_names=list(HEADS),
-        dynamic_axes={"token_ids": {1: "tokens"}, "segments": {1: "tokens"}},
+        dynamic_axes={name: {1: "tokens"} for name in inputs},
         opset_version=17,
-        # Either of these would rewrite the frozen tensors, which must keep the bytes that they have in the file.
+        # Either of these would rewrite the frozen tensors, which must keep their names and their places in the file.
         dynamo=False,
         do_constant_folding=False,
     )
-    graph = onnx.load_from_string(traced.getvalue())
-    frozen = {name for name, parameter in model.encoder.named_parameters() if not parameter.requires_grad}
-    point_at_encoder(graph, frozen)
-    write_atomically(folder / "tagger.onnx", graph.SerializeToString())
-    write_atomically(folder / "classes.json", (json.dumps(HEADS, indent=2) + "\n").encode())
+    return onnx.load_from_string(traced.getvalue())
 
 
 class Probabilities(nn.Module):
@@ -51,8 +85,8 @@ class Probabilities(nn.Module):
         super().__init__()
         self.tagger = tagger
 
-    def forward(self, token_ids: torch.Tensor, segments: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        logits = self.tagger(token_ids, segments)
+    def forward(self, *inputs: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        logits = self.tagger.read(*inputs)
         return tuple(logits[head].softmax(dim=-1) for head in HEADS)
 
 

@@ -39,8 +39,13 @@ class Tagger(nn.Module):
 
     def forward(self, token_ids: torch.Tensor, segments: torch.Tensor) -> dict[str, torch.Tensor]:
         """Logits by head: [batch, token, class] for words, else [batch, 1, class]."""
-        is_real = (token_ids != PAD).float()
-        embeddings = self.encoder.embeddings.word_embeddings(token_ids)
+        return self.read(self.encoder.embeddings.word_embeddings(token_ids), token_ids, segments)
+
+    def read(
+        self, embeddings: torch.Tensor, token_ids: torch.Tensor, segments: torch.Tensor
+    ) -> dict[str, torch.Tensor]:
+        """The part that is exported: all but the look-up in the table of word embeddings."""
+        is_real, is_second = ones_where(token_ids != PAD), ones_where(segments == 1)
         embeddings = embeddings + find_shared_tokens(token_ids, segments)[:, :, None] * self.shared_token
         states = self.encoder.encoder(
             self.encoder.embeddings(inputs_embeds=embeddings, token_type_ids=segments),
@@ -48,8 +53,8 @@ class Tagger(nn.Module):
         ).last_hidden_state
 
         opening = states[:, :1]
-        first = mean_of(states, is_real * (1 - segments.float()))
-        second = mean_of(states, segments.float())
+        first = mean_of(states, is_real * (1 - is_second))
+        second = mean_of(states, is_second)
         message = torch.cat([opening, first], dim=-1)
         pair = torch.cat([opening, second, first * second, (first - second).abs()], dim=-1)
         inputs = dict.fromkeys(WORD_HEADS, states) | dict.fromkeys(MESSAGE_HEADS, message) | {"verdict": pair}
@@ -69,7 +74,6 @@ class AdaptedLinear(nn.Module):
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if not self.training:
-            # Exported like this, the sum is a constant that onnxruntime works out once, at load.
             return nn.functional.linear(inputs, self.weight + self.up.float() @ self.down.float(), self.bias)
         rows = inputs.flatten(end_dim=-2)
         outputs = nn.functional.linear(rows, self.weight, self.bias).addmm_(rows @ self.down.T, self.up.T)
@@ -78,11 +82,17 @@ class AdaptedLinear(nn.Module):
 
 def find_shared_tokens(token_ids: torch.Tensor, segments: torch.Tensor) -> torch.Tensor:
     """Marks tokens that occur in both halves of a pair, which a few thousand pairs are too few to teach."""
-    is_equal = (token_ids[:, :, None] == token_ids[:, None, :]).float()
-    is_across = (segments[:, :, None] != segments[:, None, :]).float()
-    return (is_equal * is_across).sum(dim=-1).clamp(max=1) * (token_ids > CLOSE).float()
+    is_equal = ones_where(token_ids[:, :, None] == token_ids[:, None, :])
+    is_across = ones_where(segments[:, :, None] != segments[:, None, :])
+    return ones_where((is_equal * is_across).sum(dim=-1) > 0) * ones_where(token_ids > CLOSE)
+
+
+def ones_where(condition: torch.Tensor) -> torch.Tensor:
+    """Not `.float()`, which exports as Cast: V8 takes over 200 MB to optimise onnxruntime's huge function for that."""
+    return torch.where(condition, 1.0, 0.0)
 
 
 def mean_of(states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-    weights = mask / mask.sum(dim=1, keepdim=True).clamp(min=1)
+    count = mask.sum(dim=1, keepdim=True)
+    weights = mask / torch.where(count > 0, count, 1.0)
     return weights[:, None, :] @ states

@@ -13,11 +13,9 @@ const tagger = createTagger({
   encoderFolder,
 });
 
-const memoryBefore = process.memoryUsage.rss();
 await time('load and first call', 1, () => tagger.tag('hello'));
 for (const maxTokens of [24, 48, 128]) await time(`${maxTokens} tokens`, RUNS, () => tagger.tag(TEXT, { maxTokens }));
 await time('one pair', RUNS, () => tagger.compare(['my daily driver is Fedora'], 'moved over to NixOS last month'));
-console.log(`memory: ${Math.round((process.memoryUsage.rss() - memoryBefore) / 1e6)} MB`);
 
 async function time(name: string, runs: number, action: () => Promise<unknown>): Promise<void> {
   const times: number[] = [];

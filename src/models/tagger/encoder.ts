@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { open, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import { messageOf, refusal } from '../../base/problem';
@@ -52,12 +52,16 @@ export async function downloadEncoder(
 
 /** Takes the encoder from a folder that the user chose. Nothing is written unless every file is right. */
 export async function copyEncoderFrom(sourceFolder: string, encoderFolder: string): Promise<void> {
-  const contents = new Map<string, Buffer>();
-  for (const file of FILES) contents.set(file.name, await readEncoderFile(sourceFolder, file));
-  for (const [name, content] of contents) await writeFile(join(encoderFolder, name), content);
+  await checkEncoder(sourceFolder);
+  for (const { name } of FILES) await writeFile(join(encoderFolder, name), await readFile(join(sourceFolder, name)));
 }
 
-export async function readEncoderFile(folder: string, file: EncoderFile): Promise<Buffer> {
+/** Refuses a folder whose files are missing or not the encoder's. */
+export async function checkEncoder(folder: string): Promise<void> {
+  for (const file of FILES) await checkFile(folder, file);
+}
+
+async function checkFile(folder: string, file: EncoderFile): Promise<void> {
   const path = join(folder, file.name);
   const size = await sizeOf(path);
   if (size === undefined) {
@@ -67,11 +71,9 @@ export async function readEncoderFile(folder: string, file: EncoderFile): Promis
   if (size !== file.bytes) {
     throw refusal(`${path} is not the file of ${ENCODER}: it has ${size} bytes, not ${file.bytes}.`);
   }
-  const content = await readFile(path);
-  if (!isIntact(content, file)) {
+  if ((await sha256Of(path)) !== file.sha256) {
     throw refusal(`${path} is damaged or not the file of ${ENCODER}: its SHA-256 differs. Delete it and get it anew.`);
   }
-  return content;
 }
 
 async function download(file: EncoderFile, onBytes: (count: number) => void, signal?: AbortSignal): Promise<Buffer> {
@@ -86,12 +88,25 @@ async function download(file: EncoderFile, onBytes: (count: number) => void, sig
     onBytes(chunk.length);
   }
   if (length < file.bytes) throw new Error(`only ${length} of its ${file.bytes} bytes arrived.`);
-  if (!isIntact(content, file)) throw new Error('what arrived has the wrong SHA-256.');
+  if (createHash('sha256').update(content).digest('hex') !== file.sha256)
+    throw new Error('what arrived has the wrong SHA-256.');
   return content;
 }
 
-function isIntact(content: Buffer, file: EncoderFile): boolean {
-  return createHash('sha256').update(content).digest('hex') === file.sha256;
+/** Through one buffer. A stream's chunks would add tens of megabytes to the worker before they are collected. */
+async function sha256Of(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  const buffer = Buffer.alloc(2 ** 20);
+  const file = await open(path);
+  try {
+    for (;;) {
+      const { bytesRead } = await file.read({ buffer });
+      if (bytesRead === 0) return hash.digest('hex');
+      hash.update(buffer.subarray(0, bytesRead));
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 async function sizeOf(path: string): Promise<number | undefined> {

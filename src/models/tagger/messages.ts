@@ -1,8 +1,8 @@
 import type { Comparison, Tagging } from './port';
 
-/** The worker's `workerData`. */
+/** The worker's one argument, as JSON. */
 export interface Folders {
-  /** Holds `tagger.onnx` and `classes.json`. */
+  /** Holds what training/export.py writes. */
   weightsFolder: string;
   encoderFolder: string;
 }
@@ -24,8 +24,5 @@ export interface Call {
   request: Request;
 }
 
-/** There is no reply for a failure: it ends the worker, whose WebAssembly cannot be trusted after one. */
-export interface Reply {
-  id: number;
-  result: Result;
-}
+/** A failure is not that of one call: it ends the worker, whose WebAssembly cannot be trusted after one. */
+export type Reply = { id: number; result: Result } | { failure: string };

@@ -6,8 +6,10 @@ import { Tokenizer } from '@huggingface/tokenizers';
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- its ES module needs import.meta, which a CommonJS bundle lacks
 import ort = require('onnxruntime-web');
 import { classesSchema, type Classes, type ClassOf, type Distribution, type Head } from './classes';
-import { ENCODER_TOKENIZER, ENCODER_WEIGHTS, readEncoderFile } from './encoder';
+import { checkEncoder, ENCODER_TOKENIZER, ENCODER_WEIGHTS } from './encoder';
 import type { Folders } from './messages';
+import { TensorFile } from './tensor-file';
+import { mergeWeights, wordEmbeddings } from './weights';
 import type { Tokenize } from './words';
 
 /** The encoder with our weights on top. */
@@ -25,40 +27,45 @@ const CLOSE_TOKEN = 102;
 
 /** `runtimeFolder` holds onnxruntime's WebAssembly files. */
 export async function loadNetwork({ weightsFolder, encoderFolder }: Folders, runtimeFolder: string): Promise<Network> {
-  const [graph, classesJson, encoderWeights, tokenizerJson] = await Promise.all([
-    readFile(join(weightsFolder, 'tagger.onnx')),
-    readFile(join(weightsFolder, 'classes.json'), 'utf8'),
-    readEncoderFile(encoderFolder, ENCODER_WEIGHTS),
-    readEncoderFile(encoderFolder, ENCODER_TOKENIZER),
-  ]);
-  const classes = classesSchema.parse(JSON.parse(classesJson));
-  const tokenizer = new Tokenizer(JSON.parse(tokenizerJson.toString()) as object, {});
-
+  await checkEncoder(encoderFolder);
+  const encoder = new TensorFile(join(encoderFolder, ENCODER_WEIGHTS.name));
+  const adapters = new TensorFile(join(weightsFolder, 'adapters.safetensors'));
   ort.env.wasm.numThreads = 1;
   ort.env.wasm.wasmPaths = `${pathToFileURL(runtimeFolder).href}/`;
-  const session = await ort.InferenceSession.create(graph, {
-    externalData: [{ path: ENCODER_WEIGHTS.name, data: encoderWeights }],
+  const session = await ort.InferenceSession.create(await readFile(join(weightsFolder, 'tagger.onnx')), {
+    externalData: [{ path: ENCODER_WEIGHTS.name, data: mergeWeights(encoder, adapters) }],
   });
-  return { tokenize: tokenizerOf(tokenizer), run: runnerOf(session, classes) };
-}
+  const classes = classesSchema.parse(await readJson(join(weightsFolder, 'classes.json')));
+  const tokenizer = new Tokenizer(await readJson(join(encoderFolder, ENCODER_TOKENIZER.name)), {});
 
-// These two are apart from `loadNetwork` so that no closure keeps the 91 MB file alive.
-function tokenizerOf(tokenizer: Tokenizer): Tokenize {
-  return (spelling) => tokenizer.encode(spelling, { add_special_tokens: false }).ids;
-}
-
-function runnerOf(session: ort.InferenceSession, classes: Classes): Network['run'] {
   let lastRun: Promise<unknown> = Promise.resolve();
-  return async (first, second) => {
-    const firstIds = [OPEN_TOKEN, ...first, CLOSE_TOKEN];
-    const ids = second ? [...firstIds, ...second, CLOSE_TOKEN] : firstIds;
-    const segments = ids.map((_, index) => (index < firstIds.length ? 0 : 1));
-    // A session takes one run at a time. The pause lets a new request in between the windows of a long text.
-    const run = lastRun
-      .then(() => setImmediate())
-      .then(() => session.run({ token_ids: toTensor(ids), segments: toTensor(segments) }));
-    lastRun = Promise.allSettled([run]);
-    return outputsOf(await run, classes);
+  return {
+    tokenize: (spelling) => tokenizer.encode(spelling, { add_special_tokens: false }).ids,
+    async run(first, second) {
+      // A session takes one run at a time. The pause lets a new request in between the windows of a long text.
+      const run = lastRun.then(() => setImmediate()).then(() => session.run(inputsOf(encoder, first, second)));
+      lastRun = Promise.allSettled([run]);
+      return outputsOf(await run, classes);
+    },
+  };
+}
+
+async function readJson(path: string): Promise<object> {
+  return JSON.parse(await readFile(path, 'utf8')) as object;
+}
+
+function inputsOf(
+  encoder: TensorFile,
+  first: readonly number[],
+  second?: readonly number[],
+): ort.InferenceSession.FeedsType {
+  const firstIds = [OPEN_TOKEN, ...first, CLOSE_TOKEN];
+  const ids = second ? [...firstIds, ...second, CLOSE_TOKEN] : firstIds;
+  const embeddings = wordEmbeddings(encoder, ids);
+  return {
+    embeddings: new ort.Tensor(embeddings, [1, ids.length, embeddings.length / ids.length]),
+    token_ids: toTensor(ids),
+    segments: toTensor(ids.map((_, index) => (index < firstIds.length ? 0 : 1))),
   };
 }
 

@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { type ChildProcess, fork } from 'node:child_process';
 import { hasEncoder } from './encoder';
 import type { Call, Folders, Reply, Request, Result, Results } from './messages';
 import type { Comparison, Tagger, Tagging } from './port';
@@ -12,7 +12,10 @@ export interface TaggerOptions extends Folders {
 
 const DEFAULT_IDLE_MS = 10 * 60_000;
 
-/** Runs the tagger in a worker that starts on demand, and again after it has gone idle or crashed. */
+/**
+ * Runs the tagger in a worker that starts on demand, and again after it has gone idle or crashed. It is a process,
+ * since the allocator keeps much of what a thread has used.
+ */
 export function createTagger(options: TaggerOptions): Tagger {
   return new WorkerTagger(options);
 }
@@ -25,7 +28,7 @@ interface PendingCall {
 class WorkerTagger implements Tagger {
   isLoaded = false;
   private isDisposed = false;
-  private worker: Worker | undefined;
+  private worker: ChildProcess | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
   private nextId = 0;
   private readonly pending = new Map<number, PendingCall>();
@@ -44,9 +47,10 @@ class WorkerTagger implements Tagger {
     return earlier.length === 0 ? [] : this.call({ kind: 'compare', earlier, later });
   }
 
-  async dispose(): Promise<void> {
+  dispose(): Promise<void> {
     this.isDisposed = true;
-    await this.stop(new Error('The tagger has been shut down.'));
+    this.stop(new Error('The tagger has been shut down.'));
+    return Promise.resolve();
   }
 
   private async call<R extends Request>(request: R): Promise<Results[R['kind']]> {
@@ -55,43 +59,51 @@ class WorkerTagger implements Tagger {
     const id = this.nextId++;
     this.worker ??= this.start();
     this.worker.ref();
-    this.worker.postMessage({ id, request } satisfies Call);
+    this.worker.send({ id, request } satisfies Call);
     const result = await new Promise<Result>((resolve, reject) => this.pending.set(id, { resolve, reject }));
     return result as Results[R['kind']];
   }
 
-  private start(): Worker {
+  private start(): ChildProcess {
     const { workerPath, weightsFolder, encoderFolder } = this.options;
-    const worker = new Worker(workerPath, { workerData: { weightsFolder, encoderFolder } satisfies Folders });
+    const worker = fork(workerPath, [JSON.stringify({ weightsFolder, encoderFolder } satisfies Folders)], {
+      // Not the host's own flags, such as a debugger's port.
+      execArgv: [],
+      // In desktop VS Code the executable is Electron's.
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    // Leaves it to `ref` and `unref` whether the worker holds this process open.
+    worker.channel?.unref();
     // A worker that was stopped may still report, after its successor has started.
-    const fail = (cause: Error): void => {
-      if (this.worker === worker) void this.stop(new Error(`The tagger failed: ${cause.message}`, { cause }));
+    const fail = (cause: string): void => {
+      if (this.worker === worker) this.stop(new Error(`The tagger failed: ${cause}`));
     };
-    worker.on('error', fail);
-    worker.on('exit', (code) => fail(new Error(`its worker exited with code ${code}.`)));
+    worker.on('error', ({ message }) => fail(message));
+    worker.on('exit', (code, signal) => fail(`its worker exited with ${signal ?? `code ${code}`}.`));
     worker.on('message', (reply: Reply) => {
-      if (this.worker === worker) this.receive(reply);
+      if ('failure' in reply) fail(reply.failure);
+      else if (this.worker === worker) this.receive(reply.id, reply.result);
     });
     return worker;
   }
 
-  private receive({ id, result }: Reply): void {
+  private receive(id: number, result: Result): void {
     this.isLoaded = true;
     this.pending.get(id)?.resolve(result);
     this.pending.delete(id);
     if (this.pending.size > 0) return;
     this.worker?.unref();
-    this.idleTimer = setTimeout(() => void this.stop(), this.options.idleMs ?? DEFAULT_IDLE_MS).unref();
+    this.idleTimer = setTimeout(() => this.stop(), this.options.idleMs ?? DEFAULT_IDLE_MS).unref();
   }
 
   /** Rejects the pending calls with `reason`. An idle worker has none. */
-  private async stop(reason?: Error): Promise<void> {
-    const { worker } = this;
+  private stop(reason?: Error): void {
+    this.worker?.kill();
     this.worker = undefined;
     this.isLoaded = false;
     clearTimeout(this.idleTimer);
     if (reason) for (const call of this.pending.values()) call.reject(reason);
     this.pending.clear();
-    await worker?.terminate();
   }
 }

@@ -1,13 +1,31 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { setFlagsFromString } from 'node:v8';
+import { messageOf } from '../../base/problem';
 import { compare, tag } from './inference';
 import type { Call, Folders, Reply, Request, Result } from './messages';
-import { loadNetwork } from './network';
+import { loadNetwork, type Network } from './network';
 
-const loading = loadNetwork(workerData as Folders, __dirname);
+// About 300 times the default, so that V8 optimises the arithmetic alone. Optimising the code that reads the graph too
+// takes seconds and 50 MB, and gains nothing.
+setFlagsFromString('--wasm-tiering-budget=500000000');
 
-parentPort?.on('message', ({ id, request }: Call) => {
-  answer(request).then((result) => parentPort?.postMessage({ id, result } satisfies Reply), crash);
+const WARM_UP_RUNS = 5;
+
+const loading = load(JSON.parse(process.argv[2] ?? '') as Folders);
+loading.catch(fail);
+
+process.on('message', ({ id, request }: Call) => {
+  answer(request).then((result) => send({ id, result }), fail);
 });
+process.on('disconnect', () => process.exit());
+// Ctrl+C reaches every process of the terminal, and what it means is for the command line to decide.
+process.on('SIGINT', () => undefined);
+
+/** The first runs are several times slower than the rest, and no reply should wait for them. */
+async function load(folders: Folders): Promise<Network> {
+  const network = await loadNetwork(folders, __dirname);
+  for (let run = 0; run < WARM_UP_RUNS; run++) await tag(network, 'I use tabs. '.repeat(run + 1));
+  return network;
+}
 
 async function answer(request: Request): Promise<Result> {
   const network = await loading;
@@ -21,9 +39,10 @@ async function answer(request: Request): Promise<Result> {
   }
 }
 
-/** Throws outside any promise, since a host's `--unhandled-rejections` flag could let a rejection pass. */
-function crash(error: unknown): void {
-  setImmediate(() => {
-    throw error;
-  });
+function fail(error: unknown): void {
+  send({ failure: messageOf(error) });
+}
+
+function send(reply: Reply): void {
+  process.send?.(reply);
 }
