@@ -7,7 +7,6 @@ import { settingsSchema } from '../src/base/settings';
 import { IDENTITY_FILE_NAME, identityFileSchema } from '../src/identity/identity-file';
 import { ASSISTANT_TOOLS } from '../src/protocol/assistant-tools';
 import { COMMANDS } from '../src/protocol/commands';
-import { ASSISTANT_COMMANDS } from '../src/vscode/assistants/commands';
 import { EDITOR_COMMANDS } from '../src/vscode/editor-commands';
 
 const MANIFEST = 'package.json';
@@ -49,10 +48,7 @@ function slashCommands(): object[] {
 }
 
 function paletteCommands(): object[] {
-  const titles = [
-    ...Object.entries({ ...EDITOR_COMMANDS, ...ASSISTANT_COMMANDS }),
-    ...COMMANDS.map(({ id, title }) => [id, title]),
-  ];
+  const titles = [...Object.entries(EDITOR_COMMANDS), ...COMMANDS.map(({ id, title }) => [id, title])];
   return titles.map(([id, title]) => ({
     command: `sunwell.${id}`,
     title,

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
-import { registerAssistants } from './vscode/assistants';
+import { registerMcpServer } from './vscode/assistants/mcp';
+import { registerTools } from './vscode/assistants/tools';
 import { EditorHost } from './vscode/editor-host';
 import { registerModelProvider } from './vscode/model-provider';
 import { registerPalette } from './vscode/palette';
@@ -19,7 +20,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     webviews,
     receipts,
-    registerAssistants(host),
+    registerTools(host),
+    registerMcpServer(host),
     registerModelProvider(host),
     registerParticipant(host, receipts),
     registerPalette(host, webviews),

@@ -54,6 +54,11 @@ export type TurnEvent =
   /** `lead` is what the soul says before bad news, if it has such words. */
   | { type: 'error'; problem: Problem; lead?: string };
 
+/** An error as the user reads it: the soul's words, then the cause. */
+export function withLead({ problem, lead }: Extract<TurnEvent, { type: 'error' }>): Problem {
+  return lead ? { ...problem, message: `${lead} ${problem.message}` } : problem;
+}
+
 /** Says what was learned and where it landed. */
 export interface Receipt {
   /** The fact, observation or goal. */

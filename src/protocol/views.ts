@@ -179,6 +179,8 @@ export interface TranscriptTurn {
   /** Markdown; absent when no reply came. */
   reply?: string;
   model?: string;
+  /** The user's last thumb on the reply. */
+  verdict?: 'up' | 'down';
   /** Only for what is still kept. */
   receipts: Receipt[];
 }

@@ -75,9 +75,7 @@ export interface ChatEntry {
   /** Markdown. */
   reply: string;
   model?: string;
-  /** Only for a reply that was given while this panel was open. */
-  evidence?: Evidence;
-  /** Every request to the model, of which `evidence` is the last. */
+  /** Each request to the model. Only for a reply that was given while this panel was open. */
   prompts?: Evidence[];
   /** The labels of what went with the message, and of what the model looked up. */
   attached?: string[];
@@ -85,18 +83,14 @@ export interface ChatEntry {
   progress?: string;
   /** What the reply may link to. */
   places?: Place[];
-  verdict?: RatedTurn['verdict'];
+  verdict?: TranscriptTurn['verdict'];
   result?: CommandResult;
   receipts: ShownReceipt[];
   warnings: Problem[];
   error?: Problem;
-  errorLead?: string;
 }
 
-/** A logged turn, with the user's last thumb on its reply. */
-export interface RatedTurn extends TranscriptTurn {
-  verdict?: 'up' | 'down';
-}
+export type RatedTurn = TranscriptTurn;
 
 /** Something that goes with each message until it is removed. */
 export interface Chip {

@@ -17,4 +17,6 @@ export const EDITOR_COMMANDS = {
   linkProject: 'Link This Project to an Earlier Memory',
   writeInstructions: 'Write to AGENTS.md, CLAUDE.md or Copilot Instructions',
   showLog: 'Show Log',
+  copyMcpConfiguration: 'Copy MCP Configuration',
+  setHostToken: 'Set Ollama Token',
 } as const;

@@ -4,7 +4,6 @@ import { type Fix, problemOf } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
 import { tokenKey, tokenReader } from './assistants/host-tokens';
-import { workspaceUri } from './assistants/mcp';
 import { confirm } from './dialogs';
 import { Documents } from './documents';
 import { carryOut } from './fixes';
@@ -13,6 +12,7 @@ import { forNotification } from './plain-text';
 import { presentResult } from './present';
 import { offerLearningParts } from './set-up';
 import { userSettings } from './settings';
+import { PROJECT, workspaceUri } from './workspace';
 
 const CONFIRMATIONS: Partial<Record<Action['type'], { question: string; detail: string; button: string }>> = {
   forget: {
@@ -122,15 +122,11 @@ export class EditorHost implements Host {
   private async load(): Promise<Sunwell> {
     const { createSunwell, parseSettings } = await import('../app');
     const { context } = this;
-    const project = workspaceUri();
+    const workspace = workspaceUri();
     const core = createSunwell({
       storage: context.globalStorageUri.fsPath,
-      workspace: project && { uri: project.toString(), storage: context.storageUri?.fsPath },
-      project: {
-        folders: () =>
-          (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
-        isTrusted: () => vscode.workspace.isTrusted,
-      },
+      workspace: workspace && { uri: workspace.toString(), storage: context.storageUri?.fsPath },
+      project: PROJECT,
       secrets: context.secrets,
       hostToken: tokenReader(context),
       installation: context.extensionPath,

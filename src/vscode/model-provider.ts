@@ -13,6 +13,8 @@ export const VENDOR = 'sunwell';
 export const AUTOMATIC_MODEL = 'sunwell auto';
 
 const WINDOW_UNTIL_KNOWN = 4096;
+/** Or an extension that lists the models at each change would never stop. */
+const MOST_VERSIONS = 20;
 const NO_INPUT = { type: 'object', properties: {} };
 
 /**
@@ -22,6 +24,7 @@ const NO_INPUT = { type: 'object', properties: {} };
 export function registerModelProvider(host: Host): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let rows: ModelRow[] = [];
+  let listings = 0;
 
   const refresh = coalesce(async () => {
     const listed = await (await host.core()).chatModels();
@@ -33,7 +36,12 @@ export function registerModelProvider(host: Host): vscode.Disposable {
 
   const registration = vscode.lm.registerLanguageModelChatProvider(VENDOR, {
     onDidChangeLanguageModelChatInformation: changed.event,
-    provideLanguageModelChatInformation: () => [automaticEntry(rows), ...rows.map(entryOf)],
+    // A Chat view that was opened after the last change to the list picks no model, and so its message fails. VS Code
+    // lists the models on the way to that failure: a new version then makes the view pick one for the next try.
+    provideLanguageModelChatInformation: () => [
+      { ...automaticEntry(rows), version: String(Math.min(++listings, MOST_VERSIONS)) },
+      ...rows.map(entryOf),
+    ],
     async provideLanguageModelChatResponse({ id }, messages, { toolMode, tools = [] }, progress, token) {
       const request = {
         model: id === AUTOMATIC_MODEL ? undefined : id,
@@ -62,12 +70,8 @@ export function registerModelProvider(host: Host): vscode.Disposable {
   );
 }
 
-function defaultOf(rows: readonly ModelRow[]): ModelRow | undefined {
-  return rows.find(({ isDefault }) => isDefault);
-}
-
 function automaticEntry(rows: readonly ModelRow[]): vscode.LanguageModelChatInformation {
-  const row = defaultOf(rows);
+  const row = rows.find(({ isDefault }) => isDefault);
   return {
     ...entry(AUTOMATIC_MODEL, row?.contextTokens ?? WINDOW_UNTIL_KNOWN),
     // Until the user picks a model, VS Code takes the first by name, and a bracket comes before any letter.

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { type CommandDeclaration, COMMANDS } from '../protocol/commands';
+import { setHostToken } from './assistants/host-tokens';
+import { copyMcpConfiguration } from './assistants/mcp';
 import { withCancellableProgress } from './dialogs';
 import type { EDITOR_COMMANDS } from './editor-commands';
 import type { EditorHost } from './editor-host';
-import { addToChat, reviewChanges, reviewCode } from './review-commands';
+import { clickedCode, reviewOfClicked } from './menus';
 import { chooseEncoderFolder, setUp } from './set-up';
 import { importFile } from './transfer/import';
 import { ImportLearning } from './transfer/import-learning';
@@ -18,10 +20,10 @@ export function registerPalette(host: EditorHost, panel: Webviews): vscode.Dispo
   const importLearning = new ImportLearning(host);
   const editorCommands: Record<keyof typeof EDITOR_COMMANDS, Run> = {
     openChat: () => panel.openChat(),
-    addToChat: (clicked) => addToChat(panel, clicked),
-    reviewCode: (clicked) => reviewCode(panel, clicked),
-    reviewChanges: (...clicked) => reviewChanges(panel, 'changes', clicked),
-    reviewStaged: (...clicked) => reviewChanges(panel, 'staged', clicked),
+    addToChat: (...clicked) => panel.attachToChat(clickedCode(clicked)),
+    reviewCode: (...clicked) => panel.runInChat('/review', clickedCode(clicked)),
+    reviewChanges: async (...clicked) => panel.runInChat(await reviewOfClicked('changes', clicked)),
+    reviewStaged: async (...clicked) => panel.runInChat(await reviewOfClicked('staged', clicked)),
     reviewBranch: () => panel.runInChat('/review branch'),
     showSidebar: () => vscode.commands.executeCommand('sunwell.identityView.focus'),
     setUp: () => setUp(host),
@@ -34,6 +36,8 @@ export function registerPalette(host: EditorHost, panel: Webviews): vscode.Dispo
     linkProject: () => linkProject(host),
     writeInstructions: () => writeInstructions(host),
     showLog: () => host.log.show(),
+    copyMcpConfiguration: () => copyMcpConfiguration(host),
+    setHostToken: () => setHostToken(host),
   };
   const register = (id: string, run: Run): vscode.Disposable =>
     vscode.commands.registerCommand(`sunwell.${id}`, (...clicked: unknown[]) =>

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Fix } from '../base/problem';
-import type { CommandResult } from '../protocol/events';
+import { type CommandResult, withLead } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import { inform, signalOf } from './dialogs';
 import type { EditorHost } from './editor-host';
@@ -106,8 +106,7 @@ export class ParticipantChats {
         case 'error': {
           const waiting = { text, session: metadata.session, turn, beganChat: !known };
           this.waiting = waiting;
-          const message = [event.lead, event.problem.message].filter(Boolean).join(' ');
-          reply.problem('error', { ...event.problem, message }, (fix) => this.fixAndAskAgain(fix, waiting));
+          reply.problem('error', withLead(event), (fix) => this.fixAndAskAgain(fix, waiting));
           if (turn && event.problem.fix)
             reply.note('history', 'Your message is kept, so there is no need to retype it.');
         }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorHost } from './editor-host';
 import { ParticipantChats, type TurnMetadata } from './participant-chats';
-import { forLabel } from './plain-text';
+import { forMarkdown } from './plain-text';
 import type { ReceiptFeed } from './receipt-feed';
 import { PRESS_BUTTON } from './reply-writer';
 
@@ -22,5 +22,6 @@ export function registerParticipant(host: EditorHost, receipts: ReceiptFeed): vs
 
 function followupOf({ label, command }: TurnMetadata['choices'][number]): vscode.ChatFollowup {
   const [, name, prompt = ''] = /^\/(\S+)\s*(.*)$/s.exec(command) ?? [];
-  return { label: forLabel(label), command: name, prompt };
+  // Unlike a button's title, a follow-up's label is Markdown.
+  return { label: forMarkdown(label), command: name, prompt };
 }

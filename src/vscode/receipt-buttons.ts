@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { SCOPE_NAMES } from '../base/scope-names';
 import type { Action } from '../protocol/actions';
 import type { Receipt } from '../protocol/events';
 import { inform } from './dialogs';
@@ -11,9 +12,6 @@ interface ReceiptButton {
   /** The action and what to say once it is done, or nothing if the user backs out. */
   prepare(receipt: Receipt): Promise<[Action, string] | undefined> | [Action, string];
 }
-
-// Not the vocabulary's, whose schemas would make activation load zod.
-const SCOPE_NAMES = { global: 'everywhere', workspace: 'in this project' };
 
 const isSuggested = ({ outcome }: Receipt): boolean => outcome === 'suggested';
 const isKept = ({ outcome }: Receipt): boolean => outcome === 'saved' || outcome === 'strengthened';

@@ -14,8 +14,7 @@ export async function attachmentsOfRequest(
   { references }: vscode.ChatRequest,
   warn: (message: string) => void,
 ): Promise<EditorAttachment[]> {
-  const implicit = vscode.workspace.getConfiguration('chat.implicitContext').get<{ panel?: string }>('enabled');
-  const editor = implicit?.panel === 'never' ? undefined : editorAtHand();
+  const editor = isImplicitContextOff() ? undefined : editorAtHand();
   const readers = [
     ...references.filter(isWanted).map((reference) => () => read(reference)),
     // A selection is among the references, unless the user has taken it away there.
@@ -30,6 +29,13 @@ export async function attachmentsOfRequest(
     }
   }
   return merged(attachments);
+}
+
+/** A workspace can turn it off, but not back on. */
+function isImplicitContextOff(): boolean {
+  const chat = vscode.workspace.getConfiguration('chat.implicitContext');
+  const values = [chat.get('enabled'), chat.inspect('enabled')?.globalValue] as ({ panel?: string } | undefined)[];
+  return values.some((value) => value?.panel === 'never');
 }
 
 function isWanted({ id, value }: vscode.ChatPromptReference): boolean {

@@ -32,7 +32,8 @@ export class ReplyWriter {
 
   place({ label, uri, line }: Place): void {
     const location = new vscode.Location(vscode.Uri.parse(uri), new vscode.Position(line - 1, 0));
-    if (!this.signal.aborted) this.stream.anchor(location, label);
+    // VS Code puts the title between the brackets of a Markdown link, as it is.
+    if (!this.signal.aborted) this.stream.anchor(location, forMarkdown(label));
   }
 
   progress(text: string): void {

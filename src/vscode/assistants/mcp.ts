@@ -3,6 +3,7 @@ import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE, NO_WORKSPACE, WORKSPACE_VARIABLE }
 import { inform } from '../dialogs';
 import type { Host } from '../host';
 import { userSettings } from '../settings';
+import { workspaceUri } from '../workspace';
 import { warnOnce } from './warnings';
 
 interface Launch {
@@ -13,11 +14,6 @@ interface Launch {
 
 /** The settings that bear on the server's tools. */
 const PASSED_ON = ['host', 'embeddingModel', 'identity.enabled', 'identity.globalFallback'];
-
-/** The one URI that stands for this window's workspace. */
-export function workspaceUri(): vscode.Uri | undefined {
-  return vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders?.[0]?.uri;
-}
 
 /** Offers `sunwell mcp` to VS Code. Nobody starts that one by hand, so it checks consent at each call. */
 export function registerMcpServer(host: Host): vscode.Disposable {

@@ -63,12 +63,12 @@ export class ChatPanel {
     this.channel.post({ type: 'draft', text: draft });
   }
 
-  async run(command: string, only?: CodeToAttach): Promise<void> {
+  async run(command: string, only?: readonly CodeToAttach[]): Promise<void> {
     await this.show('');
     await this.send(await this.started, command, only);
   }
 
-  async attach(code: CodeToAttach): Promise<void> {
+  async attach(code: readonly CodeToAttach[]): Promise<void> {
     this.chips.addCode(code);
     await this.show('');
   }
@@ -152,7 +152,7 @@ export class ChatPanel {
     }
   }
 
-  private async send(conversation: Conversation, text: string, only?: CodeToAttach): Promise<void> {
+  private async send(conversation: Conversation, text: string, only?: readonly CodeToAttach[]): Promise<void> {
     const entry = await conversation.send(text, only && ((signal) => this.chips.collect(signal, only)));
     await Promise.all([this.sendContext(), entry.result?.document?.isForReading || this.openResult(entry)]);
   }

@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { problemOf, type Problem, refusal } from '../../base/problem';
 import { changesOf, diffAttachment } from '../../project/changes';
-import type { Project } from '../../project/project';
 import type { EditorAttachment } from '../../protocol/events';
 import type { Chip } from '../../protocol/webview-chat';
 import {
@@ -15,6 +14,7 @@ import {
   problemsOf,
 } from '../attachments';
 import { forLabel } from '../plain-text';
+import { PROJECT } from '../workspace';
 import type { CodeTarget } from './code-target';
 
 /** A file, or a part of one. */
@@ -35,12 +35,6 @@ interface Source extends Chip {
 
 const MOST_CHIPS = 20;
 const MOST_FILES_OFFERED = 5000;
-
-const PROJECT: Project = {
-  folders: () =>
-    (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
-  isTrusted: () => vscode.workspace.isTrusted,
-};
 
 const DIFF: Source = {
   id: 'diff',
@@ -92,10 +86,13 @@ export class Chips implements vscode.Disposable {
     this.posted = JSON.stringify(chips);
   }
 
-  /** What the chips stand for, or else `only` this. One that cannot be read is a warning. */
-  async collect(signal: AbortSignal, only?: CodeToAttach): Promise<Collected> {
-    // Without it, a review would turn to something else.
-    if (only) return { attachments: await attachmentsOfFile(only.uri, only.range), warnings: [] };
+  /** What the chips stand for, or else `only` these. One that cannot be read is a warning. */
+  async collect(signal: AbortSignal, only?: readonly CodeToAttach[]): Promise<Collected> {
+    if (only) {
+      // A failure is no warning here: without its code, a review would turn to something else.
+      const read = await Promise.all(only.map(({ uri, range }) => attachmentsOfFile(uri, range)));
+      return { attachments: read.flat(), warnings: [] };
+    }
     const collected: Collected = { attachments: [], warnings: [] };
     for (const source of this.sources()) {
       try {
@@ -107,8 +104,8 @@ export class Chips implements vscode.Disposable {
     return { ...collected, attachments: merged(collected.attachments) };
   }
 
-  addCode(code: CodeToAttach): void {
-    this.add(sourceOf(code));
+  addCode(code: readonly CodeToAttach[]): void {
+    for (const one of code) this.add(sourceOf(one));
   }
 
   async choose(): Promise<void> {

@@ -30,8 +30,6 @@ export class Conversation {
   private logged: readonly TranscriptTurn[] = [];
   /** For a message from a menu, which is about other code than the chips. A retry needs it again. */
   private readonly ownCollects = new Map<number, Collect>();
-  /** The window's mode when this chat last had a turn. */
-  private modeLeft = '';
   private abort = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -75,16 +73,13 @@ export class Conversation {
       const left = this.chat;
       await this.load({ session, isIncognito: false });
       if (left.entries.length > 0) this.core.endSession(left.session);
-      if (this.chat.entries.length > 0) await this.takeUpMode();
+      await this.takeUpMode();
     });
   }
 
   /** For when the user comes back, perhaps from the Chat view, whose mode the window has shown since. */
   resume(): Promise<void> {
-    return this.inTurn(async () => {
-      if (this.chat.entries.length > 0 && JSON.stringify(this.core.modeStatus()) !== this.modeLeft)
-        await this.takeUpMode();
-    });
+    return this.inTurn(() => this.takeUpMode());
   }
 
   close(): Promise<void> {
@@ -165,7 +160,6 @@ export class Conversation {
         this.put(entry, event.type === 'text' && !event.place ? { type: 'text', key, text: event.text } : undefined);
       }
     }
-    this.modeLeft = JSON.stringify(this.core.modeStatus());
     return entry;
   }
 
@@ -182,9 +176,9 @@ export class Conversation {
 
   /** Asking a chat for its mode makes that the one which the window shows. */
   private async takeUpMode(): Promise<void> {
+    if (this.chat.entries.length === 0) return;
     const input = { text: '/mode', model: this.model };
     for await (const event of this.core.runTurn(this.chat.session, input, new AbortController().signal)) void event;
-    this.modeLeft = JSON.stringify(this.core.modeStatus());
   }
 
   private async reloadIfForgotten(): Promise<void> {

@@ -1,8 +1,8 @@
-import { SCOPE_NAMES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
 import type { Action } from '../../protocol/actions';
-import type { Receipt, TurnEvent } from '../../protocol/events';
+import { type Receipt, type TurnEvent, withLead } from '../../protocol/events';
 import type { TranscriptTurn } from '../../protocol/views';
-import type { ChatEntry, RatedTurn, ShownReceipt } from '../../protocol/webview-chat';
+import type { ChatEntry, ShownReceipt } from '../../protocol/webview-chat';
 
 let lastKey = 0;
 
@@ -22,7 +22,6 @@ export function withEvent(entry: ChatEntry, event: Exclude<TurnEvent, { type: 's
     case 'prompt':
       return {
         ...entry,
-        evidence: event.evidence,
         prompts: [...(entry.prompts ?? []), event.evidence],
         model: event.evidence.model,
       };
@@ -45,11 +44,11 @@ export function withEvent(entry: ChatEntry, event: Exclude<TurnEvent, { type: 's
     case 'done':
       return { ...entry, status: event.cancelled ? 'stopped' : 'done' };
     case 'error':
-      return { ...entry, status: 'failed', error: event.problem, errorLead: event.lead };
+      return { ...entry, status: 'failed', error: withLead(event) };
   }
 }
 
-export function entriesOf(transcript: readonly RatedTurn[]): ChatEntry[] {
+export function entriesOf(transcript: readonly TranscriptTurn[]): ChatEntry[] {
   return transcript.map((turn, index) => ({
     ...newEntry(turn.text),
     status: turn.reply === undefined ? 'unanswered' : 'done',

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../../base/problem';
 import type { Host } from '../host';
 import type { ChatPanel } from './chat-panel';
 import type { CodeToAttach } from './chips';
@@ -7,8 +6,8 @@ import type { CodeToAttach } from './chips';
 export interface Webviews extends vscode.Disposable {
   openChat(draft?: string): void;
   /** Opens the chat panel and runs a slash command in it: with its chips, or on `only` this code. */
-  runInChat(command: string, only?: CodeToAttach): void;
-  attachToChat(code: CodeToAttach): void;
+  runInChat(command: string, only?: readonly CodeToAttach[]): void;
+  attachToChat(code: readonly CodeToAttach[]): void;
   /** Whether the chat panel is showing this session, and so its receipts. */
   ownsSession(session: string): boolean;
 }
@@ -27,9 +26,7 @@ export function registerWebviews(host: Host): Webviews {
   }
 
   function withChat(use: (panel: ChatPanel) => Promise<void>): void {
-    (chat ?? adopt(createChatPanel()))
-      .then(use)
-      .catch((error: unknown) => vscode.window.showErrorMessage(`The chat did not open. ${messageOf(error)}`));
+    void host.attempt(() => (chat ?? adopt(createChatPanel())).then(use));
   }
 
   const registrations = vscode.Disposable.from(

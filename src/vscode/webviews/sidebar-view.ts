@@ -42,7 +42,7 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
       case 'command':
         return host.runCommand(request.command);
       case 'switch':
-        return switchQuietly(host, request.command);
+        return host.attempt(async () => (await host.core()).runCommand(request.command));
       case 'fix':
         await host.fix(request.fix);
         return refresh();
@@ -65,12 +65,4 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
   );
   view.onDidDispose(() => void subscriptions.dispose());
-}
-
-async function switchQuietly(host: Host, command: string): Promise<void> {
-  try {
-    await (await host.core()).runCommand(command);
-  } catch (error) {
-    await host.present({ lines: [{ style: 'text', text: problemOf(error).message }] });
-  }
 }

@@ -91,7 +91,7 @@ export function App(): VNode {
           onDraft={setDraft}
           context={context}
           isRunning={running !== undefined}
-          evidence={chat?.entries.findLast(({ evidence }) => evidence)?.evidence}
+          evidence={chat?.entries.findLast(({ prompts }) => prompts)?.prompts?.at(-1)}
           onSend={(text) => leaveFor({ type: 'send', text })}
         >
           <Chips chips={chips} request={request} />
@@ -134,5 +134,5 @@ function IncognitoBadge(): VNode {
 function announcement(entry: ChatEntry | undefined): string {
   if (entry?.status === 'running') return entry.progress ?? 'Sunwell is answering.';
   if (entry?.status === 'stopped') return 'Stopped.';
-  return entry?.result?.lines[0]?.text ?? (entry?.evidence ? entry.reply : '');
+  return entry?.result?.lines[0]?.text ?? (entry?.prompts ? entry.reply : '');
 }

@@ -17,6 +17,7 @@ export interface EntryProps {
 
 export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
   const { key, status, error } = entry;
+  const routingReason = entry.prompts?.at(-1)?.routingReason;
   const retry = (): void => void ask({ type: 'retry', key });
   return (
     <article class="entry" tabIndex={-1} aria-busy={status === 'running'} data-status={status}>
@@ -26,9 +27,7 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
       </p>
       <h2 class="screen-reader-only">Sunwell</h2>
       {entry.newMode && <Note icon="arrow-swap" text={`Switched to ${modeTitle(entry.newMode).toLowerCase()}`} />}
-      {entry.evidence?.routingReason && (
-        <Note icon="git-branch" text={`Chose ${entry.model}: ${entry.evidence.routingReason}`} />
-      )}
+      {routingReason && <Note icon="git-branch" text={`Chose ${entry.model}: ${routingReason}`} />}
       {entry.warnings.map(({ message, fix }, index) => (
         <Notice key={message} severity="warning" message={message}>
           {fix && <Button label={fix.label} onClick={() => ask({ type: 'fix-warning', key, index })} />}
@@ -56,7 +55,7 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
         </Notice>
       )}
       {error && (
-        <Notice severity="error" message={[entry.errorLead, error.message].filter(Boolean).join(' ')}>
+        <Notice severity="error" message={error.message}>
           {error.fix && (
             <Button look="primary" label={error.fix.label} onClick={() => ask({ type: 'fix-error', key })} />
           )}
@@ -72,7 +71,8 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
 }
 
 function Footer({ entry, onRetry }: { entry: ChatEntry; onRetry?: () => void }): VNode {
-  const { evidence, prompts = [], model, reply } = entry;
+  const { prompts = [], model, reply } = entry;
+  const evidence = prompts.at(-1);
   return (
     <div class="reply-footer small muted">
       {evidence && <EvidenceView last={evidence} prompts={prompts} />}

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { SCOPE_NAMES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
 import type { SuggestionRow } from '../../protocol/views';
 import { Button } from '../shared/buttons';
 import { act } from './host';

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { type Scope, SCOPE_NAMES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
+import type { Scope } from '../../base/vocabulary';
 import type { MemoryQuery, MemoryRow } from '../../protocol/views';
 import type { SidebarUpdate } from '../../protocol/webview-sidebar';
 import { IconButton } from '../shared/buttons';
