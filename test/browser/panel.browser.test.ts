@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
-import { afterFailure, reload, runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
+import { beforeEach, expect, it } from 'vitest';
+import { afterFailure, reload, runCommand, screenshot, webviewFrame } from '../support/workbench';
 import {
   auditInEveryTheme,
   button,
@@ -18,7 +18,7 @@ import {
   statusOf,
   textOf,
 } from '../webview/driving';
-import { startScriptedModels } from '../webview/scripted-models';
+import { endlessReply, failingReply, scriptedWorkbench } from '../webview/scripted-workbench';
 
 const RICH_REPLY = `## Retrying a request
 
@@ -40,7 +40,8 @@ async function retry(call: () => Promise<string>, tries = 3) {
 
 const USUAL_SETTINGS = { 'sunwell.learning.approveFirst': undefined, 'sunwell.routing.fastModel': undefined };
 
-let models, workbench, page, panel;
+const { ollama, script, workbench, page } = await scriptedWorkbench();
+let panel = await openPanel(page);
 const box = () => panel.getByLabel('Message', { exact: true });
 
 async function reloadWith(settings) {
@@ -49,34 +50,17 @@ async function reloadWith(settings) {
   panel = await webviewFrame(page, '.composer select');
 }
 
-beforeAll(async () => {
-  models = await startScriptedModels();
-  workbench = await startWorkbench({
-    settings: {
-      'sunwell.host': models.host,
-      'sunwell.model': 'small',
-      'sunwell.extractionModel': 'small',
-      'workbench.secondarySideBar.defaultVisibility': 'hidden',
-    },
-  });
-  page = await workbench.open('project');
-  panel = await openPanel(page);
-});
 beforeEach(() => newChat(panel));
 afterFailure(
   () => page,
   async () => {
-    models.script.length = 0;
+    script.length = 0;
     await workbench.setSettings(USUAL_SETTINGS);
     await reload(page);
     panel = await openPanel(page);
     for (const name of ['Mode', 'Model']) await panel.getByRole('combobox', { name, exact: true }).selectOption('');
   },
 );
-afterAll(async () => {
-  await workbench?.stop();
-  models?.stop();
-});
 
 it('opens with the focus in the message box, and starts a draft without sending it', async () => {
   await eventually(() => isFocused(box())).toBe(true);
@@ -112,7 +96,7 @@ it('locks a mode and lets go of it in the picker', async () => {
 });
 
 it('shows a reply as it streams, stops it, and answers again', async () => {
-  models.script.push({ text: 'Half of an ', isEndless: true }, { text: 'A whole answer.' });
+  script.push(endlessReply('Half of an '), 'A whole answer.');
   const entry = await send(panel, 'How do I sort a list?');
   await textOf(entry.locator('.markdown')).toBe('Half of an');
   await button(panel, 'Stop').click();
@@ -122,9 +106,9 @@ it('shows a reply as it streams, stops it, and answers again', async () => {
 });
 
 it('keeps a question whose reply failed, and answers it once, with one button', async () => {
-  models.script.push({ error: 'out of memory' }, { text: 'Use a map.' });
+  script.push(failingReply('out of memory'), 'Use a map.');
   const entry = await say(panel, 'How do I count words?');
-  await textOf(entry.getByRole('alert')).toContain('out of memory');
+  await textOf(entry.getByRole('alert')).toMatch(/^That didn't work\. .*out of memory/);
   await screenshot(page, 'panel-error');
   await box().fill('A draft for later');
   await entry.locator('.notice button').click();
@@ -191,7 +175,8 @@ it('marks a hosted model, and tells it nothing until the user consents', async (
   await picker.selectOption('big:cloud');
   await textOf(panel.locator('.composer .badge')).toBe('hosted');
   const entry = await say(panel, 'When do backups run?');
-  expect(models.questions.at(-1)).toEqual({ model: 'big:cloud', content: expect.not.stringContaining('Sundays') });
+  expect(ollama.chats().at(-1).model).toBe('big:cloud');
+  expect(JSON.stringify(ollama.chats().at(-1))).not.toContain('Sundays');
   await entry.locator('.notice button').click();
   await confirm(page, 'Allow');
   await countOf(entry.locator('.notice')).toBe(0);
@@ -213,17 +198,17 @@ it("runs a result's choices and its question", async () => {
 });
 
 it('keeps markup and command links as text, in a message, a reply and a receipt', async () => {
-  const markup = '<b>bold</b> <img src="cat.png"> [run](command:workbench.action.terminal.new)';
-  models.script.push({ text: `${markup} ![cat](https://example.com/cat.png)` });
+  const markup = '<b>bold</b> <img src="cat.png"> $(zap) </attached> [run](command:sunwell.showLog)';
+  script.push(`${markup} ![cat](${ollama.host}/cat.png)`);
   await textOf((await say(panel, markup)).locator('.markdown')).toContain(markup);
   await textOf((await say(panel, `/remember ${markup}`)).locator('.receipt')).toContain(markup);
-  expect(await panel.locator('.log :is(b, img, a[href^=command])').count()).toBe(0);
+  expect(await panel.locator('.log :is(b, img, .codicon-zap, a[href^=command])').count()).toBe(0);
   await button(panel.locator('.entry').last(), 'Undo').click();
 });
 
 it('takes what is forgotten off the screen', async () => {
   await say(panel, '/remember The staging server is called Basalt');
-  models.script.push({ text: 'It is called Basalt.' });
+  script.push('It is called Basalt.');
   await say(panel, 'What is the staging server called?');
   await send(panel, '/forget Basalt');
   await textOf(panel.locator('.entry').last()).toContain('Forgot 1 fact');
@@ -244,7 +229,7 @@ it('shows an incognito chat as one, and comes back from a reload without it', as
 
 it('copies code, and inserts it where the cursor was', async () => {
   const code = 'echo "$1 ${HOME}"';
-  models.script.push({ text: `\`\`\`sh\n${code}\n\`\`\`` });
+  script.push(`\`\`\`sh\n${code}\n\`\`\``);
   const entry = await say(panel, 'Print the first argument');
   await button(entry, 'Insert at cursor').click();
   await textOf(entry.locator('.notice')).toContain('Open a file');
@@ -277,7 +262,7 @@ it("shows nothing of one user's chat once the sidebar switches to another", asyn
 it('is accessible in every theme, and fits in 250 pixels', async () => {
   await openSidebar(page);
   await say(panel, 'Show me the code first, please, in every answer');
-  models.script.push({ text: RICH_REPLY });
+  script.push(RICH_REPLY);
   const entry = await say(panel, 'How do I retry a request when deploys go out?');
   await textOf(entry.locator('.hljs-keyword').first()).toBe('async');
   await auditInEveryTheme(workbench, panel, 'panel');

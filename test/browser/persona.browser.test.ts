@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { writeFile } from 'atomically';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { DAY } from '../../src/base/time';
 import { editJson, EXCHANGES } from '../persona/support';
-import { screenshot, startWorkbench } from '../support/workbench';
+import { screenshot } from '../support/workbench';
+import { pick } from '../vscode/chat-view';
 import {
   auditInEveryTheme,
   button,
@@ -16,13 +17,13 @@ import {
   resizeSidebar,
   textOf,
 } from '../webview/driving';
-import { startScriptedModels } from '../webview/scripted-models';
+import { scriptedWorkbench } from '../webview/scripted-workbench';
 
-let models, workbench, page, sidebar;
+const { workbench, page } = await scriptedWorkbench();
+const sidebar = await openSidebar(page);
 const section = (name) => sidebar.getByRole('region', { name, exact: true });
 const row = (name, text) => section(name).locator('.row:visible', { hasText: text });
 const toggle = (name) => section(name).locator('h2 button').press('Enter');
-const choose = (name) => page.locator('.quick-input-widget .monaco-list-row', { hasText: name }).first().click();
 
 async function fill(name, text) {
   await sidebar.getByRole('textbox', { name, exact: true }).fill(text);
@@ -62,23 +63,8 @@ async function addPastChats() {
 }
 
 beforeAll(async () => {
-  models = await startScriptedModels();
-  workbench = await startWorkbench({
-    settings: {
-      'sunwell.host': models.host,
-      'sunwell.model': 'small',
-      'sunwell.extractionModel': 'small',
-      'workbench.secondarySideBar.defaultVisibility': 'hidden',
-    },
-  });
-  page = await workbench.open('project');
   await page.setViewportSize({ width: 900, height: 1150 });
-  sidebar = await openSidebar(page);
   for (const name of ['How I answer you', 'Memories', 'Changes', 'Persona']) await toggle(name);
-});
-afterAll(async () => {
-  await workbench?.stop();
-  models?.stop();
 });
 
 it('says what the agenda and the persona will hold', async () => {
@@ -98,7 +84,7 @@ it('keeps an agenda', async () => {
   await button(goal, 'Next action').click();
   await fill('What comes next', 'write the parser');
   await button(goal, 'Priority').click();
-  await choose('high');
+  await pick(page, 'high');
   await textOf(goal).toMatch(/<b>importer<\/b>[^]*Next: write the parser[^]*high priority/);
   await button(goal, 'Done').click();
   await button(goal, 'Reopen').click();
@@ -119,7 +105,7 @@ it('changes the soul only after a diff is accepted', async () => {
   await button(sidebar, 'Review the change').click();
   await page.locator('.monaco-diff-editor').waitFor();
   await screenshot(page, 'persona-proposal');
-  await choose('Accept');
+  await pick(page, 'Accept');
   await countOf(section('Persona').locator('.proposal')).toBe(0);
   expect(readFileSync(join(workbench.globalStorage, 'SOUL.md'), 'utf8')).toContain('Give the reason');
 });

@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { testHost } from '../support/ollama-server';
-import { afterFailure, reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { beforeEach, describe, expect, it } from 'vitest';
+import { afterFailure, reload, runCommand, screenshot } from '../support/workbench';
 import { answer, choosePath } from '../vscode/chat-view';
+import { expectAsText, MARKUP } from '../vscode/markup';
 import {
   auditInEveryTheme,
   button,
@@ -18,14 +18,13 @@ import {
   seriousViolations,
   textOf,
 } from '../webview/driving';
-import { startScriptedModels } from '../webview/scripted-models';
+import { scriptedWorkbench } from '../webview/scripted-workbench';
 import { fact, seed, userFolder, wish } from '../webview/seed';
 
-const MODEL = 'smollm2:135m';
 const WHILE_EMPTY = 'says what will appear while it is empty';
-const MARKUP = '<b>bold</b> <img src="cat.png"> [run](command:workbench.action.terminal.new)';
 
-let models, workbench, page, sidebar;
+const { workbench, page } = await scriptedWorkbench();
+let sidebar = await openSidebar(page);
 const section = (name) => sidebar.getByRole('region', { name, exact: true });
 const row = (name, text) => section(name).locator('.row:visible', { hasText: text });
 const trait = (text) => row('How I answer you', text);
@@ -67,19 +66,6 @@ async function reloadWith(settings) {
   sidebar = await openSidebar(page);
 }
 
-beforeAll(async () => {
-  models = await startScriptedModels();
-  workbench = await startWorkbench({
-    settings: {
-      'sunwell.host': testHost(),
-      'sunwell.model': MODEL,
-      'sunwell.extractionModel': MODEL,
-      'workbench.secondarySideBar.defaultVisibility': 'hidden',
-    },
-  });
-  page = await workbench.open('project');
-  sidebar = await openSidebar(page);
-});
 afterFailure(
   () => page,
   async () => {
@@ -92,10 +78,6 @@ afterFailure(
 // The first test needs the store empty.
 let learned;
 beforeEach(({ task }) => (task.name === WHILE_EMPTY ? undefined : (learned ??= learnAboutDana())));
-afterAll(async () => {
-  await workbench?.stop();
-  models?.stop();
-});
 
 it(WHILE_EMPTY, async () => {
   await textOf(guide()).toContain('Nothing yet');
@@ -170,8 +152,11 @@ describe('how I answer you', () => {
 
   it('adds, edits and removes a mode, and shows a refusal in the form', async () => {
     await button(sidebar, 'Add a mode').click();
-    await field('Name').fill('Incident');
+    await field('Name').fill('$(zap) [run](command:x)');
     await field('Prompt').fill('Give the next command to run.');
+    await button(sidebar, 'Save').click();
+    await textOf(sidebar.getByRole('form').getByRole('alert')).toMatch(/letters/);
+    await field('Name').fill('Incident');
     await field('Trigger').fill('(outage');
     await button(sidebar, 'Save').click();
     await textOf(sidebar.getByRole('form').getByRole('alert')).toMatch(/regular expression/i);
@@ -196,8 +181,7 @@ describe('memories', () => {
     await button(sidebar, 'Add a memory').click();
     await field('New memory').fill(MARKUP);
     await page.keyboard.press('Enter');
-    await memory(MARKUP).waitFor();
-    expect(await sidebar.locator('main :is(b, img, a)').count()).toBe(0);
+    await expectAsText(memory(MARKUP));
 
     const texts = section('Memories').locator('.row-text');
     const all = await texts.count();
@@ -257,7 +241,7 @@ it('switches to another user, who sees nothing of the first', async () => {
 });
 
 it("fixes a problem with its button, and revokes a destination's consent", async () => {
-  await reloadWith({ 'sunwell.host': models.host, 'sunwell.model': 'small', 'sunwell.extractionModel': 'big:cloud' });
+  await reloadWith({ 'sunwell.extractionModel': 'big:cloud' });
   await sidebar.locator('.header .notice button').click();
   await confirm(page, 'Allow');
   await countOf(sidebar.locator('.header .notice')).toBe(0);
@@ -284,8 +268,7 @@ it('exports, erases and imports 10,000 facts, of which it draws one page', async
   await confirm(page, /erase everything/);
   await textOf(section('Memories')).toContain('Nothing yet');
 
-  // Embedding 10,000 facts would hold up the Ollama that all tests share.
-  await reloadWith({ 'sunwell.host': models.host, 'sunwell.model': 'small', 'sunwell.extractionModel': 'small' });
+  await reloadWith({ 'sunwell.extractionModel': 'small' });
   const list = join(workbench.globalStorage, '..', 'facts.txt');
   await writeFile(
     list,

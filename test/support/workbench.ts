@@ -20,7 +20,7 @@ export interface Workbench {
 }
 
 // Generous, because it only ends a hang.
-const WAIT_MS = 120_000;
+export const WAIT_MS = 120_000;
 
 const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
@@ -92,15 +92,21 @@ export async function runCommand(page: Page, title: string): Promise<void> {
   await row.click();
 }
 
+const chatInput = (page: Page) => page.locator('.interactive-input-part .monaco-editor').first();
+
 /** Sends a message in VS Code's own Chat view. Start it with `@sunwell` to reach the participant. */
 export async function sendToChatView(page: Page, text: string): Promise<void> {
-  const input = page.locator('.interactive-input-part .monaco-editor').first();
-  if (!(await input.isVisible())) await runCommand(page, 'Chat: Open Chat');
+  if (!(await chatInput(page).isVisible())) await runCommand(page, 'Chat: Open Chat');
   // The picker says "Auto" until a model is registered, and a message sent before then never reaches a participant.
   const picker = page.locator('.interactive-input-part [aria-label^="Pick Model"]');
   await picker.and(page.locator(':not([aria-label$=", Auto"])')).first().waitFor({ state: 'attached' });
+  await typeInChatView(page, text);
+}
+
+/** Sends a message in the open Chat view, whatever its picker says. */
+export async function typeInChatView(page: Page, text: string): Promise<void> {
   // Not a click, since a notification may lie over it.
-  await input.locator('.native-edit-context').focus();
+  await chatInput(page).locator('.native-edit-context').focus();
   // The view fills in the last participant by itself.
   await page.keyboard.press('ControlOrMeta+A');
   await page.keyboard.insertText(text);
@@ -136,7 +142,7 @@ export function afterFailure(currentPage: () => Page, recover: () => Promise<unk
   });
 }
 
-async function workbenchReady(page: Page): Promise<void> {
+export async function workbenchReady(page: Page): Promise<void> {
   // The workbench sets this mark once every extension's contributions are registered.
   await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
 }

@@ -1,7 +1,7 @@
 // Reads and drives VS Code's own Chat view, its notifications and its quick input.
 import type { Page } from 'playwright-core';
 import { vi } from 'vitest';
-import { runCommand, screenshot, sendToChatView } from '../support/workbench';
+import { runCommand, sendToChatView, WAIT_MS } from '../support/workbench';
 
 export const lastReply = (page: Page) =>
   page.locator('.interactive-list [data-last-element=true] .interactive-response');
@@ -18,7 +18,7 @@ export async function ask(page: Page, text: string) {
   if (await page.locator('.notification-list-item').first().isVisible()) await clearNotifications(page);
   const before = await newest();
   await sendToChatView(page, `@sunwell ${text}`);
-  await vi.waitUntil(async () => ![before, undefined].includes(await newest()), { timeout: 120_000 });
+  await vi.waitUntil(async () => ![before, undefined].includes(await newest()), { timeout: WAIT_MS });
   return finishedReply(page);
 }
 
@@ -68,11 +68,20 @@ export async function pick(page: Page, label: string | RegExp) {
   await page.locator('.quick-input-widget .monaco-list-row').filter({ hasText: label }).first().click();
 }
 
+/** Goes through the open menu and its submenus. */
+export async function chooseInMenu(page: Page, ...labels: string[]) {
+  for (const name of labels) {
+    const item = page.getByRole('menuitem', { name, exact: true });
+    await item.hover();
+    await item.press('Enter');
+  }
+}
+
 /** Answers the file dialog with this title. */
 export async function choosePath(page: Page, title: string | RegExp, path: string) {
   const dialog = page.locator('.quick-input-widget').filter({ hasText: title });
   // It puts in a path of its own once it has read its first folder.
-  await vi.waitUntil(() => dialog.locator('input[type=text]').inputValue(), { timeout: 120_000 });
+  await vi.waitUntil(() => dialog.locator('input[type=text]').inputValue(), { timeout: WAIT_MS });
   await dialog.locator('.monaco-list-row').first().waitFor();
   await dialog.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
   // It ignores Enter while it reads the folder that was typed.
@@ -85,17 +94,13 @@ export async function choosePath(page: Page, title: string | RegExp, path: strin
         .catch(() => {});
       await dialog.waitFor({ state: 'hidden', timeout: 2000 });
     },
-    { timeout: 120_000 },
+    { timeout: WAIT_MS },
   );
 }
 
 /** Answers the input box that shows `prompt`. */
 export async function answer(page: Page, prompt: string | RegExp, text: string) {
-  const input = page.locator('.quick-input-widget').filter({ hasText: prompt }).locator('input[type=text]');
+  const input = page.locator('.quick-input-widget').filter({ hasText: prompt }).locator('.quick-input-box input');
   await input.fill(text);
   await input.press('Enter');
-}
-
-export async function pictureOfFailure(page: Page, task) {
-  if (task.result?.state === 'fail') console.log(await screenshot(page, `failed-${task.id}`));
 }

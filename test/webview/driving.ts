@@ -1,12 +1,9 @@
 import axe from 'axe-core';
 import type { Frame, Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
-import { runCommand, screenshot, webviewFrame, type Workbench } from '../support/workbench';
+import { runCommand, screenshot, WAIT_MS, webviewFrame, type Workbench, workbenchReady } from '../support/workbench';
 
-/** Only ends a hang. */
-const PATIENCE = { timeout: 120_000, interval: 100 };
-
-export const eventually = (read) => expect.poll(read, PATIENCE);
+export const eventually = (read) => expect.poll(read, { timeout: WAIT_MS, interval: 100 });
 export const textOf = (locator: Locator) => eventually(async () => (await locator.allInnerTexts()).join('\n'));
 export const countOf = (locator: Locator) => eventually(() => locator.count());
 export const button = (within: Frame | Locator, name: string) => within.getByRole('button', { name, exact: true });
@@ -25,7 +22,7 @@ export async function openSidebar(page: Page): Promise<Frame> {
 /** Reloads as a user does. Unlike the browser's own reload, this waits until the editor has saved its layout. */
 export async function reloadWindow(page: Page): Promise<void> {
   await Promise.all([page.waitForEvent('load'), runCommand(page, 'Developer: Reload Window')]);
-  await page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
+  await workbenchReady(page);
 }
 
 /** Sends a message, and gives its entry. */
