@@ -163,6 +163,7 @@ test('an import goes on after an interruption, in the queueing and in the learni
 
 test.each([
   ['claude.json', '"human"', '"hu man"', 'unknown author "hu man"'],
+  ['claude.json', '"I use fish"', 'null', 'no text that can be read'],
   ['chatgpt.json', /"user"/g, '"usr"', 'unknown author "usr"'],
   ['chatgpt.json', '"I work at Norvik"', '7', 'no text that can be read'],
   ['chatgpt.json', '"audio_transcription"', '"audio"', 'no text that can be read'],

@@ -46,7 +46,7 @@ type Written = { id?: string | null; text: string; atMs?: number } | { flaw: str
 const NO_TEXT = { flaw: 'a message of yours has no text that can be read' };
 
 function unlessKnown(author: string, others: readonly string[]): Written[] {
-  if (others.includes(author.toLowerCase())) return [];
+  if (others.some((other) => is(author, other))) return [];
   return [{ flaw: `a message has the unknown author "${shorten(oneLine(author), 30)}"` }];
 }
 
@@ -64,7 +64,7 @@ const time = z
   .nullish();
 const words = z.string().nullish();
 const flag = z.boolean().nullish();
-const is = (value: string | null | undefined, word: string): boolean => value?.toLowerCase() === word;
+const is = (value: string | null | undefined, word: string): boolean => value?.trim().toLowerCase() === word;
 
 const chatGptMessageSchema = z.object({
   id: words,
@@ -135,8 +135,9 @@ function fromClaude(chat: z.infer<typeof claudeSchema>): Written[] {
     if (!is(sender, 'human')) return unlessKnown(sender, ['assistant']);
     const blocks = (content ?? []).flatMap((block) => (is(block.type, 'text') && block.text) || []);
     const said = blocks.join('\n') || text;
-    // An empty text is that of a message with only an attachment.
-    if (!said && (typeof said !== 'string' || content?.some((block) => block.text))) return [NO_TEXT];
+    // With an empty text and no such block, it had only an attachment.
+    const hasWords = content?.some((block) => block.text || (is(block.type, 'text') && block.text !== ''));
+    if (!said && (hasWords || typeof said !== 'string')) return [NO_TEXT];
     return [{ id: uuid, text: said, atMs: created_at ?? chat.created_at ?? undefined }];
   });
 }

@@ -16,9 +16,11 @@ export function readFactList(path: string, text: string): string[] {
       throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has more.`);
     try {
       if (/[\0\uFFFD]/.test(line)) throw refusal('It is not UTF-8 text. Save the file as UTF-8.');
+      // Tidying the spaces in a line of many megabytes would take long, only to refuse it.
+      if (line.length > LIMITS.messageBytes) throw refusal(`A fact can have ${LIMITS.factCharacters} characters.`);
       facts.push(factText(line));
     } catch (error) {
-      const number = text.slice(0, index).split(/\r\n?|\n/).length;
+      const number = text.slice(0, index).replace(/[^\r\n]+|\r(?=\n)/g, '').length + 1;
       throw refusal(`${path}, line ${number}: ${messageOf(error)} Nothing was imported.`);
     }
   }

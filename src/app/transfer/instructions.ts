@@ -5,6 +5,7 @@ import { defineModes } from '../../identity/modes';
 import { resolveStyle } from '../../identity/style';
 import { currentIdentity } from '../../learning/current-identity';
 import { byImportance, type Fact } from '../../memory/fact';
+import { STYLE_HEADING } from '../assistants/marked-block';
 import type { Person } from '../person';
 import { readInstructionFile, replaceInstructionFile } from './instruction-file';
 import { findBlock, linesOf, withBlock } from './marked-block';
@@ -81,7 +82,7 @@ async function styleSections(person: Person): Promise<string[]> {
     const isOwn = mode.isCustomised || traits.some((trait) => trait.mode === name);
     return isOwn && text ? `### In ${asPlainText(name)}\n\n${text}` : [];
   });
-  return sections.length > 0 ? ['## User Interaction Style', ...sections] : [];
+  return sections.length > 0 ? [STYLE_HEADING, ...sections] : [];
 }
 
 async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Promise<string[]> {
