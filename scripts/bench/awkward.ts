@@ -9,7 +9,6 @@ import { redact } from '../../src/base/redaction';
 import { namesIn, terms } from '../../src/base/terms';
 import { sentences } from '../../src/base/text';
 import { estimateTokens } from '../../src/base/tokens';
-import { detectLanguage } from '../../src/learning/language';
 import { ownProse } from '../../src/learning/own-prose';
 import { forgetRequest, isOffTheRecord } from '../../src/learning/plain-commands';
 import { inferObservations } from '../../src/learning/signals';
@@ -30,7 +29,6 @@ const FUNCTIONS: Record<string, Work> = {
   names: (text) => namesIn(text),
   sentences,
   'token estimate': estimateTokens,
-  language: detectLanguage,
   'plain commands': (text) => [forgetRequest(text), isOffTheRecord(ownProse(text))],
   signals: (text) => inferObservations(ownProse(text), { followsReply: true }),
 };
