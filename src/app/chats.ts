@@ -1,3 +1,4 @@
+import type { Problem } from '../base/problem';
 import type { Mode } from '../base/vocabulary';
 import { SESSION_IDLE_MS } from '../conversation/mode-choice';
 import type { Evidence } from '../protocol/evidence';
@@ -10,6 +11,7 @@ export class Chats {
   last: { session: string; mode: Mode; isLocked: boolean } | undefined;
   /** In memory only: a stored prompt would be one more place for forgetting to reach. */
   private readonly evidence = new Map<string, { requests: readonly Evidence[]; forgettings: number }>();
+  private readonly toldOfSoul = new Set<string>();
   private readonly idleTimers = new Map<string, NodeJS.Timeout>();
 
   constructor(private readonly onEnd: (session: string) => void) {}
@@ -33,7 +35,16 @@ export class Chats {
     this.idleTimers.delete(session);
     if (this.last?.session === session) this.last = undefined;
     this.evidence.delete(session);
+    this.toldOfSoul.delete(session);
     this.onEnd(session);
+  }
+
+  /** A project's SOUL.md that waits for approval is worth one notice a chat. Any other problem is worth one each time. */
+  isRepeatedNotice(session: string, { fix }: Problem): boolean {
+    if (fix?.kind !== 'command' || fix.command !== '/soul') return false;
+    const isRepeated = this.toldOfSoul.has(session);
+    this.toldOfSoul.add(session);
+    return isRepeated;
   }
 
   noteEvidence(session: string, requests: readonly Evidence[], forgettings: number): void {

@@ -69,6 +69,7 @@ async function* answer(person: Person, request: ReplyRequest, signal: AbortSigna
   const forgettings = await person.knowledge.forgettings().catch(() => NaN);
   let requests: Evidence[] = [];
   for await (const event of reply(person, request, signal)) {
+    if (event.type === 'warning' && person.chats.isRepeatedNotice(request.session, event.problem)) continue;
     if (event.type === 'prompt')
       person.chats.noteEvidence(request.session, (requests = [...requests, event.evidence]), forgettings);
     if (event.type === 'accepted') {

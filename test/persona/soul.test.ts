@@ -43,6 +43,9 @@ test("a project's soul needs trust, and approval of each content", async () => {
 
   window.settings.isTrusted = true;
   expect(await hello()).toMatchObject({ system: DEFAULT_SOUL.text, warnings: [{ fix: { command: '/soul' } }] });
+  expect((await hello()).warnings).toEqual([]);
+  window.newChat();
+  expect((await hello()).warnings).toHaveLength(1);
   const approval = await offer();
   await window.say(approval);
   expect(await hello()).toMatchObject({ system: 'You are Aria.', warnings: [] });
