@@ -45,14 +45,17 @@ export class PhraseFinder {
 
   /** Leaves out texts that have no terms, which every text would match. */
   phrases(texts: readonly string[]): Phrase[] {
-    return texts.map((text) => this.hashesOf(text)).filter((phrase) => phrase.length > 0);
+    return texts
+      .map((text) => this.hashesOf(terms(text).length > 0 ? terms(text) : stopWordNames(text)))
+      .filter((phrase) => phrase.length > 0);
   }
 
   has(text: string, phrases: readonly Phrase[]): boolean {
     if (phrases.length === 0) return false;
     // "feedMilo" and "milo2" hold the name too.
     const split = text.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\p{N})/gu, ' ');
-    const present = new Set(this.hashesOf(split === text ? text : `${text} ${split}`));
+    const whole = split === text ? text : `${text} ${split}`;
+    const present = new Set(this.hashesOf([...terms(whole), ...stopWordNames(whole)]));
     return phrases.some((phrase) => phrase.every((hash) => present.has(hash)));
   }
 
@@ -64,11 +67,18 @@ export class PhraseFinder {
     return kept.length === all.length ? text : kept.join('').trim();
   }
 
-  private hashesOf(text: string): string[] {
-    return terms(text).map((term) => {
+  private hashesOf(all: readonly string[]): string[] {
+    return all.map((term) => {
       const hash = this.hashes.get(term) ?? derivedId(this.salt, term);
       this.hashes.set(term, hash);
       return hash;
     });
   }
+}
+
+/** Names that `terms` takes for stop words. "Will it build?" and "Don't" name nobody. */
+function stopWordNames(text: string): string[] {
+  return (
+    text.match(/\b(?:Will|May|Don)\b(?!['’]t| (?:I|we|you|he|she|it|they|th(?:e|is|at|ese|ere)|my|an?|do|be)\b)/g) ?? []
+  );
 }

@@ -39,3 +39,12 @@ test("removing one's own prompt for a built-in mode leaves the window locked in 
   await window.act({ type: 'remove-mode', name: 'brainstorm' });
   expect(window.modeStatus()).toEqual({ name: 'brainstorm', isLocked: true });
 });
+
+test('/forget erases such a name outright when it has its capital, and leaves the everyday word', async () => {
+  const { window, storage } = await setUp();
+  await window.say('/remember Will is my manager');
+  await window.say('Ask Will about the rota. Will it build? It will fail.');
+  expect(await said(window, '/forget Will')).toMatch(/Forgot 1 fact/);
+  expect([filesWith(storage, 'manager'), filesWith(storage, 'rota')]).toEqual([[], []]);
+  expect(filesWith(storage, 'Will it build? It will fail.')).toHaveLength(1);
+});
