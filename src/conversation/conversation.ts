@@ -2,7 +2,6 @@ import type { Mode } from '../base/vocabulary';
 import type { Triggers } from '../identity/modes';
 import type { Services } from '../learning/services';
 import type { Session } from '../memory/session';
-import type { SoulFiles } from '../persona/soul-files';
 import type { Project } from '../project/project';
 import type { TurnInput } from '../protocol/events';
 import type { Script } from './answering';
@@ -10,7 +9,6 @@ import type { Script } from './answering';
 export interface Conversation extends Services {
   triggers: Triggers;
   project: Project;
-  souls: SoulFiles;
   /** `session` is the chat before the message that is being answered. */
   grounding(session: Session): Promise<Grounding>;
 }
