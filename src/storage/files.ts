@@ -1,12 +1,15 @@
 import { watchFile, unwatchFile } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { writeFile } from 'atomically';
 import { messageOf, SunwellError } from '../base/problem';
 import { decode } from '../base/text';
+import { originalOf } from './claims';
+import { checkLocks, claimOn, withLock, writeProblem } from './locks';
 
 /** Memories are nobody else's business on a shared machine. */
-export const PRIVATE_FILE = 0o600;
-export const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FILE = 0o600;
 
 export function fileProblem(path: string, cause: string): SunwellError {
   return new SunwellError({
@@ -38,15 +41,19 @@ export async function readText(path: string, maxBytes = Infinity): Promise<strin
   return bytes && decode(bytes);
 }
 
-/** Atomic: a reader, or a crash, sees the old content or the new. */
+/** Atomic: a reader, or a crash, sees the old content or the new. The caller holds the lock on `path`. */
 export async function writeText(path: string, text: string): Promise<void> {
-  await writeFile(path, text, { mode: PRIVATE_FILE }).catch((error: unknown) => {
-    throw fileProblem(path, `it could not be written (${messageOf(error)}).`);
+  // As a stream: given a string, the library takes a short write for a whole one, and a full disk would cut the file off.
+  const content = Readable.from(text);
+  const options = { mode: PRIVATE_FILE, tmpCreate: claimOn(path)?.copyOf, tmpCreated: checkLocks };
+  await writeFile(path, content, options).catch((error: unknown) => {
+    throw writeProblem(path, error);
   });
 }
 
 export async function createIfMissing(path: string, text: string): Promise<void> {
-  if (!(await stampOf(path))) await writeText(path, text);
+  if (await stampOf(path)) return;
+  await withLock(path, async () => (await stampOf(path)) ?? writeText(path, text));
 }
 
 export async function listFolder(path: string): Promise<string[]> {
@@ -55,6 +62,16 @@ export async function listFolder(path: string): Promise<string[]> {
 
 export async function remove(path: string): Promise<void> {
   await rm(path, { recursive: true, force: true });
+}
+
+/** Removes each file under its lock, so that no change which is under way writes it back. */
+export async function emptyFolder(folder: string, kept: readonly string[]): Promise<void> {
+  for (const entry of (await unlessMissing(folder, readdir(folder, { withFileTypes: true }))) ?? []) {
+    const path = join(folder, entry.name);
+    if (kept.includes(path) || entry.name.endsWith('.lock')) continue;
+    if (entry.isDirectory()) await emptyFolder(path, kept);
+    else await withLock(join(folder, originalOf(entry.name) ?? entry.name), () => remove(path));
+  }
 }
 
 /** Reports changes by any process. It polls, because watching misses files that are replaced or not there yet. */

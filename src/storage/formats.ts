@@ -3,6 +3,7 @@ import { type Document, parse, parseDocument } from 'yaml';
 import { LIMITS } from '../base/limits';
 import { messageOf } from '../base/problem';
 import { fileProblem } from './files';
+import { refuseEmpty } from './validation';
 
 export interface Format {
   maxBytes: number;
@@ -29,7 +30,7 @@ export const YAML_FORMAT: Format = {
 };
 
 export function parseFile(path: string, text: string, format: Format): unknown {
-  if (!text.trim()) throw fileProblem(path, 'it is empty. Restore it, or delete it to start afresh.');
+  refuseEmpty(path, text);
   try {
     return format.parse(text);
   } catch (error) {

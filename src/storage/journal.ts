@@ -1,9 +1,9 @@
-import { open } from 'node:fs/promises';
+import { constants, open, truncate } from 'node:fs/promises';
 import { z } from 'zod';
 import { messageOf } from '../base/problem';
-import { fileProblem, PRIVATE_FILE, readText, stampOf, writeText } from './files';
-import { withLock } from './locks';
-import { refuseNewerVersion, validate } from './validation';
+import { fileProblem, readText, stampOf, writeText } from './files';
+import { checkLocks, hasLostALock, withLock, writeProblem } from './locks';
+import { refuseEmpty, refuseNewerVersion, validate } from './validation';
 
 const VERSION = 1;
 const headerSchema = z.object({ version: z.literal(VERSION) });
@@ -11,7 +11,7 @@ const HEADER = `${JSON.stringify({ version: VERSION })}\n`;
 
 /** A JSON Lines file that grows at its end. Its first line holds the format's version. */
 export class Journal<T> {
-  private cached?: { signature: string; records: readonly T[] };
+  private cached?: { signature: string } & Content<T>;
 
   constructor(
     readonly path: string,
@@ -20,27 +20,24 @@ export class Journal<T> {
 
   /** Gives the very same array for as long as the file is unchanged. */
   async read(): Promise<readonly T[]> {
-    const stamp = await stampOf(this.path);
-    if (!stamp) return [];
-    if (stamp.signature === this.cached?.signature) return this.cached.records;
-    const records = this.parse((await readText(this.path)) ?? '');
-    this.cached = { signature: stamp.signature, records };
-    return records;
+    return (await this.content())?.records ?? [];
   }
 
   append(...records: T[]): Promise<void> {
     return withLock(this.path, async () => {
       // Reading first leaves a damaged or newer file untouched.
-      const earlier = await this.read();
-      const size = (await stampOf(this.path))?.bytes;
-      if (!size) return writeText(this.path, HEADER + print(records));
-      try {
-        await appendLines(this.path, size, print(records));
-      } catch (error) {
-        throw fileProblem(this.path, `it could not be written (${messageOf(error)}).`);
-      }
+      const earlier = await this.content();
+      if (!earlier) return writeText(this.path, HEADER + print(records));
+      await appendWhole(this.path, (earlier.ending === 'newline' ? '' : '\n') + print(records)).catch(
+        (error: unknown) => {
+          throw writeProblem(this.path, error);
+        },
+      );
+      if (earlier.ending === 'torn') reportTorn(this.path);
       const stamp = await stampOf(this.path);
-      this.cached = stamp && { signature: stamp.signature, records: [...earlier, ...records] };
+      // With the lock lost, the stamp may be that of another's write.
+      if (stamp && !hasLostALock())
+        this.cached = { signature: stamp.signature, records: [...earlier.records, ...records], ending: 'newline' };
     });
   }
 
@@ -54,20 +51,76 @@ export class Journal<T> {
     });
   }
 
-  private parse(text: string): T[] {
-    if (!text) return [];
-    const [header, ...rest] = text.split('\n').flatMap((line, index) => parseLine(this.path, line, index + 1));
-    refuseNewerVersion(this.path, header, VERSION);
-    validate(this.path, headerSchema, header);
-    return rest.map((data) => validate(this.path, this.schema, data));
+  private async content(): Promise<Content<T> | undefined> {
+    const stamp = await stampOf(this.path);
+    if (!stamp) return undefined;
+    if (stamp.signature === this.cached?.signature) return this.cached;
+    const text = await readText(this.path);
+    if (text === undefined) return undefined;
+    this.cached = { signature: stamp.signature, ...parse(this.path, text, this.schema) };
+    return this.cached;
   }
 }
 
-async function appendLines(path: string, size: number, lines: string): Promise<void> {
-  const file = await open(path, 'a+', PRIVATE_FILE);
+const tornLineListeners = new Set<(message: string) => void>();
+
+/** Told once for each torn line, when the next record is added. Until then it may be a write that is under way. */
+export function onTornLine(listener: (message: string) => void): () => void {
+  tornLineListeners.add(listener);
+  return () => tornLineListeners.delete(listener);
+}
+
+function reportTorn(path: string): void {
+  for (const listener of tornLineListeners)
+    listener(`${path}: its last line was cut short, as by a crash, and is skipped. The other lines are intact.`);
+}
+
+interface Content<T> {
+  records: readonly T[];
+  ending: 'newline' | 'record' | 'torn';
+}
+
+function parse<T>(path: string, text: string, schema: z.ZodType<T>): Content<T> {
+  refuseEmpty(path, text);
+  const lines = text.split('\n').map((line, index) => ({ number: index + 1, data: parseLine(path, line, index + 1) }));
+  const [header, ...rest] = lines.filter(({ data }) => data !== BLANK && data !== TORN);
+  if (!header) throw fileProblem(path, 'it is damaged (its first line is cut short). Sunwell has left it untouched.');
+  refuseNewerVersion(path, header.data, VERSION);
+  validate(path, headerSchema, header.data, header.number);
+  return {
+    records: rest.map(({ data, number }) => validate(path, schema, data, number)),
+    ending: text.endsWith('\n') ? 'newline' : lines.at(-1)?.data === TORN ? 'torn' : 'record',
+  };
+}
+
+const BLANK = Symbol('blank');
+/** A crash, before anyone was told that it was saved, leaves the start of a record, or zeros in place of its end. */
+const TORN = Symbol('torn');
+
+function parseLine(path: string, line: string, number: number): unknown {
+  if (!line.trim()) return BLANK;
+  const [written = ''] = line.trim().split('\0', 1);
   try {
-    const { buffer } = await file.read(Buffer.alloc(1), 0, 1, size - 1);
-    await file.appendFile(buffer.toString() === '\n' ? lines : `\n${lines}`);
+    return JSON.parse(written);
+  } catch (error) {
+    // The parser reads the start of a record to its end. A typo stops it sooner.
+    const stop = /^Unexpected end of JSON|^[^"]* at position (\d+)/.exec(messageOf(error));
+    if (/^(?:\{|$)/.test(written) && stop && Number(stop[1] ?? Infinity) >= written.length) return TORN;
+    throw fileProblem(path, `it is damaged (line ${number} is not JSON). Sunwell has left it untouched.`);
+  }
+}
+
+/** On a full disk, what part of the text was written is taken off again. */
+async function appendWhole(path: string, text: string): Promise<void> {
+  const file = await open(path, constants.O_WRONLY | constants.O_APPEND);
+  try {
+    const { size } = await file.stat();
+    checkLocks();
+    await file.appendFile(text).catch(async (error: unknown) => {
+      // A handle that appends cannot truncate on Windows.
+      await truncate(path, size).catch(() => undefined);
+      throw error;
+    });
   } finally {
     await file.close();
   }
@@ -75,16 +128,4 @@ async function appendLines(path: string, size: number, lines: string): Promise<v
 
 function print(records: readonly unknown[]): string {
   return records.map((record) => `${JSON.stringify(record)}\n`).join('');
-}
-
-/** A crash, before anyone was told that it was saved, leaves the start of a record, or zeros in its place. */
-const TORN_OR_BLANK = /^(?:[{\0]|\s*$)/;
-
-function parseLine(path: string, line: string, number: number): unknown[] {
-  try {
-    return [JSON.parse(line)];
-  } catch {
-    if (TORN_OR_BLANK.test(line)) return [];
-    throw fileProblem(path, `it is damaged (line ${number} is not JSON). Sunwell has left it untouched.`);
-  }
 }

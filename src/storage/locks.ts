@@ -1,28 +1,27 @@
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { lock, type LockOptions } from 'proper-lockfile';
-import { messageOf } from '../base/problem';
-import { fileProblem, listFolder, PRIVATE_FOLDER, remove } from './files';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { messageOf, SunwellError } from '../base/problem';
+import { type Claim, ignoring, originalOf, tryClaim } from './claims';
 
-/** A killed process's lock is taken over after this long; a live one keeps refreshing it. */
-export const STALE_LOCK_MS = 5000;
+/** About half a minute. Counted and not timed, so that a sleep does not use them up. */
+const MOST_ATTEMPTS = 1200;
 
 const queues = new Map<string, Promise<unknown>>();
+const held = new Map<string, Claim>();
 
 /** Runs `work` while no other caller, in any process, holds the lock on `path`. */
 export function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   // Callers in this process queue up here, which is fairer and faster than polling the lock.
   const result = (queues.get(path) ?? Promise.resolve()).then(async () => {
-    const release = await acquire(path, {
-      retries: 600,
-      factor: 1.3,
-      minTimeout: 5,
-      maxTimeout: 50,
-      randomize: true,
-    }).catch((error: unknown) => {
-      throw fileProblem(path, `it could not be locked for writing (${messageOf(error)}).`);
-    });
-    return work().finally(release);
+    const claim = await waitForClaim(path);
+    held.set(path, claim);
+    try {
+      return await work();
+    } finally {
+      held.delete(path);
+      await claim.release();
+    }
   });
   const settled = result.catch(() => undefined);
   queues.set(path, settled);
@@ -30,27 +29,51 @@ export function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Takes a long-lived lock without waiting. Gives the function that releases it, or nothing if another holds it. */
+/**
+ * Takes a long-lived lock without waiting. Gives the function that releases it, or nothing if another holds it.
+ * It only saves double work: no write is refused once it is lost.
+ */
 export async function tryLease(path: string): Promise<(() => Promise<void>) | undefined> {
-  try {
-    return await acquire(path, 0);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ELOCKED') return undefined;
-    throw fileProblem(path, `it could not be locked (${messageOf(error)}).`);
-  }
+  return (await claimOrExplain(path))?.release;
 }
 
-/** A crash in the middle of an atomic write leaves a copy of the file beside it, which no later write replaces. */
+/** A crash in the middle of an atomic write leaves a copy of the file beside it. */
 export async function removeAbandonedCopies(folder: string): Promise<void> {
-  for (const name of await listFolder(folder)) {
-    const original = /^(.+)\.tmp-[\da-f]{16}$/.exec(name)?.[1];
-    if (original) await withLock(join(folder, original), () => remove(join(folder, name)));
+  for (const name of (await readdir(folder).catch(ignoring('ENOENT'))) ?? []) {
+    const original = originalOf(name);
+    if (original) await withLock(join(folder, original), () => rm(join(folder, name), { force: true }));
   }
 }
 
-async function acquire(path: string, retries: LockOptions['retries']): Promise<() => Promise<void>> {
-  await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-  // A lock is lost when the machine sleeps. The default answer to that is an uncaught exception.
-  const release = await lock(path, { realpath: false, stale: STALE_LOCK_MS, retries, onCompromised: () => undefined });
-  return () => release().catch(() => undefined);
+export function claimOn(path: string): Claim | undefined {
+  return held.get(path);
+}
+
+/** True once this process has stalled for so long that another took over one of its locks. */
+export function hasLostALock(): boolean {
+  return [...held.values()].some((claim) => !claim.isHeld());
+}
+
+/** Comes right before each write: what was read or checked under a lost lock may no longer stand. */
+export function checkLocks(): void {
+  if (hasLostALock()) throw new Error('another window took over while this one was held up');
+}
+
+export function writeProblem(path: string, error: unknown): SunwellError {
+  return new SunwellError({ kind: 'storage', message: `${path}: it could not be written (${messageOf(error)}).` });
+}
+
+async function waitForClaim(path: string): Promise<Claim> {
+  for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+    const claim = await claimOrExplain(path);
+    if (claim) return claim;
+    await setTimeout(Math.random() * Math.min(50, 5 * attempt));
+  }
+  throw writeProblem(path, 'another window has kept it locked');
+}
+
+function claimOrExplain(path: string): Promise<Claim | undefined> {
+  return tryClaim(path).catch((error: unknown) => {
+    throw writeProblem(path, error);
+  });
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { readText, stampOf, writeText } from './files';
 import { type Format, JSON_FORMAT, parseFile } from './formats';
-import { withLock } from './locks';
+import { hasLostALock, withLock } from './locks';
 import { refuseNewerVersion, validate } from './validation';
 
 export interface FileKind<T extends { version: number }> {
@@ -44,7 +44,8 @@ export class StoredFile<T extends { version: number }> {
       const previous = this.format === JSON_FORMAT ? undefined : await readText(this.path);
       await writeText(this.path, this.format.print(after, previous));
       const stamp = await stampOf(this.path);
-      this.cached = stamp && { signature: stamp.signature, value: after };
+      // With the lock lost, the stamp may be that of another's write.
+      if (stamp && !hasLostALock()) this.cached = { signature: stamp.signature, value: after };
       return after;
     });
   }

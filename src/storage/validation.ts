@@ -1,13 +1,14 @@
 import type { z } from 'zod';
 import { fileProblem } from './files';
 
-export function validate<T>(path: string, schema: z.ZodType<T>, data: unknown): T {
+export function validate<T>(path: string, schema: z.ZodType<T>, data: unknown, line?: number): T {
   const result = schema.safeParse(data);
   if (result.success) return result.data;
   const issues = result.error.issues
     .slice(0, 3)
     .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
-  throw fileProblem(path, `it is not valid (${issues.join('; ')}). Sunwell has left it untouched.`);
+  const subject = line ? `line ${line}` : 'it';
+  throw fileProblem(path, `${subject} is not valid (${issues.join('; ')}). Sunwell has left it untouched.`);
 }
 
 export function refuseNewerVersion(path: string, data: unknown, supported: number): void {
@@ -15,4 +16,9 @@ export function refuseNewerVersion(path: string, data: unknown, supported: numbe
   if (typeof version === 'number' && version > supported) {
     throw fileProblem(path, `it has format version ${version}, and this Sunwell reads ${supported}. Update Sunwell.`);
   }
+}
+
+/** Every file is created whole, so an empty one has lost its content. */
+export function refuseEmpty(path: string, text: string): void {
+  if (!text.trim()) throw fileProblem(path, 'it is empty. Restore it, or delete it to start afresh.');
 }

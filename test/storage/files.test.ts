@@ -58,11 +58,26 @@ test.each(['{"n": 2, "text": "Mil', '\0\0\0\0'])(
   },
 );
 
+test('a record that is cut at any byte is torn, and no damage', async () => {
+  const log = journal();
+  const record = Buffer.from(JSON.stringify({ n: -1.5e-7, text: 'é "\u0001" }\n😀', all: [true, null, {}, []] }));
+  for (let length = 1; length < record.length; length++) {
+    writeFileSync(log.path, Buffer.concat([Buffer.from('{"version":1}\n{"n":1}\n'), record.subarray(0, length)]));
+    expect(await log.read()).toEqual([{ n: 1 }]);
+  }
+});
+
 test.each([
   ['{"version":2}\n{"n":1}\n', 'Update Sunwell'],
   ['{"n":1}\n{"n":2}\n', 'not valid'],
-  ['{"version":1}\n{"n":"one"}\n', 'not valid'],
+  ['{"version":1}\n\n{"n":"one"}\n', 'line 3 is not valid'],
   ['{"version":1}\n<<<<<<< mine\n', 'line 2 is not JSON'],
+  ['{"version":1}\n{"n" 1}\n{"n":2}\n', 'line 2 is not JSON'],
+  ['{"version":1}\n{"n":1}\n{"n":2,}', 'line 3 is not JSON'],
+  ['{"version":1}\n{"n":1}{"n":2}\n', 'line 2 is not JSON'],
+  ['{"version":1}\n{"n":x at position 99}\n', 'line 2 is not JSON'],
+  ['{"vers', 'first line is cut short'],
+  ['', 'it is empty'],
 ])('the journal %j is neither read nor written', async (content, reason) => {
   const log = journal();
   writeFileSync(log.path, content);
