@@ -3,7 +3,7 @@ import { watchFiles } from '../storage/files';
 import { finishForgetting } from './forgetting';
 import { openPerson, type Person, type Shared } from './person';
 
-/** Follows which user is active and which memory the project is linked to, in whichever window that changed. */
+/** Follows, in whichever window it changed, which user is active, and the project's link and isolation. */
 export class ActiveUser {
   private current?: { name: string; workspace: string; person: Promise<Person> };
   private stopWatching?: () => void;
@@ -11,17 +11,9 @@ export class ActiveUser {
   constructor(private readonly shared: Shared) {}
 
   async person(): Promise<Person> {
-    const { users, chats, workspaces } = this.shared;
-    const [{ active }, workspace] = await Promise.all([users.file.read(), workspaces.current()]);
-    if (this.current?.name === active && this.current.workspace === workspace) return this.current.person;
-    if (this.current) chats.resetModes();
-    const closing = this.closePerson();
-    const opening = { name: active, workspace, person: closing.then(() => openPerson(this.shared, active)) };
-    this.current = opening;
-    this.stopWatching ??= watchFiles([users.file.path], () => this.shared.emit({ type: 'state' }));
-    // A file that the user then repairs must get a second chance.
-    opening.person.catch(() => this.current === opening && (this.current = undefined));
-    return opening.person;
+    const person = await this.opened();
+    await person.knowledge.followIsolation();
+    return person;
   }
 
   /** The user, with any forgetting that a crash interrupted finished. */
@@ -36,6 +28,27 @@ export class ActiveUser {
   async close(): Promise<void> {
     this.stopWatching?.();
     await this.closePerson();
+  }
+
+  private async opened(): Promise<Person> {
+    const { users, chats, workspaces } = this.shared;
+    this.stopWatching ??= watchFiles([users.file.path, workspaces.path], () => this.shared.emit({ type: 'state' }));
+    const [{ active }, workspace] = await Promise.all([users.file.read(), workspaces.current()]);
+    if (this.current?.name === active && this.current.workspace === workspace) return this.current.person;
+    if (this.current) chats.resetModes();
+    const closing = this.closePerson();
+    const opening = { name: active, workspace, person: closing.then(() => this.open(active)) };
+    this.current = opening;
+    // A file that the user then repairs must get a second chance.
+    opening.person.catch(() => this.current === opening && (this.current = undefined));
+    return opening.person;
+  }
+
+  private async open(name: string): Promise<Person> {
+    const person = await openPerson(this.shared, name);
+    // A forgetting may change nothing but a chat's log, which another window has on show.
+    const stopWatching = watchFiles([person.knowledge.tombstones.path], () => this.shared.emit({ type: 'state' }));
+    return { ...person, close: () => (stopWatching(), person.close()) };
   }
 
   private async closePerson(): Promise<void> {

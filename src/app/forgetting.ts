@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { derivedId } from '../base/ids';
 import { problemOf, SunwellError } from '../base/problem';
 import { namesIn } from '../base/terms';
@@ -7,7 +6,7 @@ import { isFreeText } from '../identity/wording';
 import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import { PhraseFinder, type Tombstone } from '../memory/tombstones';
-import { listFolder, remove } from '../storage/files';
+import { emptyFolder } from '../storage/files';
 import type { Person } from './person';
 import { purge } from './purge';
 
@@ -101,20 +100,13 @@ async function purgeUnfinished(person: Person): Promise<void> {
 export async function eraseEverything(person: Person): Promise<void> {
   const { knowledge, privacyStore } = person;
   await knowledge.exclusively(async () => {
-    const countOne = (): Promise<unknown> =>
-      knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
-    await countOne();
+    await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1 }));
     await privacyStore.file.update((privacy) => ({ ...privacy, consents: [] }));
-    const kept = [knowledge.tombstones.path, privacyStore.file.path];
-    for (const folder of [
-      knowledge.folders.global,
-      ...(await person.everywhere()).map(({ folders }) => folders.workspace),
-    ]) {
-      const paths = (await listFolder(folder)).map((name) => join(folder, name));
-      for (const path of paths.filter((candidate) => !kept.includes(candidate) && !candidate.endsWith('.lock')))
-        await remove(path);
-    }
-    await countOne();
+    const workspaces = (await person.everywhere()).map(({ folders }) => folders.workspace);
+    for (const folder of [knowledge.folders.global, ...workspaces])
+      await emptyFolder(folder, [knowledge.tombstones.path, privacyStore.file.path]);
+    // Only now, so that a crash on the way does not cancel an earlier forgetting.
+    await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
   });
 }
 

@@ -18,6 +18,7 @@ import { ownSoulPath } from '../persona/soul-files';
 import { NO_PROJECT } from '../project/project';
 import type { Change } from '../protocol/events';
 import { createIfMissing } from '../storage/files';
+import { onTornLine } from '../storage/journal';
 import type { Access } from './access';
 import { act } from './actions';
 import { ActiveUser } from './active-user';
@@ -27,6 +28,7 @@ import { Chats } from './chats';
 import { runIfCommand } from './commands';
 import { dryRun } from './dry-run';
 import { checkExtraction } from './evaluation/check';
+import { Housekeeping } from './housekeeping';
 import type { Person, Shared } from './person';
 import { applyFix, chatModels, preload, setUp } from './setup';
 import { createTransfer } from './transfer';
@@ -35,6 +37,7 @@ import { Users } from './users';
 import { memoryPage } from './views/memories';
 import { blockedSidebar, sidebarOf } from './views/sidebar';
 import { sessionRows, transcriptOf } from './views/transcripts';
+import { ChatWithoutMemory } from './without-memory';
 import { Workspaces } from './workspaces';
 
 export { parseSettings } from '../base/settings';
@@ -59,16 +62,17 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       void settle();
     },
   );
-  const user = new ActiveUser(shared);
-  const following = (person: Person): Promise<Person> => person.knowledge.followIsolation().then(() => person);
-  const active = {
-    person: (): Promise<Person> => user.person().then(following),
-    ready: (): Promise<Person> => user.ready().then(following),
-  };
-  const logFailure = (error: unknown): void => ports.log(messageOf(error));
+  const active = new ActiveUser(shared);
+  const housekeeping = new Housekeeping(shared, closing.signal);
+  const withoutMemory = new ChatWithoutMemory(shared);
+  const stopListening = onTornLine((message) => ports.log(message));
+  const logFailure = (error: unknown): undefined => void ports.log(messageOf(error));
 
   async function settle(): Promise<void> {
-    if (!closing.signal.aborted) await active.ready().then(({ worker }) => worker.wake(), logFailure);
+    const person = closing.signal.aborted ? undefined : await active.ready().catch(logFailure);
+    if (!person) return;
+    await person.worker.wake();
+    await housekeeping.runIfDue();
   }
 
   /** Whatever changes the store also tells the views, and lets the worker follow up. */
@@ -85,8 +89,14 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
 
   return {
     newSession: () => shared.clock.newId(),
-    runTurn: (session, input, signal) =>
-      runTurn(active.person(), session, input, AbortSignal.any([signal, closing.signal])),
+    async *runTurn(session, input, stop) {
+      const signal = AbortSignal.any([stop, closing.signal]);
+      const opening = active.person();
+      const problem = await opening.then(() => undefined, problemOf);
+      yield* problem
+        ? withoutMemory.runTurn(problem, session, input, signal)
+        : runTurn(opening, session, input, signal);
+    },
     endSession: (session) => shared.chats.end(session),
     sessions: async () => sessionRows(await active.ready()),
     transcript: async (session) => transcriptOf(await active.ready(), session),
@@ -136,7 +146,8 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     async dispose() {
       closing.abort();
       shared.chats.dispose();
-      await Promise.all([user.close(), shared.tagger.dispose()]);
+      stopListening();
+      await Promise.all([active.close(), housekeeping.idle(), shared.tagger.dispose()]);
     },
   };
 }

@@ -36,6 +36,8 @@ export async function purge(knowledge: Knowledge, tombstone: Tombstone, now: Dat
   }
 
   const steps = [
+    // First, or a window that stalled in the middle of a commit could put its copy in place behind the purge.
+    ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),
     () =>
       facts.items.change((fact) => {
         if (items.has(fact.id) || mentions(`${fact.text} ${fact.gist ?? ''}`)) return undefined;
@@ -83,7 +85,6 @@ export async function purge(knowledge: Knowledge, tombstone: Tombstone, now: Dat
       ),
     () => identity.own.update((own) => unlessSame(own, cleanOwnWords(own, scrub))),
     () => sessions.rewrite((records, session) => cleanLog(records, session, tombstone, finder)),
-    ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),
   ];
   const failures: unknown[] = [];
   for (const step of steps) await step().catch((error: unknown) => failures.push(error));

@@ -34,6 +34,10 @@ export class Workspaces {
     this.proposed = workspace?.storage ?? `workspaces/${derivedId(this.key)}`;
   }
 
+  get path(): string {
+    return this.register.path;
+  }
+
   current(): Promise<string> {
     return this.folderOf(this.key);
   }
@@ -71,10 +75,9 @@ export class Workspaces {
     });
   }
 
+  /** The folder of each project's data, this project's first. */
   async all(): Promise<string[]> {
-    const current = await this.current();
-    const folders = Object.values((await this.register.read()).workspaces);
-    return [...new Set([current, ...folders.map((folder) => resolve(this.storage, folder))])];
+    return [await this.current(), ...(await this.others()).map(({ folder }) => folder)];
   }
 }
 

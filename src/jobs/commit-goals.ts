@@ -45,6 +45,8 @@ export async function commitGoals(
       touched: occasion,
       isSuggested: approvesFirst || undefined,
     }));
-  const added = await agenda.add('workspace', fresh);
+  await agenda.add('workspace', fresh);
+  // Not only the new ones: an attempt before a crash may have stored some, and given no receipt.
+  const added = (await agenda.items.all()).filter(({ set }) => set.turn === turn);
   return [...outcomes, ...added.map(({ id }): Outcome => ({ id, outcome: approvesFirst ? 'suggested' : 'saved' }))];
 }

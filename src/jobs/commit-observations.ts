@@ -39,12 +39,14 @@ export async function commitObservations(
         quote,
         isSuggested: isSure ? undefined : true,
       }));
-    const added = await identity.add(scope, stored);
-    outcomes.push(
-      ...added.map(({ id, isSuggested }): Outcome => ({ id, outcome: isSuggested ? 'suggested' : 'saved' })),
-    );
+    await identity.add(scope, stored);
+    // Not only the new ones: an attempt before a crash may have stored some, and given no receipt.
+    for (const { id } of stored) {
+      const kept = await identity.observations.find(id);
+      if (kept) outcomes.push({ id, outcome: kept.isSuggested ? 'suggested' : 'saved' });
+    }
   }
-  return outcomes;
+  return [...new Map(outcomes.map((outcome) => [outcome.id, outcome])).values()];
 }
 
 /** A trait's newer value wins by itself. Free wishes have no opposite value, so the tagger finds those that a statement ends. */

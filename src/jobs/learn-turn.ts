@@ -3,6 +3,7 @@ import { defineModes } from '../identity/modes';
 import { isFreeText } from '../identity/wording';
 import { extract, type Extraction, type Message } from '../learning/extraction';
 import { type Findings, InvalidAnswer } from '../learning/findings';
+import type { Knowledge } from '../learning/knowledge';
 import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse } from '../learning/own-prose';
 import { approvedEmbedder, learningModel, loadedTagger, type Services } from '../learning/services';
@@ -39,6 +40,7 @@ export async function learnTurn(
   const extraction = await extract(message, tagger, settings['learning.readWholeMessage']);
   const comparer = comparerFor(services, tagger, signal);
   const approvesFirst = settings['learning.approveFirst'];
+  let stage = turn.learned;
   // Goals need no model, so they go with the turn's first commit.
   // What the user was working towards in another assistant's chat is long over.
   let goals = turn.learned === 'nothing' &&
@@ -52,7 +54,12 @@ export async function learnTurn(
     if (findings.facts.length + findings.retractions.length > 0) signal.throwIfAborted();
     const outcomes = await knowledge.exclusively(async () => {
       if ((await knowledge.forgettings()) !== forgettings || (await services.privacy()).isPaused) return undefined;
-      const written = [...(await write()), ...(goals ? await commitGoals(knowledge, goals, turn) : [])];
+      const logged = (await knowledge.sessions.read(turn.session)).turns.find(({ id }) => id === turn.id);
+      // Another window has it, if this one lost its lease while it was asleep.
+      if (logged?.learned !== stage) return undefined;
+      const written = [...(await write()), ...(goals ? await commitGoals(knowledge, goals, turn) : [])].filter(
+        ({ id, outcome }) => !logged.outcomes.some((earlier) => earlier.id === id && earlier.outcome === outcome),
+      );
       goals = false;
       await knowledge.sessions.append(turn.session, {
         type: 'learned',
@@ -61,6 +68,7 @@ export async function learnTurn(
         notes: findings.notes,
         isFinal,
       });
+      stage = 'styles';
       return written;
     });
     for (const note of findings.notes) services.log(`Turn ${turn.id}: ${note}`);
@@ -187,7 +195,16 @@ async function plan(
     await knowledge.identity.observations.change((wish) =>
       ended.includes(wish.id) ? { ...wish, retiredBy: turn.id } : wish,
     );
-    outcomes.push(...[...retired, ...ended].map((id): Outcome => ({ id, outcome: 'retired' })));
+    outcomes.push(...(await retiredBy(knowledge, turn.id)).map((id): Outcome => ({ id, outcome: 'retired' })));
     return [...new Map(outcomes.map((outcome) => [outcome.id, outcome])).values()];
   };
+}
+
+/** Read from the store, since what an attempt before a crash retired is no longer among the turn's neighbours. */
+async function retiredBy({ facts, identity }: Knowledge, turn: string): Promise<string[]> {
+  const [allFacts, wishes] = await Promise.all([facts.items.all(), identity.observations.all()]);
+  return [
+    ...allFacts.filter(({ retired }) => retired?.turn === turn),
+    ...wishes.filter((wish) => wish.retiredBy === turn),
+  ].map(({ id }) => id);
 }

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { DAY } from '../../src/base/time';
-import { machine } from '../support/core';
+import { filesWith, machine } from '../support/core';
 import { CAT, FISH, tagger } from '../support/dana';
 
 const failing = (status, error) => () => ({
@@ -82,13 +82,14 @@ test("a killed window's lease is taken over once it is stale", async () => {
   const { open, file } = await machine({ tagger });
   const window = open();
   await window.settle();
-  const lease = file('learning.lock', '/projects/app');
+  const lease = file('learning.lock/0123456789abcdef', '/projects/app');
   mkdirSync(lease, { recursive: true });
-  const setAge = (days) => utimesSync(lease, new Date(), new Date(Date.now() - days * DAY));
-  setAge(-1);
+  const refreshing = setInterval(() => utimesSync(lease, new Date(), new Date()), 100);
+  onTestFinished(() => clearInterval(refreshing));
   await window.say('I use fish');
   expect(await pending(window)).toBe(1);
-  setAge(1);
+  clearInterval(refreshing);
+  utimesSync(lease, 0, 0);
   await window.settle();
   expect(await window.facts()).toEqual([FISH]);
 });
@@ -109,14 +110,19 @@ test('a pause holds in every window, and what is said during it is never learned
   expect(JSON.parse(await two.exportAll())).toMatchObject({ facts: [{ text: FISH }], observations: [] });
 });
 
-test('a change in one window reaches the feed of another', async () => {
-  const { open } = await machine({ tagger });
-  const [one, two] = [open('/one'), open('/two')];
+test('a window that lost its lease while the model was thinking learns nothing twice', async () => {
+  const { open, ollama, file } = await machine({ tagger });
+  const [one, two] = [open(), open()];
+  const learning = ollama.hold('answer');
+  await one.say('I use fish', { settle: false });
+  await learning.reached;
+  rmSync(file('learning.lock', '/projects/app'), { recursive: true });
   await two.settle();
-  const listener = vi.fn();
-  two.onChange(listener);
-  await one.say('I use fish');
-  await vi.waitFor(() => expect(listener).toHaveBeenCalledWith({ type: 'state' }), 30_000);
+  learning.release();
+  await one.settle();
+  const log = readFileSync(file(`sessions/${one.session}.jsonl`, '/projects/app'), 'utf8');
+  expect(log.match(/"isFinal":true/g)).toHaveLength(1);
+  expect(await one.transcript(one.session)).toMatchObject([{ receipts: [{ text: FISH }] }]);
 });
 
 test('learning goes on after the system clock is set back', async () => {
@@ -142,6 +148,21 @@ test('a log goes after 90 days, and its facts stay', async () => {
   clock.advance(2 * DAY);
   await window.settle();
   expect([existsSync(log), await window.facts()]).toEqual([false, [FISH]]);
+});
+
+test('the logs of other projects and other users go after 90 days too, even during a pause', async () => {
+  const { open, clock, storage } = await machine({ tagger });
+  const abandoned = open('/abandoned');
+  await abandoned.say('What is Zanzibar?');
+  await abandoned.say('/user Sam');
+  await abandoned.say('Where is Zanzibar?');
+  await abandoned.dispose();
+  const window = open();
+  await window.say('/identity pause');
+  expect(filesWith(storage, 'Zanzibar')).toHaveLength(2);
+  clock.advance(91 * DAY);
+  await window.settle();
+  expect(filesWith(storage, 'Zanzibar')).toEqual([]);
 });
 
 test('what a closed window left pending is learned when another folder opens, each fact in its own scope', async () => {

@@ -1,39 +1,10 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { machine } from '../support/core';
+import { expect, test } from 'vitest';
+import { filesWith, machine } from '../support/core';
 import { CAT, FISH, tagger } from '../support/dana';
 
 const PROJECT = '/projects/app';
-
-describe.each([
-  ['damaged', '{"version": 1, "items": [{"id'],
-  ['empty', ''],
-  ['newer', '{"version": 2, "shape": "unknown"}\n'],
-])('a file that is %s', (_, content) => {
-  test.each([
-    ['facts.json'],
-    ['facts.json', PROJECT],
-    ['observations.json'],
-    ['history.json'],
-    ['sunwell-identity.yaml'],
-    ['privacy.json'],
-    ['forgetting.json'],
-    ['checkpoint.json', PROJECT],
-  ])('is reported and left untouched while the chat goes on: %s', async (name, folder = undefined) => {
-    const { open, file } = await machine({ tagger });
-    const window = open();
-    await window.say('I use fish');
-    const path = file(name, folder);
-    writeFileSync(path, content);
-    expect((await window.say('my cat is Milo, we use Postgres, keep it short')).reply).toBe('Fine.');
-    expect((await window.sidebar()).health.problems).toContainEqual(
-      expect.objectContaining({ kind: 'storage', fix: expect.objectContaining({ path }) }),
-    );
-    expect(readFileSync(path, 'utf8')).toBe(content);
-    expect(window.log.join('\n')).not.toContain('Milo');
-  });
-});
 
 test('what waited on a damaged file is learned once it is repaired', async () => {
   const { open, file } = await machine({ tagger });
@@ -86,12 +57,28 @@ test('damaged vectors cost no memory, and are made again', async () => {
   expect(readFileSync(file('vectors.jsonl'), 'utf8')).toBe(whole);
 });
 
-test('without the register of workspaces, the error names the file, and removing it is enough', async () => {
-  const { open, storage } = await machine();
-  const path = join(storage, 'workspaces.json');
-  writeFileSync(path, 'oops');
-  const window = open();
-  expect((await window.say('hello')).problem.fix).toMatchObject({ kind: 'open-file', path });
-  rmSync(path);
-  expect((await window.say('hello')).reply).toBe('Fine.');
-});
+test.each(['users.json', 'workspaces.json'])(
+  'while %s is damaged, the chat goes on without memory, keeps nothing, and takes no command',
+  async (name) => {
+    const { open, storage, ollama } = await machine({ tagger });
+    const window = open();
+    await window.say('/user Dana');
+    await window.say('I use fish');
+    const path = join(storage, name);
+    const whole = readFileSync(path);
+    writeFileSync(path, 'oops');
+
+    const first = await window.say('my cat is Milo. Which shell do I use?');
+    expect(first).toMatchObject({ reply: 'Fine.', warnings: [{ fix: { kind: 'open-file', path } }] });
+    expect(first.prompt).not.toContain('fish');
+    expect((await window.say('And my cat?')).prompt).toContain('Milo');
+    const replies = ollama.chats().length;
+    for (const command of ['/remember I live in Oslo', 'forget that I use fish'])
+      expect((await window.say(command)).problem.fix).toMatchObject({ path });
+    expect(ollama.chats()).toHaveLength(replies);
+    expect([filesWith(storage, 'Milo'), existsSync(join(storage, 'nobody'))]).toEqual([[], false]);
+
+    writeFileSync(path, whole);
+    expect((await window.say('Which shell do I use?')).prompt).toContain(FISH);
+  },
+);

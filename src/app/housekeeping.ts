@@ -1,0 +1,47 @@
+import { messageOf } from '../base/problem';
+import { DAY } from '../base/time';
+import { SessionLogs } from '../memory/session-logs';
+import { removeAbandonedCopies } from '../storage/locks';
+import type { Shared } from './person';
+import { userFolder } from './users';
+
+/** Once a day, removes expired logs and what crashes left, also of users and projects that nobody opens any more. */
+export class Housekeeping {
+  private last?: { atMs: number; done: Promise<void> };
+
+  constructor(
+    private readonly shared: Shared,
+    private readonly closing: AbortSignal,
+  ) {}
+
+  /** Never rejects. */
+  runIfDue(): Promise<void> {
+    const atMs = this.shared.clock.now().getTime();
+    if (!this.last || Math.abs(atMs - this.last.atMs) >= DAY) this.last = { atMs, done: this.run().catch(this.note) };
+    return this.last.done;
+  }
+
+  async idle(): Promise<void> {
+    await this.last?.done;
+  }
+
+  private async run(): Promise<void> {
+    const { storage, users, workspaces, clock } = this.shared;
+    if (this.closing.aborted) return;
+    await removeAbandonedCopies(storage).catch(this.note);
+    for (const name of (await users.file.read()).all) {
+      await removeAbandonedCopies(userFolder(storage, name)).catch(this.note);
+      for (const workspace of await workspaces.all()) {
+        this.closing.throwIfAborted();
+        const folder = userFolder(workspace, name);
+        const logs = new SessionLogs(folder);
+        await logs.tidy(clock.now()).catch(this.note);
+        for (const each of [folder, logs.folder]) await removeAbandonedCopies(each).catch(this.note);
+      }
+    }
+  }
+
+  private readonly note = (error: unknown): void => {
+    if (!this.closing.aborted) this.shared.log(`Tidying is not finished: ${messageOf(error)}`);
+  };
+}
