@@ -1,12 +1,11 @@
-import { basename, join } from 'node:path';
-import { z } from 'zod';
+import { join } from 'node:path';
 import { LIMITS } from '../base/limits';
 import { type Problem, problemOf, refusal } from '../base/problem';
-import { DAY, oldestFirst } from '../base/time';
-import { listFolder, remove, stampOf } from '../storage/files';
+import { DAY, MINUTE, oldestFirst } from '../base/time';
+import { remove } from '../storage/files';
 import { Journal } from '../storage/journal';
 import { removeAbandonedCopies, withLock } from '../storage/locks';
-import { StoredFile } from '../storage/stored-file';
+import { type LogFile, LogIndex, logsIn } from './log-index';
 import {
   IMPORT_SESSION,
   isPending,
@@ -27,9 +26,7 @@ export function isIncognito(session: string): boolean {
 /** Such logs have a folder of their own, so that no list of chats, search for pending turns or tidying meets them. */
 export const IMPORTED_PREFIX = 'imported-';
 
-const checkpointSchema = z.object({ version: z.literal(1), settledBeforeMs: z.number() });
-/** File times can be this coarse. */
-const TIME_SLACK_MS = 2500;
+const TIDY_INTERVAL_MS = 60 * MINUTE;
 const MOST_OPEN_JOURNALS = 16;
 
 /** The logs of one user's chats in one workspace. They are also the queue of what is still to be learned. */
@@ -38,14 +35,13 @@ export class SessionLogs {
   private readonly importsFolder: string;
   private readonly journals = new Map<string, Journal<SessionRecord>>();
   private readonly incognito = new Map<string, SessionRecord[]>();
-  /** Logs last written before this time hold nothing pending, so that the search need not read them. */
-  private readonly checkpoint: StoredFile<z.infer<typeof checkpointSchema>>;
+  private readonly index: LogIndex;
+  private tidiedMs = 0;
 
   constructor(userFolder: string) {
     this.folder = join(userFolder, 'sessions');
     this.importsFolder = join(userFolder, 'imports');
-    const empty = { version: 1, settledBeforeMs: 0 } as const;
-    this.checkpoint = new StoredFile(join(userFolder, 'checkpoint.json'), { schema: checkpointSchema, empty });
+    this.index = new LogIndex(this.folder, join(userFolder, 'checkpoint.json'));
   }
 
   async read(id: string): Promise<Session> {
@@ -57,18 +53,19 @@ export class SessionLogs {
   }
 
   async append(id: string, ...records: SessionRecord[]): Promise<void> {
-    if (isIncognito(id)) this.incognito.set(id, [...(this.incognito.get(id) ?? []), ...records]);
-    else await this.journal(id).append(...records);
+    if (isIncognito(id)) return void this.incognito.set(id, [...(this.incognito.get(id) ?? []), ...records]);
+    const journal = this.journal(id);
+    await this.index.writing(id, () => journal.append(...records));
   }
 
   /** The ids of the stored chats, most recently written first. */
   async list(): Promise<string[]> {
-    return (await this.files()).sort((a, b) => b.modifiedMs - a.modifiedMs).map(({ id }) => id);
+    return (await this.index.all()).sort((a, b) => b.modifiedMs - a.modifiedMs).map(({ id }) => id);
   }
 
   /** When a chat was last written to, by the system's clock. */
   async lastWrittenMs(): Promise<number> {
-    return (await this.files()).reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0);
+    return (await this.index.all()).reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0);
   }
 
   /** The ids of the logs of imported turns, which sort by the date of their first. */
@@ -82,33 +79,20 @@ export class SessionLogs {
   }
 
   /** The turns of this workspace's own chats still to be learned, oldest first. A log that cannot be read is a problem, and holds up no other. */
-  async pending(): Promise<{ turns: Turn[]; problems: Problem[]; settledBeforeMs?: number }> {
-    // File times follow the system's clock. If that was set back, the checkpoint would hide every new log.
-    const systemTime = Date.now();
-    const checkpoint = await this.checkpoint.read();
-    const settledBeforeMs = checkpoint.settledBeforeMs > systemTime ? 0 : checkpoint.settledBeforeMs;
-    const recent = (await this.files()).filter(({ modifiedMs }) => modifiedMs >= settledBeforeMs);
-    const turns: Turn[] = [];
-    const problems: Problem[] = [];
-    for (const { id } of recent) {
-      try {
-        turns.push(...(await this.read(id)).turns.filter(isPending));
-      } catch (error) {
-        problems.push(problemOf(error));
-      }
-    }
-    const lastWritten = recent.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0);
-    const newest = Math.min(lastWritten, systemTime) - TIME_SLACK_MS;
-    const isSettled = turns.length + problems.length === 0 && newest > settledBeforeMs;
-    return { turns: turns.sort(oldestFirst), problems, settledBeforeMs: isSettled ? newest : undefined };
+  async pending(): Promise<{ turns: Turn[]; problems: Problem[] }> {
+    return this.pendingIn(await this.index.unsettled());
   }
 
-  /** Moves the checkpoint on, and removes the logs that are past their time. */
+  /** Now and then, moves the checkpoint on and removes the logs that are past their time. */
   async tidy(now: Date): Promise<void> {
-    const { settledBeforeMs } = await this.pending();
-    if (settledBeforeMs) await this.checkpoint.update((checkpoint) => ({ ...checkpoint, settledBeforeMs }));
+    const isDue = Math.abs(now.getTime() - this.tidiedMs) > TIDY_INTERVAL_MS;
+    if (!isDue && !(await this.index.isBehind())) return;
+    this.tidiedMs = now.getTime();
+    const unsettled = await this.index.unsettled({ afresh: true });
+    const { turns, problems } = await this.pendingIn(unsettled);
+    if (turns.length + problems.length === 0) await this.index.settle(unsettled);
     const oldestKept = now.getTime() - LIMITS.logDays * DAY;
-    for (const { id } of (await this.files()).filter(({ modifiedMs }) => modifiedMs < oldestKept)) {
+    for (const { id } of (await this.index.all()).filter(({ modifiedMs }) => modifiedMs < oldestKept)) {
       // A log that cannot be read is left untouched.
       const session = await this.read(id).catch(() => undefined);
       if (session?.turns.every(({ at }) => Date.parse(at) < oldestKept)) await remove(this.journal(id).path);
@@ -120,21 +104,26 @@ export class SessionLogs {
     for (const [id, records] of this.incognito) this.incognito.set(id, [...change(records, id)]);
     const failures: unknown[] = [];
     for (const id of [...(await logsIn(this.folder)), ...(await this.imports())]) {
-      await this.journal(id)
-        .rewrite((records) => change(records, id.startsWith(IMPORTED_PREFIX) ? IMPORT_SESSION : id))
+      const session = id.startsWith(IMPORTED_PREFIX) ? IMPORT_SESSION : id;
+      await this.index
+        .writing(id, () => this.journal(id).rewrite((records) => change(records, session)))
         .catch((error: unknown) => failures.push(error));
     }
     await removeAbandonedCopies(this.importsFolder);
     if (failures.length > 0) throw failures[0];
   }
 
-  private async files(): Promise<{ id: string; modifiedMs: number }[]> {
-    return Promise.all(
-      (await logsIn(this.folder)).map(async (id) => ({
-        id,
-        modifiedMs: (await stampOf(join(this.folder, `${id}.jsonl`)))?.modifiedMs ?? 0,
-      })),
-    );
+  private async pendingIn(logs: readonly LogFile[]): Promise<{ turns: Turn[]; problems: Problem[] }> {
+    const turns: Turn[] = [];
+    const problems: Problem[] = [];
+    for (const { id } of logs) {
+      try {
+        turns.push(...(await this.read(id)).turns.filter(isPending));
+      } catch (error) {
+        problems.push(problemOf(error));
+      }
+    }
+    return { turns: turns.sort(oldestFirst), problems };
   }
 
   private journal(id: string): Journal<SessionRecord> {
@@ -147,10 +136,4 @@ export class SessionLogs {
     if (leastRecent && this.journals.size > MOST_OPEN_JOURNALS) this.journals.delete(leastRecent);
     return journal;
   }
-}
-
-async function logsIn(folder: string): Promise<string[]> {
-  return (await listFolder(folder))
-    .filter((name) => /^[\w-]+\.jsonl$/.test(name))
-    .map((name) => basename(name, '.jsonl'));
 }

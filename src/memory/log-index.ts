@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { MINUTE } from '../base/time';
+import { listFolder, stampOf } from '../storage/files';
+import { StoredFile } from '../storage/stored-file';
+
+export interface LogFile {
+  id: string;
+  modifiedMs: number;
+}
+
+/** Logs last written before this time are settled: they hold nothing pending. */
+const checkpointSchema = z.object({ version: z.literal(1), settledBeforeMs: z.number() });
+type Checkpoint = z.infer<typeof checkpointSchema>;
+const NO_CHECKPOINT: Checkpoint = { version: 1, settledBeforeMs: 0 };
+
+const EXTENSION = '.jsonl';
+/** File times can be this coarse. */
+const TIME_SLACK_MS = 2500;
+/** Moving the checkpoint costs every window a look at every log, so it waits for this much to pass. */
+const MOST_UNSETTLED = { logs: 8, ms: 60 * MINUTE };
+
+/**
+ * When each chat's log was last written. A settled log is looked at once, so that a turn's cost does not grow with
+ * their number. Whoever writes to one also rewrites the checkpoint, which makes every window look again.
+ */
+export class LogIndex {
+  private readonly checkpoint: StoredFile<Checkpoint>;
+  private settled?: { under: Checkpoint; logs: Map<string, LogFile> };
+
+  constructor(
+    private readonly folder: string,
+    checkpointPath: string,
+  ) {
+    this.checkpoint = new StoredFile(checkpointPath, { schema: checkpointSchema, empty: NO_CHECKPOINT });
+  }
+
+  /** Needs no checkpoint, so a damaged one hides no chat. */
+  async all(): Promise<LogFile[]> {
+    return this.logsUnder(await this.checkpoint.read().catch(() => NO_CHECKPOINT));
+  }
+
+  /** The logs that may hold something pending. `afresh` also finds one that was edited, or whose writer was killed. */
+  async unsettled({ afresh = false } = {}): Promise<LogFile[]> {
+    const checkpoint = await this.checkpoint.read();
+    const boundary = boundaryOf(checkpoint);
+    return (await this.logsUnder(checkpoint, afresh)).filter(({ modifiedMs }) => modifiedMs >= boundary);
+  }
+
+  async isBehind(): Promise<boolean> {
+    const logs = await this.unsettled();
+    const lag = boundaryAfter(logs) - boundaryOf(await this.checkpoint.read());
+    return lag > (logs.length > MOST_UNSETTLED.logs ? 0 : MOST_UNSETTLED.ms);
+  }
+
+  /** Moves the checkpoint past these logs, which are all the unsettled ones and were found to hold nothing pending. */
+  async settle(logs: readonly LogFile[]): Promise<void> {
+    const settledBeforeMs = boundaryAfter(logs);
+    if (settledBeforeMs <= boundaryOf(await this.checkpoint.read())) return;
+    await this.checkpoint.update((checkpoint) => ({ ...checkpoint, settledBeforeMs }));
+  }
+
+  /** Runs a write to a log, and tells every window if that log was settled. */
+  async writing(id: string, write: () => Promise<void>): Promise<void> {
+    const before = await this.look(id);
+    await write();
+    // What was written stands, and the search for pending turns reports a checkpoint that is damaged.
+    await this.reopen(id, this.settled?.logs.get(id) ?? before).catch(() => (this.settled = undefined));
+  }
+
+  private async reopen(id: string, before: LogFile | undefined): Promise<void> {
+    if (!before || before.modifiedMs >= boundaryOf(await this.checkpoint.read())) return;
+    if ((await this.look(id))?.modifiedMs !== before.modifiedMs) await this.checkpoint.update((same) => ({ ...same }));
+  }
+
+  private async logsUnder(checkpoint: Checkpoint, afresh = false): Promise<LogFile[]> {
+    const known = !afresh && this.settled?.under === checkpoint ? this.settled.logs : new Map<string, LogFile>();
+    const ids = await logsIn(this.folder);
+    const looked = await Promise.all(ids.filter((id) => !known.has(id)).map((id) => this.look(id)));
+    const logs = [...ids.map((id) => known.get(id)), ...looked].filter((log) => log !== undefined);
+    const boundary = boundaryOf(checkpoint);
+    const settled = logs.filter(({ modifiedMs }) => modifiedMs < boundary);
+    this.settled = { under: checkpoint, logs: new Map(settled.map((log) => [log.id, log])) };
+    return logs;
+  }
+
+  private async look(id: string): Promise<LogFile | undefined> {
+    const stamp = await stampOf(join(this.folder, id + EXTENSION));
+    return stamp && { id, modifiedMs: stamp.modifiedMs };
+  }
+}
+
+export async function logsIn(folder: string): Promise<string[]> {
+  return (await listFolder(folder))
+    .filter((name) => /^[\w-]+\.jsonl$/.test(name))
+    .map((name) => name.slice(0, -EXTENSION.length));
+}
+
+/** File times follow the system's clock. If that was set back, the checkpoint would hide every new log. */
+function boundaryOf({ settledBeforeMs }: Checkpoint): number {
+  return settledBeforeMs > Date.now() ? 0 : settledBeforeMs;
+}
+
+function boundaryAfter(logs: readonly LogFile[]): number {
+  const lastWritten = logs.reduce((latest, { modifiedMs }) => Math.max(latest, modifiedMs), 0);
+  return Math.min(lastWritten, Date.now()) - TIME_SLACK_MS;
+}
