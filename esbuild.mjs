@@ -3,6 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
+import { compactNgrams } from './scripts/compact-ngrams.mjs';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
 process.chdir(import.meta.dirname);
@@ -60,14 +61,14 @@ const TARGETS = {
     supported: { 'dynamic-import': false },
     plugins: [lazyCore, lazyZod],
   },
-  core: { ...node, entryPoints: { core: 'src/app/index.ts' } },
+  core: { ...node, entryPoints: { core: 'src/app/index.ts' }, plugins: [compactNgrams] },
   // esbuild marks a file that starts with a shebang as executable.
   cli: {
     ...node,
     entryPoints: { cli: 'src/cli/main.ts', 'mcp-server': 'src/cli/mcp-server.ts' },
     banner: { js: '#!/usr/bin/env node' },
     supported: { 'dynamic-import': false },
-    plugins: [lazyMcp],
+    plugins: [lazyMcp, compactNgrams],
   },
   worker: { ...node, entryPoints: { 'tagger-worker': 'src/models/tagger/worker.ts' }, plugins: [taggerRuntime] },
   chat: { ...browser, entryPoints: { chat: 'src/webview/chat/main.tsx' }, outdir: 'dist/webview' },

@@ -17,67 +17,76 @@ const LENGTH_WEIGHT = 0.7;
 const FLOOR = 0.5;
 const PREFIX_WEIGHT = 0.3;
 
-type TermCounts = ReadonlyMap<string, number>;
-
 /**
  * Stemmed full-text search. Fusing needs every fact's score, and search libraries build an object for each match, which
  * at 10,000 facts takes longer than all the rest of recall.
  */
 export class KeywordIndex {
   private facts: readonly Fact[] = [];
-  private counts: TermCounts[] = [];
-  private positionsOf = new Map<string, number[]>();
-  private meanLength = 0;
+  /** Each term is stored once, and facts hold its number. */
+  private readonly numberOf = new Map<string, number>();
   /** Stemming is the slow part, so a change to one fact does not repeat it for all. */
-  private countsOfText = new Map<string, TermCounts>();
+  private termsOfText = new Map<string, number[]>();
+  // By a fact's position: its terms with their repeats, and how many differ.
+  private termsAt: number[][] = [];
+  private lengths = new Uint16Array();
+  private meanLength = 0;
+  private positionsOf = new Map<number, number[]>();
 
   search(facts: readonly Fact[], query: string, { prefix = false } = {}): KeywordMatches {
     this.follow(facts);
-    const { counts } = this;
+    const { termsAt, numberOf } = this;
     const wanted = [...new Set(terms(query))].slice(0, MOST_QUERY_TERMS);
     const scores = new Float64Array(facts.length);
     for (const term of wanted) this.addScores(scores, term, 1);
-    for (const term of prefix ? this.positionsOf.keys() : []) {
+    for (const term of prefix ? numberOf.keys() : []) {
       if (wanted.some((start) => term !== start && term.startsWith(start))) this.addScores(scores, term, PREFIX_WEIGHT);
     }
-    return { scores, sharedTerms: (position) => wanted.filter((term) => counts[position]?.has(term)) };
+    return {
+      scores,
+      sharedTerms: (position) => wanted.filter((term) => termsAt[position]?.includes(numberOf.get(term) ?? -1)),
+    };
   }
 
   follow(facts: readonly Fact[]): void {
     if (facts === this.facts) return;
-    const known = this.countsOfText;
+    const known = this.termsOfText;
     this.facts = facts;
-    this.countsOfText = new Map();
+    this.termsOfText = new Map();
     this.positionsOf = new Map();
-    this.counts = facts.map((fact, position) => {
+    this.lengths = new Uint16Array(facts.length);
+    this.termsAt = facts.map((fact, position) => {
       const text = searchableText(fact);
-      const counts = known.get(text) ?? countTerms(text);
-      this.countsOfText.set(text, counts);
-      for (const term of counts.keys()) {
-        if (!this.positionsOf.get(term)?.push(position)) this.positionsOf.set(term, [position]);
+      const numbers = known.get(text) ?? terms(text).map((term) => this.number(term));
+      this.termsOfText.set(text, numbers);
+      const distinct = new Set(numbers);
+      this.lengths[position] = distinct.size;
+      for (const number of distinct) {
+        if (!this.positionsOf.get(number)?.push(position)) this.positionsOf.set(number, [position]);
       }
-      return counts;
+      return numbers;
     });
-    this.meanLength = this.counts.reduce((sum, { size }) => sum + size, 0) / facts.length;
+    this.meanLength = this.lengths.reduce((sum, length) => sum + length, 0) / facts.length;
+  }
+
+  private number(term: string): number {
+    const number = this.numberOf.get(term) ?? this.numberOf.size;
+    this.numberOf.set(term, number);
+    return number;
   }
 
   private addScores(scores: Float64Array, term: string, weight: number): void {
-    const positions = this.positionsOf.get(term) ?? [];
+    const number = this.numberOf.get(term) ?? -1;
+    const positions = this.positionsOf.get(number) ?? [];
     const rarity = Math.log(1 + (scores.length - positions.length + 0.5) / (positions.length + 0.5));
     for (const position of positions) {
-      const counts = this.counts[position] as TermCounts;
-      const times = counts.get(term) ?? 0;
-      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * counts.size) / this.meanLength;
+      let times = 0;
+      for (const other of this.termsAt[position] as number[]) if (other === number) times++;
+      const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * (this.lengths[position] as number)) / this.meanLength;
       const fit = FLOOR + (times * (SATURATION + 1)) / (times + SATURATION * length);
       scores[position] = (scores[position] ?? 0) + weight * rarity * fit;
     }
   }
-}
-
-function countTerms(text: string): TermCounts {
-  const counts = new Map<string, number>();
-  for (const term of terms(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return counts;
 }
 
 /** What people call a topic when they ask about it: "which editor?" should find "User uses Helix". */
@@ -92,6 +101,6 @@ const TOPIC_WORDS: Partial<Record<Topic, string>> = {
   pet: 'pet',
 };
 
-function searchableText({ text, gist = '', topic }: Fact): string {
-  return `${text} ${gist} ${TOPIC_WORDS[topic] ?? ''}`;
+function searchableText({ text, gist, topic }: Fact): string {
+  return [text, gist, TOPIC_WORDS[topic]].filter(Boolean).join(' ');
 }

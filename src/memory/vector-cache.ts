@@ -14,12 +14,22 @@ export interface Vector {
   scale: number;
 }
 
+/** Bytes that a file holds as Base64, so that memory need not hold both forms. */
+class StoredBytes extends Int8Array {
+  toJSON(): string {
+    return Buffer.from(this).toString('base64');
+  }
+}
+
 const recordSchema = z.object({
   id: z.string(),
   model: z.string(),
   crc: z.number(),
   scale: z.number(),
-  values: z.base64(),
+  values: z.base64().transform((text): Int8Array => {
+    const { buffer, byteOffset, length } = Buffer.from(text, 'base64');
+    return new StoredBytes(buffer, byteOffset, length);
+  }),
 });
 type VectorRecord = z.infer<typeof recordSchema>;
 
@@ -49,7 +59,7 @@ export class VectorCache {
     );
     const vectors = facts.map(({ id, text }) => {
       const record = records.get(id);
-      return record?.crc === crc32(text) ? unpack(record) : undefined;
+      return record?.crc === crc32(text) ? record : undefined;
     });
     this.aligned = { inputs, vectors };
     return vectors;
@@ -91,11 +101,6 @@ export class VectorCache {
 
 function pack({ id, text }: Fact, model: string, vector: number[]): VectorRecord {
   const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
-  const values = Int8Array.from(vector, (value) => Math.round(value / scale));
-  return { id, model, crc: crc32(text), scale, values: Buffer.from(values.buffer).toString('base64') };
-}
-
-function unpack({ values, scale }: VectorRecord): Vector {
-  const bytes = Buffer.from(values, 'base64');
-  return { values: new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length), scale };
+  const values = StoredBytes.from(vector, (value) => Math.round(value / scale));
+  return { id, model, crc: crc32(text), scale, values };
 }
