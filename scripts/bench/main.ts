@@ -1,9 +1,12 @@
 // Usage: npm run bench -- [NAME...] [--host URL] [--model NAME] [--extraction-model NAME] [--facts N] [--verbose]
 import { parseArgs } from 'node:util';
+import { benchAwkward } from './awkward';
 import { benchChat } from './chat';
 import { benchImport } from './import';
 import { benchInterruptions } from './interruptions';
+import { benchMemory } from './memory';
 import { benchRecall } from './recall';
+import { benchYear } from './year';
 
 export interface BenchOptions {
   host?: string;
@@ -19,6 +22,9 @@ const BENCHMARKS = new Map([
   ['chat', benchChat],
   ['interruptions', benchInterruptions],
   ['import', benchImport],
+  ['year', benchYear],
+  ['memory', benchMemory],
+  ['awkward', benchAwkward],
 ]);
 
 async function main(): Promise<void> {

@@ -6,9 +6,9 @@ import type * as Core from '../../src/app';
 import type { Sunwell } from '../../src/app/api';
 import type { TurnEvent } from '../../src/protocol/events';
 
-const ROOT = process.env.SUNWELL_BUILD ?? resolve(__dirname, '../..');
+export const ROOT = process.env.SUNWELL_BUILD ?? resolve(__dirname, '../..');
 // The built core, so that what is measured is what ships.
-const core = createRequire(join(ROOT, 'package.json'))('./dist/core.js') as typeof Core;
+export const core = createRequire(join(ROOT, 'package.json'))('./dist/core.js') as typeof Core;
 
 export const NEVER = new AbortController().signal;
 

@@ -1,0 +1,42 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+import { scriptedOllama } from '../../../test/support/scripted-ollama';
+import { ROOT } from '../../eval/harness';
+import { replyTo } from './simulated-chats';
+import { type Usage, writeSimulatedStore } from './simulated-store';
+
+export interface Laboratory {
+  /** Gives the folder of a new store. */
+  simulate(usage: Usage): Promise<string>;
+  /** Runs a file of this folder in a fresh Node process, with no loader in it, and gives the JSON that it prints. */
+  probe<Result>(name: string, storage: string): Promise<Result>;
+}
+
+/** Ollama is a scripted one that answers at once, so that only Sunwell's own cost is measured. */
+export async function withLaboratory<T>(work: (laboratory: Laboratory) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'sunwell-bench-'));
+  const ollama = await scriptedOllama();
+  ollama.reply = ({ messages }) => replyTo(messages.at(-1).content.split('\n').at(-1));
+  try {
+    await build({ entryPoints: [join(__dirname, '*-probe.ts')], bundle: true, platform: 'node', outdir: folder });
+    return await work({
+      async simulate(usage) {
+        const storage = await mkdtemp(join(folder, 'store-'));
+        await writeSimulatedStore(storage, usage);
+        return storage;
+      },
+      async probe<Result>(name: string, storage: string) {
+        const command = ['--expose-gc', join(folder, `${name}.js`), storage, ollama.host];
+        const env = { ...process.env, SUNWELL_BUILD: ROOT };
+        return JSON.parse((await promisify(execFile)(process.execPath, command, { env })).stdout) as Result;
+      },
+    });
+  } finally {
+    await ollama.stop();
+    await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,136 @@
+import { createHash } from 'node:crypto';
+import { utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { userFolder } from '../../../src/app/users';
+import { Workspaces } from '../../../src/app/workspaces';
+import { derivedId } from '../../../src/base/ids';
+import { DAY, MINUTE } from '../../../src/base/time';
+import { snapshot } from '../../../src/identity/snapshot';
+import { withVersion } from '../../../src/identity/versions';
+import { Knowledge } from '../../../src/learning/knowledge';
+import type { SessionRecord } from '../../../src/memory/session';
+import type { Approved, Embedder } from '../../../src/models/ports';
+import { Journal } from '../../../src/storage/journal';
+import { type TelemetryRecord, telemetryRecordSchema } from '../../../src/telemetry/telemetry';
+import { NEVER } from '../../eval/harness';
+import { inventedFacts } from '../invented-facts';
+import { type SimulatedChat, simulatedChats, type SimulatedTurn } from './simulated-chats';
+import { writePersona } from './simulated-persona';
+
+export interface Usage {
+  turns: number;
+  days: number;
+  facts: number;
+}
+
+const TURNS_PER_OBSERVATION = 10;
+const TURNS_PER_VERSION = 100;
+const TURNS_PER_GOAL = 200;
+const OPEN_GOALS = 5;
+const LOGS_AT_ONCE = 50;
+
+/** Leaves in `storage` what so much use would, through Sunwell's own stores and so within their caps. */
+export async function writeSimulatedStore(storage: string, usage: Usage): Promise<void> {
+  const workspace = userFolder(await new Workspaces({ storage }).current(), 'default');
+  const knowledge = new Knowledge({ global: userFolder(storage, 'default'), workspace });
+  const chats = simulatedChats(usage.turns, Date.now() - usage.days * DAY, Date.now() - 180 * MINUTE);
+  const turns = chats.flatMap((chat) => chat.turns);
+  for (let start = 0; start < chats.length; start += LOGS_AT_ONCE) {
+    await Promise.all(chats.slice(start, start + LOGS_AT_ONCE).map((chat) => writeLog(knowledge, chat)));
+  }
+  await writeFacts(knowledge, turns, usage.facts);
+  await writeIdentity(knowledge, turns);
+  await writeGoals(knowledge, turns);
+  await writePersona(knowledge.persona, storage, chats);
+  const telemetry = new Journal(join(knowledge.folders.global, 'telemetry.jsonl'), telemetryRecordSchema);
+  await telemetry.append(...turns.flatMap(telemetryOf));
+}
+
+async function writeLog({ sessions }: Knowledge, { id, turns }: SimulatedChat): Promise<void> {
+  const records = turns.flatMap(({ turn, at, question, reply }): SessionRecord[] => [
+    {
+      type: 'turn',
+      id: turn,
+      at,
+      text: question,
+      mode: 'general',
+      isModeChosen: false,
+      isLearnable: true,
+      isObservable: true,
+    },
+    {
+      type: 'reply',
+      turn,
+      text: reply,
+      model: 'chat',
+      destination: 'Ollama',
+      wasInformed: true,
+      used: [],
+      isCancelled: false,
+    },
+    { type: 'learned', turn, outcomes: [], notes: [], isFinal: true },
+  ]);
+  await sessions.append(id, ...records);
+  const written = new Date(turns.at(-1)?.at ?? 0);
+  await utimes(join(sessions.folder, `${id}.jsonl`), written, written);
+}
+
+async function writeFacts({ facts, recall }: Knowledge, turns: SimulatedTurn[], amount: number): Promise<void> {
+  const stored = inventedFacts(amount).map((text, index) => {
+    const { turn, session, at } = turns[Math.floor((index * turns.length) / amount)] as SimulatedTurn;
+    const mention = { turn, session, at, quote: text.replace(/^User/, 'I') };
+    return { id: derivedId(text), text, topic: 'other' as const, mentions: [mention] as [typeof mention] };
+  });
+  await facts.add('workspace', stored);
+  await recall.vectors.fill(await facts.inForce(), NOISE_EMBEDDER, NEVER);
+}
+
+/** Vectors of all-minilm's size that mean nothing. They cost as much to keep and to search. */
+const NOISE_EMBEDDER = {
+  name: 'all-minilm:latest',
+  embed: (texts: readonly string[]) =>
+    Promise.resolve(
+      texts.map((text) => {
+        const noise = [...createHash('shake256', { outputLength: 384 }).update(text).digest()].map(
+          (byte) => byte - 128,
+        );
+        const length = Math.hypot(...noise);
+        return noise.map((value) => value / length);
+      }),
+    ),
+} as unknown as Approved<Embedder>;
+
+async function writeIdentity({ identity }: Knowledge, turns: SimulatedTurn[]): Promise<void> {
+  const observations = every(TURNS_PER_OBSERVATION, turns).map(({ turn, session, at }, index) => ({
+    ...{ id: derivedId(turn, 'length'), turn, session, at, mode: 'general', confidence: 0.9 },
+    ...({ trait: 'length', value: 'brief', source: index % 10 === 0 ? 'stated' : 'inferred' } as const),
+    quote: 'keep it short',
+  }));
+  await identity.add('global', observations);
+  const data = await identity.read();
+  await identity.histories.global.update((history) => ({
+    ...every(TURNS_PER_VERSION, turns).reduce((all, { at }) => withVersion(all, snapshot(data, new Date(at))), history),
+    digested: { at: new Date().toISOString(), observations: data.observations.map(({ id }) => id) },
+  }));
+}
+
+async function writeGoals({ agenda }: Knowledge, turns: SimulatedTurn[]): Promise<void> {
+  const goals = every(TURNS_PER_GOAL, turns).map(({ turn, session, at }, index, all) => {
+    const [text, set] = [`Get release ${index + 1} out`, { turn, session, at }];
+    const done = index < all.length - OPEN_GOALS ? set : undefined;
+    return { id: derivedId(turn, 'goal'), text, quote: text, priority: 'normal' as const, set, touched: set, done };
+  });
+  await agenda.add('workspace', goals);
+}
+
+function telemetryOf({ session, at }: SimulatedTurn): TelemetryRecord[] {
+  const chat = derivedId('chat', session);
+  return [
+    { event: 'turn', hasIdentity: true, isInExperiment: false, sentiment: 0, at, chat },
+    { event: 'extraction', milliseconds: 60, facts: 0, observations: 0, at, chat },
+  ];
+}
+
+function every<T>(step: number, items: readonly T[]): T[] {
+  return items.filter((_, index) => index % step === 0);
+}
