@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type * as vscode from 'vscode';
+import { withDeadline } from '../base/deadline';
 import type { Change, Receipt } from '../protocol/events';
 import type { EditorHost } from './editor-host';
 import { notifyReceipts } from './receipt-buttons';
@@ -39,8 +40,7 @@ export class ReceiptFeed implements vscode.Disposable {
   /** Waits a moment for the learning from `turn`. */
   async linger(turn: string, signal: AbortSignal): Promise<void> {
     if (this.unshown.get(turn)?.isFinal) return;
-    const limit = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]);
-    await once(this.finishedTurns, turn, { signal: limit }).catch(() => undefined);
+    await once(this.finishedTurns, turn, { signal: withDeadline(signal, PATIENCE_MS) }).catch(() => undefined);
   }
 
   /** The receipts to show under the reply to `turn`: its own, and those of earlier turns that still stand. */
