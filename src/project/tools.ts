@@ -30,7 +30,8 @@ const MOST_LINES = 200;
 const MOST_LISTED = 100;
 const LONGEST_LINE = 300;
 
-const path = z.string().max(1000);
+/** Unless it is told, a small model makes up an absolute one. */
+const path = z.string().max(1000).describe('relative, as in src/a.ts');
 const lineNumber = z.coerce.number().optional();
 const readSchema = z.object({ path, start_line: lineNumber, end_line: lineNumber });
 const searchSchema = z.object({ query: z.string().max(200), path: path.optional() });
