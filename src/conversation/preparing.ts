@@ -10,7 +10,7 @@ import { type AcceptedTurn, usesIdentity } from './accepting';
 import type { AnsweringSetup } from './answering';
 import type { Conversation, ReplyRequest, Warn } from './conversation';
 import { chooseModel } from './model-for-reply';
-import { factsIn, NO_MEMORIES, recalledParts, reminderOf, summarise } from './prompt-parts';
+import { factsIn, NO_MEMORIES, recalledParts, reminderParts, summarise } from './prompt-parts';
 import { prefixOf, settledMode, standingOf, withStyle } from './standing';
 
 /** What Ollama was asked for while the tagger read the message. */
@@ -66,7 +66,7 @@ export async function prepare(
       attachments: request.attachments ?? [],
       question: request.text,
       cognitiveState: `${formatCognitiveWithTone(state, style?.preferences ?? [])} ${standing.reinforcement}`,
-      reminder: reminderOf(style, inSystem, wishes),
+      ...reminderParts(style, inSystem, wishes),
     },
     describe(kept) {
       const facts = factsIn(kept);

@@ -44,8 +44,17 @@ export async function queryFor(
 /** The traits that a model is quickest to let slip. */
 const WORTH_REPEATING = ['length', 'format', 'language'];
 
+export function reminderParts(
+  style: ResolvedStyle | undefined,
+  inSystem: ResolvedStyle | undefined,
+  wishes: readonly Preference[],
+): Pick<PromptParts, 'reminder' | 'isReminderForeseen'> {
+  const reminder = reminderOf(style, inSystem, wishes);
+  return { reminder, isReminderForeseen: reminder === reminderOf(inSystem, inSystem, []) };
+}
+
 /** What `style` says that the system message does not yet, then the gist of it. */
-export function reminderOf(
+function reminderOf(
   style: ResolvedStyle | undefined,
   inSystem: ResolvedStyle | undefined,
   wishes: readonly Preference[],

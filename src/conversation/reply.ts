@@ -1,4 +1,5 @@
 import type { ChatModel } from '../base/chat';
+import { withDeadline } from '../base/deadline';
 import { problemOf, refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import { isIncognito } from '../memory/session-logs';
@@ -61,7 +62,7 @@ export async function* reply(
 /** Starts what Ollama has to do before the prompt, so that it runs beside the tagger. */
 function lookUp(conversation: Conversation, prose: string, signal: AbortSignal): Lookups {
   const catalogue = conversation.ollamas.catalogue(signal);
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(EMBEDDING_TIMEOUT_MS)]);
+  const limited = withDeadline(signal, EMBEDDING_TIMEOUT_MS);
   const query = Promise.all([catalogue, conversation.knowledge.facts.inForce()]).then(
     ([listed, facts]) => (facts.length > 0 ? queryFor(conversation, prose, listed, limited) : { text: prose }),
     () => ({ text: prose }),

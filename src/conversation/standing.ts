@@ -13,7 +13,7 @@ import { NO_MESSAGE, type StandingParts } from '../prompt/parts';
 import { standingFacts } from '../prompt/standing-facts';
 import { type Conversation, NO_GROUNDING, type Warn } from './conversation';
 import { SESSION_IDLE_MS } from './mode-choice';
-import { historyParts } from './prompt-parts';
+import { historyParts, reminderParts } from './prompt-parts';
 
 /** All of a chat's next prompt that does not depend on the message or the style. A reply and warming both start here. */
 export interface Standing {
@@ -67,7 +67,8 @@ export function withStyle({ parts }: Standing, style: ResolvedStyle | undefined)
 
 /** What the next prompt starts with, whatever the message. */
 export function prefixOf(standing: Standing, style: ResolvedStyle | undefined): Prompt {
-  const { messages } = composeSystemPrompt({ ...withStyle(standing, style), ...NO_MESSAGE }, standing.budget);
+  const parts = { ...withStyle(standing, style), ...NO_MESSAGE, ...reminderParts(style, style, []) };
+  const { messages } = composeSystemPrompt(parts, standing.budget);
   return { messages, tools: standing.tools };
 }
 

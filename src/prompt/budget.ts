@@ -3,7 +3,7 @@ import { refusal } from '../base/problem';
 import { count as amount } from '../base/text';
 import { lengthWithin, messageTokens, type TokenCounter } from '../base/tokens';
 import type { Fact } from '../memory/fact';
-import { layerTexts, list, render, renderAttachment, renderExchange } from './layers';
+import { list, render, renderAttachment, renderExchange } from './layers';
 import { type Exchange, NO_MESSAGE, type PromptParts } from './parts';
 
 export interface Budget {
@@ -79,7 +79,7 @@ export function fitToBudget(parts: PromptParts, budget: Budget): PromptParts {
 }
 
 export function roomLeft(parts: PromptParts, { tokens, count }: Budget): number {
-  return tokens - messageTokens(render(layerTexts(parts), parts.history), count);
+  return tokens - messageTokens(render(parts), count);
 }
 
 function tooLong({ soul, question }: PromptParts, { tokens, count }: Budget, shortfall: number): Error {

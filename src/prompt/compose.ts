@@ -21,13 +21,15 @@ export function composeSystemPrompt(given: PromptParts, budget: Budget): Prompt 
   const parts = { ...given, goals, agenda: given.agenda.slice(0, MOST_GOALS - goals.length) };
   const kept = fitToBudget(parts, budget);
   const texts = layerTexts(kept);
-  const messages = render(texts, kept.history);
+  const messages = render(kept, texts);
   const total = messageTokens(messages, budget.count);
   const layers = traceLayers(parts, kept, texts, budget);
   return { messages, kept, trace: { window: budget.window, budget: budget.tokens, total, layers } };
 }
 
-type ListPart = { [Part in keyof PromptParts]: PromptParts[Part] extends string ? never : Part }[keyof PromptParts];
+type ListPart = {
+  [Part in keyof PromptParts]: PromptParts[Part] extends readonly unknown[] ? Part : never;
+}[keyof PromptParts];
 
 /** In the order of the prompt, each with the lists that the budget can shorten. */
 const LAYERS: readonly [LayerName, LayerTrace['place'], ...ListPart[]][] = [

@@ -32,8 +32,10 @@ export interface MessageParts {
   question: string;
   /** The note to self that sets the tone. */
   cognitiveState: string;
-  /** A small model follows what it read last, so the gist of the style, and any change to it, comes after the question. */
+  /** A small model follows what it read last, so the gist of the style, and any change to it, stands beside the question. */
   reminder: string;
+  /** Whether the reminder says nothing new, and so could be read ahead. */
+  isReminderForeseen: boolean;
 }
 
 export type PromptParts = StandingParts & MessageParts;
@@ -50,4 +52,5 @@ export const NO_MESSAGE: MessageParts = {
   question: '',
   cognitiveState: '',
   reminder: '',
+  isReminderForeseen: false,
 };

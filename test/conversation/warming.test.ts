@@ -37,9 +37,22 @@ test('whatever the message, the prompt starts with what was last read ahead', as
     const last = ollama.requests.findLast(({ path }) => path === '/api/chat').body;
     const { evidence } = await window.say(text);
     expect(last.options.num_predict).toBe(1);
-    expect(flat(evidence.messages).slice(0, flat(last.messages).length)).toBe(flat(last.messages));
+    const start = flat(last.messages).replace(/\(Keep answers brief[^)]*\)$/, '');
+    expect(flat(evidence.messages).slice(0, start.length)).toBe(start);
     expect(last.messages).toHaveLength(evidence.messages.length);
   }
+});
+
+test('a reminder is read ahead too, and follows the question instead when data would come between them', async () => {
+  const { open, ollama } = await machine({ tagger });
+  const window = open();
+  await window.say('keep your answers short');
+  await window.preload({ session: window.session });
+  const reminder = ollama.readAheads().at(-1).messages.at(-1).content;
+  expect(reminder).toBe('(Keep answers brief: one or two short sentences.)');
+  const lastOf = async (input) => (await window.say('What is DNS?', input)).evidence.messages.at(-1).content;
+  expect(await lastOf()).toBe(`${reminder}\n\nWhat is DNS?`);
+  expect(await lastOf({ attachments: [{ label: 'a.ts', text: 'let a;' }] })).toMatch(/^<attached>[^]*DNS\?\n\n\(Keep/);
 });
 
 test('a mode switch and a wish ride in their message, and are in the system message from the next', async () => {
@@ -157,14 +170,14 @@ test('a prompt that the model refuses as too long is made shorter and sent once 
 
 test('a frustrated user gets the fix first, a mood yields to a wish, and no mood adds no token', async () => {
   const window = (await machine({ tagger })).open();
-  const note = async (text) => (await window.say(text)).evidence.messages.at(-1).content.slice(text.length).trim();
+  const note = async (text) => (await window.say(text)).evidence.messages.at(-1).content.replace(text, '').trim();
   expect(await note('the build fails')).toBe('');
   expect(await note('this is hopeless, the build fails')).toBe(
     '(The user seems frustrated and wants a fix. Give the fix first. Keep it brief. No apology, no chatter.)',
   );
   await window.say('always go into detail');
   expect(await note('this is hopeless')).toMatch(
-    /^\(The user seems frustrated\. Give the fix first\. No apology.*detailed/,
+    /detailed[^]*\(The user seems frustrated\. Give the fix first\. No apology/,
   );
 });
 
