@@ -1,4 +1,4 @@
-import { isMap, isScalar, parseAllDocuments, YAMLMap } from 'yaml';
+import { type Document, isMap, isScalar, parseAllDocuments, visit, YAMLMap } from 'yaml';
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
 import { oneLine } from '../base/text';
@@ -68,21 +68,39 @@ export function readIdentityYaml(path: string, yaml: string): { documents: Ident
 
 /** Files may be pasted one after another: the next starts at `---`, or where a key at the top comes again. */
 function splitDocuments(yaml: string): unknown[] {
-  const documents = parseAllDocuments(yaml, {
-    uniqueKeys: (a, b) => isScalar(a) && isScalar(b) && a.value === b.value && yaml[b.range[0] - 1] !== '\n',
-  });
-  return documents.flatMap((document): unknown[] => {
+  // The library's own check of keys compares each with every other.
+  return parseAllDocuments(yaml, { uniqueKeys: false, logLevel: 'error' }).flatMap((document): unknown[] => {
     if (document.errors[0]) throw document.errors[0];
+    checkKeys(document, yaml);
     if (!isMap(document.contents)) return [(document.toJS() as unknown) ?? {}];
     const parts: YAMLMap[] = [];
+    const names = new Set<string>();
     for (const pair of document.contents.items) {
-      const last = parts.at(-1);
       const name = String(pair.key).toLowerCase();
-      const part = last?.items.every(({ key }) => String(key).toLowerCase() !== name) ? last : new YAMLMap();
-      if (part !== last) parts.push(part);
-      part.items.push(pair);
+      if (parts.length === 0 || names.has(name)) {
+        parts.push(new YAMLMap());
+        names.clear();
+      }
+      names.add(name);
+      parts.at(-1)?.items.push(pair);
     }
     return parts.map((part): unknown => part.toJS(document));
+  });
+}
+
+/** Only at the start of a line may a key come again. */
+function checkKeys(document: Document.Parsed, yaml: string): void {
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        const start = key.range?.[0] ?? 0;
+        if (seen.has(key.value) && yaml[start - 1] !== '\n')
+          throw new Error(`Map keys must be unique at line ${yaml.slice(0, start).split('\n').length}`);
+        seen.add(key.value);
+      }
+    },
   });
 }
 

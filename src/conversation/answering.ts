@@ -1,4 +1,4 @@
-import type { Attachment, ChatMessage, ChatModel, ToolCall } from '../base/chat';
+import { asData, type Attachment, type ChatMessage, type ChatModel, type ToolCall } from '../base/chat';
 import { problemOf, SunwellError } from '../base/problem';
 import { messageTokens, type TokenCounter } from '../base/tokens';
 import { PromptTooLong } from '../models/ports';
@@ -93,7 +93,11 @@ export class Answering {
       answer = [answer, content].filter(Boolean).join('\n\n');
       if (calls.length === 0 || tools.length === 0) break;
 
-      const asked: ChatMessage = { role: 'assistant', content, toolCalls: calls.slice(0, MOST_CALLS_A_ROUND) };
+      const asked: ChatMessage = {
+        role: 'assistant',
+        content: asData(content),
+        toolCalls: calls.slice(0, MOST_CALLS_A_ROUND),
+      };
       const results = yield* this.runTools(asked, budget.tokens - total, signal);
       const next = [...messages, asked, ...results];
       // A call that is itself too long for the window is dropped, and the model answers without tools.

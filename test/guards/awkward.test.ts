@@ -36,6 +36,11 @@ test.each([run(' '), run('a'), run('“'), 'passwords'])(
   },
 );
 
+test.each(['goal', 'persona rename'])('/%s with 256 KB of spaces is answered', async (command) => {
+  const { events } = await (await machine()).open().say(`/${command} x${' '.repeat(260_000)}!`);
+  expect(events.at(-1).problem?.kind ?? events.at(-1).type).toMatch(/input|done/);
+});
+
 test('secrets by the thousand, scan after scan, leave nothing behind in the process', async () => {
   const keys = INPUTS.get('key headers');
   const { text } = await redact(keys, [], { keepsLines: true });
@@ -59,6 +64,9 @@ test.each([
   ['a list of facts', run('a '), '300 characters'],
   ['YAML', run('['), 'not valid'],
   ['YAML', 'observations', 'observations'],
+  ['YAML', 'keys', 'nothing'],
+  ['YAML', 'link definitions', 'nothing'],
+  ['YAML', 'speakers', 'nothing'],
   ['YAML', 'aliases', 'damaged'],
   ['JSON', run('['), 'damaged'],
   ['JSON', run('1'), 'damaged'],

@@ -12,7 +12,7 @@ import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, 
 import { isNumber, Numbering } from './numbering';
 
 const PRIORITY_MARK = /(?:^|\s)(?:!|--priority[ =]|priority:\s*)(high|normal|low)\b[,;]?/i;
-const NEXT_MARK = /(?:[\s,;.]+(?:next(?: action| step)?:|--next\b)|\s+(?:->|→))\s*/i;
+const NEXT_MARK = /(?:[\s,;.]{1,20}(?:next(?: action| step)?:|--next\b)|\s(?:->|→))\s*/i;
 
 const numbering = new Numbering();
 

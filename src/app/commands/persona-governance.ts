@@ -97,7 +97,7 @@ export async function signPending({ person, argument, session }: Invocation): Pr
 export async function renamePersona({ person, argument, session }: Invocation): Promise<Outcome> {
   refuseIfIncognito(session);
   const { name: current, soul, suspension } = await personaInForce(person);
-  const [, typed = '', seen] = /^([^]*?)(?:\s+--confirm (\w+))?$/.exec(argument) ?? [];
+  const [, typed = '', seen] = /^([^]*?)(?:\s{1,20}--confirm (\w+))?$/.exec(argument) ?? [];
   const name = typed || (suspension ? soul.name : '');
   if (!name) return { lines: [], ask: { prompt: `A new name for ${current}`, command: '/persona rename' } };
   if (name !== soul.name && !NAME.test(name))
