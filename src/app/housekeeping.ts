@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { messageOf } from '../base/problem';
 import { DAY } from '../base/time';
 import { SessionLogs } from '../memory/session-logs';
@@ -34,9 +35,9 @@ export class Housekeeping {
       for (const workspace of await workspaces.all()) {
         this.closing.throwIfAborted();
         const folder = userFolder(workspace, name);
-        const logs = new SessionLogs(folder);
-        await logs.tidy(clock.now()).catch(this.note);
-        for (const each of [folder, logs.folder]) await removeAbandonedCopies(each).catch(this.note);
+        await new SessionLogs(folder).tidy(clock.now()).catch(this.note);
+        for (const part of ['', 'sessions', 'imports', 'isolated'])
+          await removeAbandonedCopies(join(folder, part)).catch(this.note);
       }
     }
   }

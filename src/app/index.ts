@@ -64,7 +64,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
   );
   const active = new ActiveUser(shared);
   const housekeeping = new Housekeeping(shared, closing.signal);
-  const withoutMemory = new ChatWithoutMemory(shared);
+  let withoutMemory: ChatWithoutMemory | undefined;
   const stopListening = onTornLine((message) => ports.log(message));
   const logFailure = (error: unknown): undefined => void ports.log(messageOf(error));
 
@@ -93,9 +93,8 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       const signal = AbortSignal.any([stop, closing.signal]);
       const opening = active.person();
       const problem = await opening.then(() => undefined, problemOf);
-      yield* problem
-        ? withoutMemory.runTurn(problem, session, input, signal)
-        : runTurn(opening, session, input, signal);
+      if (problem) yield* (withoutMemory ??= new ChatWithoutMemory(shared)).runTurn(problem, session, input, signal);
+      else yield* runTurn(opening, session, input, signal);
     },
     endSession: (session) => shared.chats.end(session),
     sessions: async () => sessionRows(await active.ready()),
