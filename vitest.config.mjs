@@ -21,10 +21,12 @@ export default defineConfig({
     expect: { poll: { timeout: MINUTE / 2 } },
     projects: [
       project('unit', 'test/**/*.test.ts', {
-        exclude: ['test/**/*.{model,browser,packaging}.test.ts'],
+        exclude: ['test/**/*.{model,browser,packaging}.test.ts', 'test/durability/**'],
         testTimeout: MINUTE,
         hookTimeout: MINUTE,
       }),
+      // One file at a time: each keeps the cores busy with processes of its own.
+      project('durability', 'test/durability/*.test.ts', { ...serial, globalSetup: 'test/durability/bundle.mjs' }),
       project('model', 'test/**/*.model.test.ts', steady),
       project('browser', 'test/browser/*.browser.test.ts', steady),
       project('packaging', 'test/**/*.packaging.test.ts', serial),

@@ -9,7 +9,7 @@ import { readyBuild, readyEditor, readyEmbedder, readySunwell } from './services
 import { runVitest } from './vitest.mjs';
 
 /** These keep one core busy and generate no text, so they run two at a time. The longest come first. */
-export const SIDE_BY_SIDE = ['unit', 'packaging', 'lint', 'python', 'types', 'format', 'imports'];
+export const SIDE_BY_SIDE = ['unit', 'durability', 'packaging', 'lint', 'python', 'types', 'format', 'imports'];
 
 /** What the other stages download, which starts at once. They run one at a time: Ollama crawls on a shared core. */
 export const DOWNLOADS = { model: [readySunwell], host: [readySunwell], browser: [readySunwell, readyEditor] };
@@ -31,6 +31,7 @@ export const STAGES = {
     await run(python, ['-m', 'mypy', '.'], inTraining);
   },
   unit: ({ filter }) => runVitest('unit', filter),
+  durability: ({ filter }) => runVitest('durability', filter),
   async model({ filter }) {
     await readySunwell();
     return runVitest('model', filter);
