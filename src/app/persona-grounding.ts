@@ -11,7 +11,7 @@ import type { Soul } from '../persona/soul';
 import { usable } from '../persona/verification';
 
 const MOST_CHATS = 100;
-/** A reply waits for these to be scored, so a long chat is judged by its end. */
+/** A long chat is judged by its end. */
 const JUDGED_REPLIES = 10;
 
 /** Chooses a chat's exemplars once, so that its system message stays the same while the library changes. */
@@ -51,8 +51,18 @@ export class Grounder {
   }
 }
 
+/** By the reply's record. Warming asks first, so a message finds them here. */
+const knownScores = new WeakMap<object, { soul: string; d9: number }>();
+
 function meanD9(session: Session, soul: Soul): number {
   const judged = session.turns.slice(-JUDGED_REPLIES).filter(isAnswered);
-  const scores = judged.map((turn) => measureCoherence(utteranceAt(session, session.turns.indexOf(turn)), soul).d9);
+  const scores = judged.map((turn) => {
+    const record = turn.reply ?? turn;
+    const known = knownScores.get(record);
+    if (known?.soul === soul.text) return known.d9;
+    const { d9 } = measureCoherence(utteranceAt(session, session.turns.indexOf(turn)), soul);
+    knownScores.set(record, { soul: soul.text, d9 });
+    return d9;
+  });
   return scores.length > 0 ? mean(scores) : 1;
 }
