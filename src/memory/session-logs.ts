@@ -95,7 +95,7 @@ export class SessionLogs {
     for (const { id } of (await this.index.all()).filter(({ modifiedMs }) => modifiedMs < oldestKept)) {
       // A log that cannot be read is left untouched.
       const session = await this.read(id).catch(() => undefined);
-      if (session?.turns.every(({ at }) => Date.parse(at) < oldestKept)) await remove(this.journal(id).path);
+      if (session?.turns.every(({ at }) => Date.parse(at) < oldestKept)) await this.remove(id);
     }
   }
 

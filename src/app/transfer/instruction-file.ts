@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
 import { access, lstat, readFile, realpath } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
+import { Readable } from 'node:stream';
 import { writeFile } from 'atomically';
 import { LIMITS } from '../../base/limits';
 import { messageOf, refusal } from '../../base/problem';
@@ -40,7 +41,8 @@ export async function replaceInstructionFile(
   try {
     // Replacing a file needs no permission to write to it.
     if (bytes) await access(path, constants.W_OK);
-    await writeFile(path, after);
+    // As a stream, or the library would take a full disk's short write for a whole one.
+    await writeFile(path, Readable.from(after));
   } catch (error) {
     throw fileProblem(path, `it could not be written (${messageOf(error)}).`);
   }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { open, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { writeFile } from 'atomically';
 import { messageOf, refusal } from '../../base/problem';
 
@@ -46,14 +47,14 @@ export async function downloadEncoder(
       signal?.throwIfAborted();
       throw new Error(`Could not download ${file.name} from huggingface.co: ${describe(cause)}`, { cause });
     });
-    await writeFile(join(encoderFolder, file.name), content);
+    await writeWhole(join(encoderFolder, file.name), content);
   }
 }
 
 /** Takes the encoder from a folder that the user chose. Nothing is written unless every file is right. */
 export async function copyEncoderFrom(sourceFolder: string, encoderFolder: string): Promise<void> {
   await checkEncoder(sourceFolder);
-  for (const { name } of FILES) await writeFile(join(encoderFolder, name), await readFile(join(sourceFolder, name)));
+  for (const { name } of FILES) await writeWhole(join(encoderFolder, name), await readFile(join(sourceFolder, name)));
 }
 
 /** Refuses a folder whose files are missing or not the encoder's. */
@@ -74,6 +75,11 @@ async function checkFile(folder: string, file: EncoderFile): Promise<void> {
   if ((await sha256Of(path)) !== file.sha256) {
     throw refusal(`${path} is damaged or not the file of ${ENCODER}: its SHA-256 differs. Delete it and get it anew.`);
   }
+}
+
+/** As a stream, or the library would take a full disk's short write for a whole one. */
+function writeWhole(path: string, content: Buffer): Promise<void> {
+  return writeFile(path, Readable.from(content));
 }
 
 async function download(file: EncoderFile, onBytes: (count: number) => void, signal?: AbortSignal): Promise<Buffer> {
