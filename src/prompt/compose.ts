@@ -1,5 +1,5 @@
 import type { ChatMessage } from '../base/chat';
-import { messageTokens } from '../base/tokens';
+import { messageTokens, type TokenCounter } from '../base/tokens';
 import type { LayerName, LayerTrace, PromptTrace } from '../protocol/evidence';
 import { type Budget, fitToBudget } from './budget';
 import { layerTexts, type LayerTexts, MOST_GOALS, render, renderExchange } from './layers';
@@ -16,7 +16,8 @@ export interface Prompt {
  * What rarely changes is the system message, byte for byte the same from turn to turn, so that Ollama reuses its cache.
  * What changes rides in the last user message. The soul, the guide and the question are never trimmed.
  */
-export function composeSystemPrompt(given: PromptParts, budget: Budget): Prompt {
+export function composeSystemPrompt(given: PromptParts, limits: Budget): Prompt {
+  const budget = { ...limits, count: remembering(limits.count) };
   const goals = given.goals.slice(0, MOST_GOALS);
   const parts = { ...given, goals, agenda: given.agenda.slice(0, MOST_GOALS - goals.length) };
   const kept = fitToBudget(parts, budget);
@@ -25,6 +26,16 @@ export function composeSystemPrompt(given: PromptParts, budget: Budget): Prompt 
   const total = messageTokens(messages, budget.count);
   const layers = traceLayers(parts, kept, texts, budget);
   return { messages, kept, trace: { window: budget.window, budget: budget.tokens, total, layers } };
+}
+
+/** Fitting measures the same history several times over, while a reply waits. */
+function remembering(count: TokenCounter): TokenCounter {
+  const known = new Map<string, number>();
+  return (text) => {
+    const tokens = known.get(text) ?? count(text);
+    known.set(text, tokens);
+    return tokens;
+  };
 }
 
 type ListPart = {
