@@ -10,10 +10,10 @@ import { seenFrom } from '../identity/style';
 import { MIN_CONFIDENCE } from '../identity/traits';
 import { type Version, withVersion } from '../identity/versions';
 import type { Habit } from '../identity/wording';
+import { IMPORT_SESSION } from '../memory/session';
 import { recordVersion, updateOwn, withModes } from './identity-editing';
 import { type IdentityDocument, readIdentityYaml } from './identity-yaml';
 import { openPerson, type Person } from './person';
-import { IMPORTED } from './views/memories';
 
 /** Says what became of each part of the file. Of several identities in it, the last one's guide holds. */
 export async function importIdentity(person: Person, path: string, yaml: string): Promise<string[]> {
@@ -95,8 +95,8 @@ async function importPart(person: Person, part: IdentityDocument): Promise<strin
 
 function observationsOf({ observations, identity }: IdentityDocument, updated: string): StoredObservation[] {
   return [...(observations ?? []), ...(identity?.observations ?? [])].map(({ timestamp, observation, confidence }) => {
-    const id = derivedId(IMPORTED, timestamp ?? '', observation);
-    const origin = { id, turn: id, session: IMPORTED, at: timestamp ?? updated, mode: 'general' };
+    const id = derivedId(IMPORT_SESSION, timestamp ?? '', observation);
+    const origin = { id, turn: id, session: IMPORT_SESSION, at: timestamp ?? updated, mode: 'general' };
     return { ...origin, ...preferenceIn(observation), source: 'inferred', confidence, quote: observation };
   });
 }

@@ -4,7 +4,6 @@ import { z } from 'zod';
 export const scopeSchema = z.enum(['global', 'workspace']);
 export type Scope = z.infer<typeof scopeSchema>;
 export const SCOPES = scopeSchema.options;
-export const SCOPE_NAMES: Record<Scope, string> = { global: 'everywhere', workspace: 'in this project' };
 
 export const BUILT_IN_MODES = ['general', 'code-review', 'brainstorm'] as const;
 export type BuiltInMode = (typeof BUILT_IN_MODES)[number];

@@ -2,7 +2,8 @@ import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { count, oneLine } from '../base/text';
 import { oldestFirst } from '../base/time';
-import { type Scope, SCOPE_NAMES } from '../base/vocabulary';
+import { SCOPE_NAMES } from '../base/scope-names';
+import type { Scope } from '../base/vocabulary';
 import { ScopedItems, type ScopeFolders } from '../storage/scoped-items';
 import { type Fact, factSchema, isInForce, type Mention, type StoredFact } from './fact';
 

@@ -90,8 +90,6 @@ export interface ChatEntry {
   error?: Problem;
 }
 
-export type RatedTurn = TranscriptTurn;
-
 /** Something that goes with each message until it is removed. */
 export interface Chip {
   id: string;

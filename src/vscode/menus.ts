@@ -17,7 +17,7 @@ export function clickedCode([clicked, inExplorer]: readonly unknown[]): CodeToAt
 /** The command that reviews the files which are selected in Source Control, or with none, all changes. */
 export async function reviewOfClicked(kind: 'changes' | 'staged', clicked: readonly unknown[]): Promise<string> {
   const uris = (clicked as ({ resourceUri?: vscode.Uri } | undefined)[]).flatMap((entry) => entry?.resourceUri ?? []);
-  // `/review` takes a path that it cannot find for the start of a question.
+  // `/review` refuses a path that it cannot find, which would cost the other files their review.
   const isThere = await Promise.all(uris.map((uri) => vscode.workspace.fs.stat(uri).then(Boolean, () => false)));
   const paths = uris.filter((_, index) => isThere[index]).map((uri) => quoted(nameOf(uri)));
   if (uris.length > 0 && paths.length === 0) throw refusal('A deleted file has nothing to review.');

@@ -5,8 +5,8 @@ import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cachePath } from '../../scripts/setup/paths.mjs';
 import { answers } from '../../scripts/setup/processes.mjs';
+import { freePort } from '../../scripts/setup/processes.mjs';
 import { ensureCodeServer, ensureOllama } from '../../scripts/setup/programs.mjs';
-import { freePort } from '../support/ollama-server';
 import { scriptedOllama } from '../support/scripted-ollama';
 import { afterFailure, reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
 import {

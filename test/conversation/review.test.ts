@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { messageTokens } from '../../src/base/tokens';
-import { Findings } from '../../src/conversation/review/findings';
+import { Findings, verbatim } from '../../src/conversation/review/findings';
 import { numbered, repository } from '../project/repository';
 import { machine, temporaryFolder } from '../support/core';
 
@@ -110,6 +110,12 @@ test('each spelling finds its changes', async () => {
   expect((await review('/review branch nope')).problem.message).toBe('There is no branch or commit "nope".');
   expect((await review('/review staged typo.ts')).problem.message).toBe('There is no "typo.ts" in the workspace.');
   expect((await review('/review src/typo.ts')).problem.message).toBe('There is no "src/typo.ts" in the workspace.');
+  expect((await review('/review "a.ts" "my docs/gone.md"')).problem.message).toContain('no "my docs/gone.md"');
+  expect((await review(`/review changes ${'"a.ts" '.repeat(51)}`)).problem.message).toContain('at most 50 paths');
+});
+
+test("a file's name is no emphasis in the summary", () => {
+  expect(new MarkdownIt().renderInline(verbatim('pkg/__init__.py, *a* [b](c)'))).toBe('pkg/__init__.py, *a* [b](c)');
 });
 
 test('a question is answered in the mode, and with nothing to review the mode is locked', async () => {

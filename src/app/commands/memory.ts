@@ -1,6 +1,6 @@
 import { refusal } from '../../base/problem';
 import { count, oneLine, shorten, words } from '../../base/text';
-import { SCOPE_NAMES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
 import { describeTrait } from '../../identity/versions';
 import { PhraseFinder } from '../../memory/tombstones';
 import { act } from '../actions';

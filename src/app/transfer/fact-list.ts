@@ -5,8 +5,8 @@ import { REDACTED, redact } from '../../base/redaction';
 import { count } from '../../base/text';
 import type { StoredFact } from '../../memory/fact';
 import { factText } from '../../memory/fact-store';
+import { IMPORT_SESSION } from '../../memory/session';
 import type { Person } from '../person';
-import { IMPORTED } from '../views/memories';
 
 /** Checks every line, and stops at the first that is past a limit. */
 export function readFactList(path: string, text: string): string[] {
@@ -31,12 +31,12 @@ export async function importFactList({ knowledge, clock }: Person, checked: read
   const redacted = (await redact(checked.join('\n'))).text.split('\n');
   const harmless = redacted.filter((line) => line && !line.includes(REDACTED));
   const known = new Set((await knowledge.facts.inForce()).map((fact) => fact.text));
-  const mention = { turn: clock.newId(), session: IMPORTED, at: clock.now().toISOString() };
+  const mention = { turn: clock.newId(), session: IMPORT_SESSION, at: clock.now().toISOString() };
   const facts = [...new Set(harmless)]
     .filter((line) => !known.has(line))
     .map((line): StoredFact => ({
       // The same at each import, so that a line that was forgotten stays so.
-      id: derivedId(IMPORTED, line),
+      id: derivedId(IMPORT_SESSION, line),
       text: line,
       topic: 'other',
       mentions: [{ ...mention, quote: line }],

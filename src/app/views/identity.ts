@@ -1,6 +1,7 @@
 import { count } from '../../base/text';
 import { describeDay, oldestFirst } from '../../base/time';
-import { type Scope, SCOPE_NAMES, SCOPES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
+import { type Scope, SCOPES } from '../../base/vocabulary';
 import type { IdentityData } from '../../identity/identity-store';
 import { isSameIdentity, snapshot } from '../../identity/snapshot';
 import { type ResolvedStyle, seenFrom } from '../../identity/style';

@@ -25,13 +25,10 @@ export async function memoryPage(
   };
 }
 
-/** The session of a fact that came from a file. */
-export const IMPORTED = IMPORT_SESSION;
-
 function memoryRow(fact: Fact, now: Date): MemoryRow {
   const { id, text, scope, mentions } = fact;
   const source = mentions.at(-1)?.session;
-  const how = source === IMPORTED ? 'imported' : source === PROPOSED ? 'an agent proposed it' : 'you said so';
+  const how = source === IMPORT_SESSION ? 'imported' : source === PROPOSED ? 'an agent proposed it' : 'you said so';
   const details = [mentions.length > 1 && `${mentions.length} times`, fact.isEdited && 'edited'].filter(Boolean);
   const reason = [`${how} ${describeDay(lastSaid(fact), now)}`, ...details].join(' · ');
   return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };

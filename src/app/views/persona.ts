@@ -1,6 +1,6 @@
 import { derivedId } from '../../base/ids';
 import { describeDay } from '../../base/time';
-import { SCOPE_NAMES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
 import { type PersonaInForce, personaInForce } from '../../learning/persona-in-force';
 import type { Services } from '../../learning/services';
 import { accumulationOf, trustOf } from '../../persona/accumulation';

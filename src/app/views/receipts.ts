@@ -1,4 +1,4 @@
-import { SCOPE_NAMES } from '../../base/vocabulary';
+import { SCOPE_NAMES } from '../../base/scope-names';
 import type { Observation } from '../../identity/observation';
 import { describeTrait } from '../../identity/versions';
 import { isFreeText } from '../../identity/wording';

@@ -1,7 +1,6 @@
 import { oneLine, shorten } from '../../base/text';
 import type { Services } from '../../learning/services';
-import type { SessionRow } from '../../protocol/views';
-import type { RatedTurn } from '../../protocol/webview-chat';
+import type { SessionRow, TranscriptTurn } from '../../protocol/views';
 import { receiptsOf } from './receipts';
 
 const MOST_SESSIONS = 50;
@@ -16,7 +15,7 @@ export async function sessionRows({ knowledge: { sessions } }: Services): Promis
   return rows.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }
 
-export async function transcriptOf(services: Services, session: string): Promise<RatedTurn[]> {
+export async function transcriptOf(services: Services, session: string): Promise<TranscriptTurn[]> {
   const { turns } = await services.knowledge.sessions.read(session);
   return Promise.all(
     turns

@@ -97,8 +97,13 @@ export function text(markdown: string): TurnEvent {
 }
 
 /** Keeps emphasis and code, and nothing that could make a link, an image, a tag or a table. */
-export function inert(prose: string): string {
+function inert(prose: string): string {
   return oneLine(prose).replace(/`[^`]+`|[\\`[<|~]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+}
+
+/** For a text with names in it, where `__init__.py` is no emphasis. */
+export function verbatim(names: string): string {
+  return oneLine(names).replace(/[\\`[<|~*_]/g, '\\$&');
 }
 
 /** Any text, such as a file's name, as Markdown code. */

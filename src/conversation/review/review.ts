@@ -4,7 +4,7 @@ import { count } from '../../base/text';
 import { machineMade } from '../../project/machine-made';
 import type { TurnEvent } from '../../protocol/events';
 import type { Answering, Request, Script } from '../answering';
-import { codeSpan, Findings, inert, text } from './findings';
+import { codeSpan, Findings, text, verbatim } from './findings';
 import { type Line, LONGEST_LINE, nextPart, numberLines, rangeOf } from './parts';
 import type { ReviewedFile, Subject } from './subject';
 
@@ -158,13 +158,13 @@ class Review {
 
   private summary(): string {
     const { title, files } = this.subject;
-    const share = `${this.reviewed.size} of ${count(files.length, 'file')} in ${inert(title)}`;
+    const share = `${this.reviewed.size} of ${count(files.length, 'file')} in ${verbatim(title)}`;
     const outcome = this.answering.skipsReply
       ? `Would review ${share}.`
       : `Reviewed ${share}. Findings with a line: ${this.findings}.`;
     const reasons = [...this.skipped].map(([reason, names]) => {
       const more = names.length > MOST_NAMES_A_REASON ? ` and ${names.length - MOST_NAMES_A_REASON} more` : '';
-      return `- ${inert(reason)}: ${names.slice(0, MOST_NAMES_A_REASON).join(', ')}${more}`;
+      return `- ${verbatim(reason)}: ${names.slice(0, MOST_NAMES_A_REASON).join(', ')}${more}`;
     });
     return reasons.length > 0 ? `${outcome}\n\nSkipped:\n\n${reasons.join('\n')}` : outcome;
   }

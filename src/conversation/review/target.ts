@@ -22,6 +22,8 @@ const STAGED = /^(?:diff\s+--)?(?:staged|cached)(?:\s+(?:changes|files))?(?:\s+(
 const WORKING =
   /^(?:(?:uncommitted|unstaged|local)(?:\s+changes)?|working(?:[ -](?:tree|copy|directory))?|worktree|changes|diff|head)(?:\s+(?:in\s+)?(.+))?$/i;
 const BRANCH = /^(?:branch|(?:(?:branch|changes|diff)\s+)?(?:against|vs\.?|since)|base)(?:[\s=]+(\S+))?$/i;
+/** As the menus write them. Such a text is no question, so a path that is not found is an error. */
+const QUOTED_PATHS = /^(?:"[^"]*[./][\w-]+" *)+$/;
 /** What the Chat view leaves in a message for something that is attached. */
 const REFERENCE = /#(?:(?:file|sym|folder|dir):\S+|selection\b)/g;
 
@@ -110,6 +112,11 @@ async function locateAll(project: Project, text: string): Promise<ProjectPath[] 
   const whole = await locate(project, text);
   if (whole) return [whole];
   const paths = [...text.matchAll(/"([^"]+)"|'([^']+)'|`([^`]+)`|([^\s,]+)/g)].map((match) => match.slice(1).join(''));
+  if (QUOTED_PATHS.test(text)) {
+    if (paths.length > MOST_PATHS)
+      throw refusal(`/review takes at most ${MOST_PATHS} paths. Name their folder instead.`);
+    return Promise.all(paths.map((path) => mustLocate(project, path)));
+  }
   if (paths.length === 0 || paths.length > MOST_PATHS) return undefined;
   const places = await Promise.all(paths.map((path) => locate(project, path)));
   return places.every((place) => place !== undefined) ? places : undefined;
