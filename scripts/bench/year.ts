@@ -16,10 +16,7 @@ export function benchYear({ facts = 1000, detail }: BenchOptions): Promise<objec
   return withLaboratory(async (laboratory) => {
     const stores: { name: string; storage: string; runs: Timings[] }[] = [];
     for (const [name, usage] of Object.entries(USAGES)) {
-      const storage = await laboratory.simulate({ ...usage, facts });
-      // Sunwell tidies up and expires logs, as it would have done along the way.
-      await laboratory.probe('timing-probe', storage);
-      stores.push({ name, storage, runs: [] });
+      stores.push({ name, storage: await laboratory.simulate({ ...usage, facts }), runs: [] });
     }
     // In turns, so that a busy spell of the machine falls on all alike.
     for (let count = 0; count < ROUNDS; count++) {

@@ -53,9 +53,10 @@ function namesOf({ text, mentions }: Fact): string[] {
   const known = namesOfText.get(mentions);
   if (known?.text === text) return known.names;
   // A rule opens with a verb, where other facts open with their subject.
-  const names = namesIn(text, { includeFirst: SUBJECT_AND_VERB.test(text) }).filter((name) => /\p{L}/u.test(name));
-  namesOfText.set(mentions, { text, names: [...new Set(names.map((name) => name.toLowerCase()))] });
-  return namesOfText.get(mentions)?.names ?? [];
+  const found = namesIn(text, { includeFirst: SUBJECT_AND_VERB.test(text) }).filter((name) => /\p{L}/u.test(name));
+  const names = [...new Set(found.map((name) => name.toLowerCase()))];
+  namesOfText.set(mentions, { text, names });
+  return names;
 }
 
 const AUXILIARY = String.raw`(?:is|are|was|were|has|have|had|does|do|can|cannot|will|must)(?:n['’]t| not)?`;

@@ -1,11 +1,10 @@
-import { EVERYDAY_TERMS } from '../base/everyday-terms';
-import { terms } from '../base/terms';
 import type { ScopeFolders } from '../storage/scoped-items';
 import { byImportance, type Fact } from './fact';
 import { KeywordIndex } from './keyword-index';
 import { MeaningSpace } from './meaning-space';
 import type { Query } from './query';
 import { highest, standardiser } from './ranking';
+import { relevanceFloor } from './relevance';
 import { VectorCache } from './vector-cache';
 
 export interface Match {
@@ -33,7 +32,8 @@ export class Recall {
     this.vectors = new VectorCache(folders);
   }
 
-  async search(facts: readonly Fact[], { text, embedding }: Query, limit: number): Promise<Match[]> {
+  async search(facts: readonly Fact[], query: Query, limit: number): Promise<Match[]> {
+    const { text, embedding } = query;
     const { scores, sharedTerms } = this.keywords.search(facts, text);
     const space = MeaningSpace.of(embedding ? await this.vectors.vectorsOf(facts, embedding.model) : []);
     const closeness = embedding && space.compare(embedding.vector);
@@ -50,34 +50,20 @@ export class Recall {
       score: own[index] ?? 0,
     }));
     const best = shortlist.slice(0, BEST).map(({ index }) => index);
-    const close = ASKS_ABOUT_ONESELF.test(text) ? CLOSE_TO_ONESELF : CLOSE;
-    const queryTerms = new Set(terms(text).filter(isTelling)).size;
+    const passesFloor = relevanceFloor(query);
     return shortlist
       .map(({ fact, index, score }) => {
         const nearby = [-2, -1, 1, 2].filter(
           (step) => facts[index + step]?.mentions[0].session === fact.mentions[0].session,
         );
         const context = Math.max(0, ...nearby.map((step) => own[index + step] ?? 0));
+        const lift = SAID_NEARBY * context + LIKE_THE_BEST * byMeaning(space.likeness(index, best));
         // Capped at the fact's own score, so that company can lift a match but not make one.
-        return {
-          fact,
-          index,
-          score:
-            score +
-            Math.min(
-              SAID_NEARBY * context + LIKE_THE_BEST * byMeaning(space.likeness(index, best)),
-              Math.max(0, score),
-            ),
-        };
+        return { fact, index, score: score + Math.min(lift, Math.max(0, score)) };
       })
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)
-      .map(({ fact, index }) => {
-        const plain = closeness?.plain[index] ?? NaN;
-        const aboveBaseline =
-          embedding && !Number.isNaN(plain) ? (plain - embedding.baseline) / (1 - embedding.baseline) : undefined;
-        return { fact, isRelevant: passesFloor(fact, queryTerms, sharedTerms(index), aboveBaseline, close) };
-      });
+      .map(({ fact, index }) => ({ fact, isRelevant: passesFloor(fact, sharedTerms(index), closeness?.plain[index]) }));
   }
 
   /** The facts for a prompt: only those that pass the relevance floor. */
@@ -93,30 +79,3 @@ export class Recall {
 
 const ASKS_FOR_EVERYTHING =
   /\b(?:know|remember|learn(?:ed|t)|tell me)(?: \w+){0,2} about (?:me|myself)\b|\bwho am I\b/i;
-
-/** Similarities, above the model's baseline: enough alone, and enough beside a shared word. */
-const CLOSE = 0.36;
-const RELATED = 0.2;
-/** "Which database do we use?" can only be answered from memory, and shares little with "User's team uses Postgres". */
-const ASKS_ABOUT_ONESELF =
-  /\b(?:what|which|where|who|when)\b[^.?!\n]{0,30}\b(?:(?:do|did|am|are) (?:I|we)|(?:is|are|['’]?s) (?:my|our))\b/i;
-const CLOSE_TO_ONESELF = 0.11;
-
-function isTelling(term: string): boolean {
-  return !EVERYDAY_TERMS.ofQuestions.has(term);
-}
-
-function passesFloor(
-  fact: Fact,
-  queryTerms: number,
-  sharedTerms: readonly string[],
-  closeness: number | undefined,
-  close: number,
-): boolean {
-  const shared = sharedTerms.filter(isTelling).length;
-  // The usual embedding model reads only English, and its opinion on a text in another language is noise.
-  const opinion = /(?!\p{sc=Latin})\p{L}/u.test(fact.text) || fact.gist ? undefined : closeness;
-  if (opinion !== undefined && opinion >= close) return true;
-  if (opinion !== undefined && opinion < RELATED) return shared > 0 && shared >= queryTerms;
-  return shared > 0 && (shared * 3 >= queryTerms || shared * 3 >= terms(fact.text).filter(isTelling).length);
-}

@@ -68,7 +68,7 @@ export const recordSchema = z.discriminatedUnion('type', [
 ]);
 export type SessionRecord = z.infer<typeof recordSchema>;
 
-export interface Turn extends Omit<z.infer<typeof turnSchema>, 'type'> {
+export interface Turn extends Omit<TurnRecord, 'type'> {
   session: string;
   reply?: z.infer<typeof replySchema>;
   /** The user's last thumb on the reply. */

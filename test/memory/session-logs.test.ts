@@ -9,8 +9,14 @@ import { stampOf } from '../../src/storage/files';
 vi.mock('../../src/storage/files', { spy: true });
 
 const turn = (id, isLearnable = true) => ({
-  ...{ type: 'turn', id, at: new Date().toISOString(), text: 'I use fish' },
-  ...{ mode: 'general', isModeChosen: false, isLearnable, isObservable: true },
+  type: 'turn',
+  id,
+  at: new Date().toISOString(),
+  text: 'I use fish',
+  mode: 'general',
+  isModeChosen: false,
+  isLearnable,
+  isObservable: true,
 });
 
 /** Two windows that have both seen `chat-1` (the newest) to `chat-N` settled. */

@@ -10,7 +10,7 @@ import { replyTo } from './simulated-chats';
 import { type Usage, writeSimulatedStore } from './simulated-store';
 
 export interface Laboratory {
-  /** Gives the folder of a new store. */
+  /** Gives the folder of a new store, on which Sunwell has run once, to expire logs as it would have along the way. */
   simulate(usage: Usage): Promise<string>;
   /** Runs a file of this folder in a fresh Node process, with no loader in it, and gives the JSON that it prints. */
   probe<Result>(name: string, storage: string): Promise<Result>;
@@ -21,20 +21,22 @@ export async function withLaboratory<T>(work: (laboratory: Laboratory) => Promis
   const folder = await mkdtemp(join(tmpdir(), 'sunwell-bench-'));
   const ollama = await scriptedOllama();
   ollama.reply = ({ messages }) => replyTo(messages.at(-1).content.split('\n').at(-1));
+  const laboratory: Laboratory = {
+    async simulate(usage) {
+      const storage = await mkdtemp(join(folder, 'store-'));
+      if (usage.turns > 0) await writeSimulatedStore(storage, usage);
+      await laboratory.probe('timing-probe', storage);
+      return storage;
+    },
+    async probe<Result>(name: string, storage: string) {
+      const command = ['--expose-gc', join(folder, `${name}.js`), storage, ollama.host];
+      const env = { ...process.env, SUNWELL_BUILD: ROOT };
+      return JSON.parse((await promisify(execFile)(process.execPath, command, { env })).stdout) as Result;
+    },
+  };
   try {
     await build({ entryPoints: [join(__dirname, '*-probe.ts')], bundle: true, platform: 'node', outdir: folder });
-    return await work({
-      async simulate(usage) {
-        const storage = await mkdtemp(join(folder, 'store-'));
-        await writeSimulatedStore(storage, usage);
-        return storage;
-      },
-      async probe<Result>(name: string, storage: string) {
-        const command = ['--expose-gc', join(folder, `${name}.js`), storage, ollama.host];
-        const env = { ...process.env, SUNWELL_BUILD: ROOT };
-        return JSON.parse((await promisify(execFile)(process.execPath, command, { env })).stdout) as Result;
-      },
-    });
+    return await work(laboratory);
   } finally {
     await ollama.stop();
     await rm(folder, { recursive: true, force: true });

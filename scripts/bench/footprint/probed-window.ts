@@ -5,10 +5,13 @@ import { QUESTIONS } from '../../eval/questions';
 import { QUESTIONS_ON_FACTS } from '../invented-facts';
 import { fileSecrets } from './file-secrets';
 
-/** Questions that recall and that do not, and a fact to learn, which is a new one in each process. */
+/** A new one in each process. */
+export const NAME_TO_LEARN = `Quillon${process.pid}`;
+
+/** Questions that recall and that do not, and a fact to learn. */
 export const CHAT = [
   ...QUESTIONS.slice(0, 4),
-  `We use Quillon${process.pid} for payroll exports`,
+  `We use ${NAME_TO_LEARN} for payroll exports`,
   ...QUESTIONS_ON_FACTS.slice(0, 4),
 ];
 

@@ -5,9 +5,11 @@ import { userFolder } from '../../../src/app/users';
 import { Workspaces } from '../../../src/app/workspaces';
 import { derivedId } from '../../../src/base/ids';
 import { DAY, MINUTE } from '../../../src/base/time';
+import type { StoredObservation } from '../../../src/identity/observation';
 import { snapshot } from '../../../src/identity/snapshot';
 import { withVersion } from '../../../src/identity/versions';
 import { Knowledge } from '../../../src/learning/knowledge';
+import type { StoredFact } from '../../../src/memory/fact';
 import type { SessionRecord } from '../../../src/memory/session';
 import type { Approved, Embedder } from '../../../src/models/ports';
 import { Journal } from '../../../src/storage/journal';
@@ -76,10 +78,10 @@ async function writeLog({ sessions }: Knowledge, { id, turns }: SimulatedChat): 
 }
 
 async function writeFacts({ facts, recall }: Knowledge, turns: SimulatedTurn[], amount: number): Promise<void> {
-  const stored = inventedFacts(amount).map((text, index) => {
+  const stored = inventedFacts(amount).map((text, index): StoredFact => {
     const { turn, session, at } = turns[Math.floor((index * turns.length) / amount)] as SimulatedTurn;
     const mention = { turn, session, at, quote: text.replace(/^User/, 'I') };
-    return { id: derivedId(text), text, topic: 'other' as const, mentions: [mention] as [typeof mention] };
+    return { id: derivedId(text), text, topic: 'other', mentions: [mention] };
   });
   await facts.add('workspace', stored);
   await recall.vectors.fill(await facts.inForce(), NOISE_EMBEDDER, NEVER);
@@ -101,9 +103,16 @@ const NOISE_EMBEDDER = {
 } as unknown as Approved<Embedder>;
 
 async function writeIdentity({ identity }: Knowledge, turns: SimulatedTurn[]): Promise<void> {
-  const observations = every(TURNS_PER_OBSERVATION, turns).map(({ turn, session, at }, index) => ({
-    ...{ id: derivedId(turn, 'length'), turn, session, at, mode: 'general', confidence: 0.9 },
-    ...({ trait: 'length', value: 'brief', source: index % 10 === 0 ? 'stated' : 'inferred' } as const),
+  const observations = every(TURNS_PER_OBSERVATION, turns).map(({ turn, session, at }, index): StoredObservation => ({
+    id: derivedId(turn, 'length'),
+    turn,
+    session,
+    at,
+    mode: 'general',
+    trait: 'length',
+    value: 'brief',
+    source: index % 10 === 0 ? 'stated' : 'inferred',
+    confidence: 0.9,
     quote: 'keep it short',
   }));
   await identity.add('global', observations);

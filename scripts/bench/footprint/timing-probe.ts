@@ -1,7 +1,7 @@
 import type { Tagger } from '../../../src/models/tagger/port';
 import { quantile } from '../../eval/harness';
 import { Traffic } from '../traffic';
-import { CHAT, openWindow, refreshSidebar } from './probed-window';
+import { CHAT, NAME_TO_LEARN, openWindow, refreshSidebar } from './probed-window';
 
 export interface Timings {
   /** From the start of the process until a chat is ready, the background work is done and the sidebar has its view. */
@@ -46,7 +46,9 @@ async function main(): Promise<Timings> {
     turns.push(settled - started);
     refreshes.push(performance.now() - settled);
   }
+  const { total } = await sunwell.memories({ search: NAME_TO_LEARN, offset: 0, limit: 1 });
   await sunwell.dispose();
+  if (total === 0) throw new Error('The fact was not learned, so the turns were not timed in full.');
   const median = (times: number[]): number => quantile(times, 0.5);
   const [firstRequestMs = NaN] = requests;
   return { startMs, firstRequestMs, requestMs: median(requests), turnMs: median(turns), sidebarMs: median(refreshes) };
