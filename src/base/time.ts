@@ -10,6 +10,10 @@ export function oldestFirst(a: { at: string }, b: { at: string }): number {
   return a.at < b.at ? -1 : Number(a.at > b.at);
 }
 
+// Made once: `toLocaleDateString` builds a formatter at each call, and a sidebar has dozens of dates.
+const WEEKDAY = new Intl.DateTimeFormat('en-GB', { weekday: 'long' });
+const FULL_DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long' });
+
 /** "today", "yesterday", "on Tuesday" or "on 3 March 2026". */
 export function describeDay(at: string, now: Date): string {
   const midnight = (date: Date): number => new Date(date).setHours(0, 0, 0, 0);
@@ -17,5 +21,5 @@ export function describeDay(at: string, now: Date): string {
   const days = Math.round((midnight(now) - midnight(date)) / DAY);
   if (days <= 0) return 'today';
   if (days === 1) return 'yesterday';
-  return `on ${date.toLocaleDateString('en-GB', days < 7 ? { weekday: 'long' } : { dateStyle: 'long' })}`;
+  return `on ${(days < 7 ? WEEKDAY : FULL_DATE).format(date)}`;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
+import { oldestFirst } from '../base/time';
 import { topicSchema } from '../base/vocabulary';
 import type { Scoped } from '../storage/scoped-items';
 
@@ -54,5 +55,7 @@ export function lastSaid(fact: StoredFact): string {
 
 /** Pinned first, then the most recently said. */
 export function byImportance(a: StoredFact, b: StoredFact): number {
-  return Number(b.isPinned ?? false) - Number(a.isPinned ?? false) || Date.parse(lastSaid(b)) - Date.parse(lastSaid(a));
+  return (
+    Number(b.isPinned ?? false) - Number(a.isPinned ?? false) || oldestFirst({ at: lastSaid(b) }, { at: lastSaid(a) })
+  );
 }

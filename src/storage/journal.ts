@@ -1,4 +1,6 @@
+import { createReadStream } from 'node:fs';
 import { constants, open, truncate } from 'node:fs/promises';
+import { text as streamText } from 'node:stream/consumers';
 import { z } from 'zod';
 import { messageOf } from '../base/problem';
 import { fileProblem, readText, stampOf, writeText } from './files';
@@ -8,6 +10,7 @@ import { refuseEmpty, refuseNewerVersion, validate } from './validation';
 const VERSION = 1;
 const headerSchema = z.object({ version: z.literal(VERSION) });
 const HEADER = `${JSON.stringify({ version: VERSION })}\n`;
+const LONG_BYTES = 64 * 1024;
 
 /** A JSON Lines file that grows at its end. Its first line holds the format's version. */
 export class Journal<T> {
@@ -25,14 +28,15 @@ export class Journal<T> {
 
   append(...records: T[]): Promise<void> {
     return withLock(this.path, async () => {
+      const add = (text: string): Promise<void> =>
+        appendWhole(this.path, text).catch((error: unknown) => {
+          throw writeProblem(this.path, error);
+        });
+      if (await this.isLongAndUnread()) return add(print(records));
       // Reading first leaves a damaged or newer file untouched.
       const earlier = await this.content();
       if (!earlier) return writeText(this.path, HEADER + print(records));
-      await appendWhole(this.path, (earlier.ending === 'newline' ? '' : '\n') + print(records)).catch(
-        (error: unknown) => {
-          throw writeProblem(this.path, error);
-        },
-      );
+      await add((earlier.ending === 'newline' ? '' : '\n') + print(records));
       if (earlier.ending === 'torn') reportTorn(this.path);
       const stamp = await stampOf(this.path);
       // With the lock lost, the stamp may be that of another's write.
@@ -49,6 +53,15 @@ export class Journal<T> {
       const after = HEADER + print(change(await this.read()));
       if (after !== before) await writeText(this.path, after);
     });
+  }
+
+  /** Such a file is judged by its two ends, or a turn's cost would grow with the telemetry that it adds to. */
+  private async isLongAndUnread(): Promise<boolean> {
+    const stamp = await stampOf(this.path);
+    if (!stamp || stamp.bytes < LONG_BYTES || stamp.signature === this.cached?.signature) return false;
+    const part = (start: number, length: number): Promise<string> =>
+      streamText(createReadStream(this.path, { start, end: start + length - 1 })).catch(() => '');
+    return (await part(0, HEADER.length)) === HEADER && (await part(stamp.bytes - 1, 1)) === '\n';
   }
 
   private async content(): Promise<Content<T> | undefined> {
