@@ -1,4 +1,5 @@
 import { type Fix, refusal } from '../base/problem';
+import { rehearse } from '../conversation/rehearsal';
 import { approvedEmbedder, loadedTagger } from '../learning/services';
 import { indexNames } from '../memory/graph';
 import { embedQuery } from '../memory/query';
@@ -89,6 +90,7 @@ export async function preload(person: Person, options: PreloadOptions, signal: A
   } finally {
     await tagger;
   }
+  await rehearse(person);
   if (withoutChatModel) return;
   // What is still to be learned would change the prompt, and may need the same model.
   await worker.wake();

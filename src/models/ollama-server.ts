@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
@@ -65,8 +66,16 @@ export class OllamaServer {
   }
 
   async embed(model: string, input: readonly string[], signal: AbortSignal): Promise<number[][]> {
+    // A message is embedded while the tagger reads it. On two cores, Ollama's two threads then stall waiting for each other.
+    const sharesTwoCores = destinationOf(this.host, { name: model }).isLocal && availableParallelism() <= 2;
+    const request = {
+      model,
+      input: [...input],
+      keep_alive: KEEP_ALIVE,
+      options: sharesTwoCores ? { num_thread: 1 } : {},
+    };
     const send = async (own: AbortSignal): Promise<number[][]> =>
-      fieldOf(await this.client(own).embed({ model, input: [...input], keep_alive: KEEP_ALIVE }), 'embeddings');
+      fieldOf(await this.client(own).embed(request), 'embeddings');
     const vectors: number[][] = [];
     try {
       for await (const vector of unlessSilent(model, signal, send)) vectors.push(vector);
