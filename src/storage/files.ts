@@ -37,8 +37,12 @@ export async function readText(path: string, maxBytes = Infinity): Promise<strin
   if (((await stampOf(path))?.bytes ?? 0) > maxBytes) {
     throw fileProblem(path, `it is larger than the limit of ${describeBytes(maxBytes)}.`);
   }
-  const bytes = await unlessMissing(path, readFile(path));
+  const bytes = await readBytes(path);
   return bytes && decode(bytes);
+}
+
+export function readBytes(path: string): Promise<Buffer | undefined> {
+  return unlessMissing(path, readFile(path));
 }
 
 /** Atomic: a reader, or a crash, sees the old content or the new. The caller holds the lock on `path`. */

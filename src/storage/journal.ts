@@ -3,13 +3,15 @@ import { constants, open, truncate } from 'node:fs/promises';
 import { text as streamText } from 'node:stream/consumers';
 import { z } from 'zod';
 import { messageOf } from '../base/problem';
-import { fileProblem, readText, stampOf, writeText } from './files';
+import { decode } from '../base/text';
+import { fileProblem, readBytes, readText, stampOf, writeText } from './files';
 import { checkLocks, hasLostALock, withLock, writeProblem } from './locks';
 import { refuseEmpty, refuseNewerVersion, validate } from './validation';
 
 const VERSION = 1;
 const headerSchema = z.object({ version: z.literal(VERSION) });
 const HEADER = `${JSON.stringify({ version: VERSION })}\n`;
+const NEWLINE = 0x0a;
 const LONG_BYTES = 64 * 1024;
 
 /** A JSON Lines file that grows at its end. Its first line holds the format's version. */
@@ -68,9 +70,9 @@ export class Journal<T> {
     const stamp = await stampOf(this.path);
     if (!stamp) return undefined;
     if (stamp.signature === this.cached?.signature) return this.cached;
-    const text = await readText(this.path);
-    if (text === undefined) return undefined;
-    this.cached = { signature: stamp.signature, ...parse(this.path, text, this.schema) };
+    const bytes = await readBytes(this.path);
+    if (!bytes) return undefined;
+    this.cached = { signature: stamp.signature, ...parse(this.path, bytes, this.schema) };
     return this.cached;
   }
 }
@@ -93,17 +95,34 @@ interface Content<T> {
   ending: 'newline' | 'record' | 'torn';
 }
 
-function parse<T>(path: string, text: string, schema: z.ZodType<T>): Content<T> {
-  refuseEmpty(path, text);
-  const lines = text.split('\n').map((line, index) => ({ number: index + 1, data: parseLine(path, line, index + 1) }));
-  const [header, ...rest] = lines.filter(({ data }) => data !== BLANK && data !== TORN);
-  if (!header) throw fileProblem(path, 'it is damaged (its first line is cut short). Sunwell has left it untouched.');
-  refuseNewerVersion(path, header.data, VERSION);
-  validate(path, headerSchema, header.data, header.number);
-  return {
-    records: rest.map(({ data, number }) => validate(path, schema, data, number)),
-    ending: text.endsWith('\n') ? 'newline' : lines.at(-1)?.data === TORN ? 'torn' : 'record',
-  };
+function parse<T>(path: string, bytes: Buffer, schema: z.ZodType<T>): Content<T> {
+  const records: T[] = [];
+  let [hasHeader, number, last] = [false, 0, BLANK as unknown];
+  for (const line of linesOf(bytes)) {
+    last = parseLine(path, line, ++number);
+    if (last === BLANK || last === TORN) continue;
+    if (hasHeader) {
+      records.push(validate(path, schema, last, number));
+    } else {
+      refuseNewerVersion(path, last, VERSION);
+      validate(path, headerSchema, last, number);
+      hasHeader = true;
+    }
+  }
+  if (!hasHeader) {
+    refuseEmpty(path, decode(bytes));
+    throw fileProblem(path, 'it is damaged (its first line is cut short). Sunwell has left it untouched.');
+  }
+  return { records, ending: bytes.at(-1) === NEWLINE ? 'newline' : last === TORN ? 'torn' : 'record' };
+}
+
+/** One at a time, since the text of 10,000 vectors would stay in memory until a full collection. */
+function* linesOf(bytes: Buffer): Generator<string> {
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    yield bytes.toString('utf8', start, end);
+    start = end;
+  }
 }
 
 const BLANK = Symbol('blank');
@@ -111,6 +130,7 @@ const BLANK = Symbol('blank');
 const TORN = Symbol('torn');
 
 function parseLine(path: string, line: string, number: number): unknown {
+  // Trimming also drops a byte order mark.
   if (!line.trim()) return BLANK;
   const [written = ''] = line.trim().split('\0', 1);
   try {
