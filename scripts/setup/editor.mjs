@@ -42,7 +42,7 @@ export async function installInCodeServer(profile) {
   });
 }
 
-/** Serves the profile on loopback, with no password. Resolves to `{ url, exited, stop }`. */
+/** Serves the profile on loopback, with no password. Resolves to `{ url, pid, exited, stop }`. */
 export async function startCodeServer(profile, { port, env: extraEnv = {}, args: extraArgs = [] } = {}) {
   const { program, args, env } = await codeServerCommand(profile);
   port = await freePort(port);

@@ -28,7 +28,7 @@ export async function run(program, args, options = {}) {
 }
 
 /**
- * Starts a server and resolves once `url` answers, with `exited` and `stop`. The server gets a process group of its
+ * Starts a server and resolves once `url` answers, with `pid`, `exited` and `stop`. It gets a process group of its
  * own, so that stopping it also ends its workers; it never outlives this process.
  */
 export async function startServer(program, args, { url, env, log }) {
@@ -60,7 +60,7 @@ export async function startServer(program, args, { url, env, log }) {
     }
     await sleep(100);
   }
-  return { exited, stop };
+  return { pid: child.pid, exited, stop };
 }
 
 export async function answers(url) {

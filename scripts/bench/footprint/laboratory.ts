@@ -10,6 +10,8 @@ import { replyTo } from './simulated-chats';
 import { type Usage, writeSimulatedStore } from './simulated-store';
 
 export interface Laboratory {
+  /** Of the scripted Ollama. */
+  host: string;
   /** Gives the folder of a new store, on which Sunwell has run once, to expire logs as it would have along the way. */
   simulate(usage: Usage): Promise<string>;
   /** Runs a file of this folder in a fresh Node process, with no loader in it, and gives the JSON that it prints. */
@@ -22,9 +24,10 @@ export async function withLaboratory<T>(work: (laboratory: Laboratory) => Promis
   const ollama = await scriptedOllama();
   ollama.reply = ({ messages }) => replyTo(messages.at(-1).content.split('\n').at(-1));
   const laboratory: Laboratory = {
+    host: ollama.host,
     async simulate(usage) {
       const storage = await mkdtemp(join(folder, 'store-'));
-      if (usage.turns > 0) await writeSimulatedStore(storage, usage);
+      await writeSimulatedStore(storage, usage);
       await laboratory.probe('timing-probe', storage);
       return storage;
     },

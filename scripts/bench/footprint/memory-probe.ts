@@ -1,13 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import envPaths from 'env-paths';
 import { createTagger } from '../../../src/models/tagger/worker-tagger';
 import { ROOT, say } from '../../eval/harness';
 import { CHAT, openWindow, refreshSidebar } from './probed-window';
+import { type Resident, residentOf } from './resident';
 
 /** In bytes. */
 export interface Footprint {
@@ -15,11 +15,6 @@ export interface Footprint {
   worker: Resident;
   /** Once the worker has exited and garbage is collected. */
   idle: Resident & { heap: number; buffers: number };
-}
-
-interface Resident {
-  resident: number;
-  peak: number;
 }
 
 /** In place of ten minutes. */
@@ -56,13 +51,6 @@ async function main(): Promise<Footprint> {
   const idle = { ...residentOf(process.pid), heap: heapUsed, buffers: external };
   await sunwell.dispose();
   return { inUse, worker: loaded, idle };
-}
-
-/** Only Linux tells another process's peak. */
-function residentOf(pid: number): Resident {
-  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
-  const bytesOf = (field: string): number => 1024 * Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]);
-  return { resident: bytesOf('VmRSS'), peak: bytesOf('VmHWM') };
 }
 
 void main().then((footprint) => console.log(JSON.stringify(footprint)));
