@@ -53,7 +53,7 @@ export async function reconcile(
         fact.scope === 'workspace' ||
         ((clause.replaces >= SURE || isNamedInMessage) && !ONLY_HERE.test(found.message ?? said));
       const isChanged =
-        (ends && mayBeRivals(fact, found, clause)) ||
+        (ends && mayBeRivals(fact, found, clause) && !mayStandBeside(fact, found, Math.max(clause.replaces, whole))) ||
         fillsSameBlank(fact, found) ||
         updatesTopic(fact, found, Math.max(clause.replaces, whole));
       return isChanged && isInReach && !ADDS.test(said) && (!MAY_ADD.test(said) || clause.replaces >= SURE);
@@ -92,6 +92,18 @@ function mayBeRivals(fact: Fact, found: FoundFact, { replaces }: Comparison): bo
   return replaces >= SURE && !CLEAR_TOPICS.includes(fact.topic) && !CLEAR_TOPICS.includes(found.topic);
 }
 
+/** A project has many tools and servers. With no sign of a change, one more ends another only if the tagger is sure. */
+function mayStandBeside(fact: Fact, found: FoundFact, support: number): boolean {
+  const message = found.message ?? found.quote;
+  const isChange =
+    CHANGES.test(message) || CORRECTS.test(message) || negations(message) !== negations(statementOf(fact));
+  return !hasOneAnswer(fact, found) && !isChange && support < SURE;
+}
+
+function hasOneAnswer(fact: Fact, found: FoundFact): boolean {
+  return fact.topic === found.topic && [...SINGLE_VALUED, 'role'].includes(found.topic);
+}
+
 /** "I work at A" and "I work at B": the same words around another name, where a person has only one. */
 function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
   const frame = (statement: string): string => {
@@ -110,8 +122,12 @@ function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
 /** On a topic with one answer, a message that says that things are different needs only faint support from the tagger. */
 function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
   const message = found.message ?? found.quote;
-  const hasOneAnswer = fact.topic === found.topic && [...SINGLE_VALUED, 'role'].includes(found.topic);
-  return hasOneAnswer && support >= 0.4 && !ADDS.test(message) && (CHANGES.test(message) || CORRECTS.test(message));
+  return (
+    hasOneAnswer(fact, found) &&
+    support >= 0.4 &&
+    !ADDS.test(message) &&
+    (CHANGES.test(message) || CORRECTS.test(message))
+  );
 }
 
 export function sharesTerm(a: string, b: string): boolean {

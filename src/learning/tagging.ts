@@ -1,14 +1,11 @@
 import { REDACTED } from '../base/redaction';
-import { sentenceRanges } from '../base/text';
-import type { TaggedSpan, Tagger, Tagging } from '../models/tagger/port';
-import { CLEAR } from './certainty';
+import type { Tagger, Tagging } from '../models/tagger/port';
+import { withListedFacts } from './listed-facts';
 import { withPlainWishes } from './plain-wishes';
 import { overlaps } from './ranges';
 import { THIS_PROJECT } from './wishes';
 
-const HAS_OWNER = /^(?:I|my|we|our)\b/i;
 const SURE_OF_STYLE = 0.7;
-const SURE_BY_ITSELF = 0.9;
 
 /**
  * Tags a text. To the tagger, "in this project" makes anything a rule for code, so a text that says so is read once more
@@ -16,7 +13,8 @@ const SURE_BY_ITSELF = 0.9;
  */
 export async function tagText(tagger: Tagger, prose: string): Promise<Tagging> {
   const text = withoutSecretClauses(prose);
-  const tagging = await withListedFacts(tagger, text, await tagger.tag(text));
+  const read = await tagger.tag(text);
+  const tagging = { ...read, spans: await withListedFacts(tagger, text, read.spans) };
   const withoutScope = text.replace(new RegExp(`${THIS_PROJECT.source},?`, 'gi'), (phrase) =>
     ' '.repeat(phrase.length),
   );
@@ -27,27 +25,6 @@ export async function tagText(tagger: Tagger, prose: string): Promise<Tagging> {
   );
   const others = tagging.spans.filter((span) => !wishes.some((wish) => overlaps(wish, span)));
   return { ...tagging, spans: [...others, ...wishes].sort((a, b) => a.start - b.start) };
-}
-
-/**
- * The tagger can lose a short clause in a list. A clear fact in the same sentence shows that the sentence is meant, so a
- * doubtful clause beside it is read once more, by itself.
- */
-async function withListedFacts(tagger: Tagger, text: string, tagging: Tagging): Promise<Tagging> {
-  const clear = tagging.spans.filter(({ label, probability }) => label === 'fact' && probability >= CLEAR);
-  const meant = sentenceRanges(text).filter(({ start, end }) =>
-    clear.some((span) => start <= span.start && span.start < end),
-  );
-  const spans: TaggedSpan[] = [];
-  for (const span of tagging.spans) {
-    const isListed = span.label === 'fact' && meant.some(({ start, end }) => start <= span.start && span.end <= end);
-    const clause = text.slice(span.start, span.end);
-    const [alone] = isListed && !clear.includes(span) ? (await tagger.tag(clause)).spans : [];
-    const isFact =
-      alone?.label === 'fact' && alone.probability >= SURE_BY_ITSELF && alone.end - alone.start === clause.length;
-    spans.push(isFact && HAS_OWNER.test(clause) ? { ...span, probability: CLEAR } : span);
-  }
-  return { ...tagging, spans };
 }
 
 /** The tagger shuns whatever stands near a password, so the clause that gave one is blanked. Offsets stay as they were. */

@@ -42,6 +42,18 @@ test('facts are learned, changed and recalled only where they bear on the questi
   expect(await recalled('Which database do we use?')).toContain('Postgres');
 });
 
+test('a sentence that lists facts teaches each, and a move or another tool retires only its own', async () => {
+  const { window, say } = await realMachine();
+  await say('My name is John and I live in London.');
+  await say('I live in Porto now.');
+  await say('/remember Our CI runs on GitHub Actions');
+  await say('/remember We use Postgres');
+  await say('My build is broken and I need help');
+  const facts = await window.facts();
+  expect(facts).toHaveLength(4);
+  for (const name of ['John', 'Porto', 'GitHub Actions', 'Postgres']) expect(facts.join('\n')).toContain(name);
+});
+
 test('modes follow meaning and own prose, and each keeps its own wishes', async () => {
   const { window, say } = await realMachine();
   await say('in reviews, be blunt');

@@ -29,6 +29,18 @@ test.each(['too', 'as well'])('a clause that ends in %j replaces nothing', async
   expect(await replaces('the staging host is Gull', later, `my bad, ${later}`)).toBe(false);
 });
 
+test.each([
+  ['We use Kafka', 0.8, false],
+  ['We use Kafka now', 0.8, true],
+  ['We use Kafka', 0.95, true],
+])('a project has many tools: %j, which the tagger gives %f, ends another: %s', async (quote, replaces, ends) => {
+  const tagger = { compare: async () => [{ same: 0, replaces, apart: 1 - replaces }] };
+  const earlier = 'Our jobs run on Nomad';
+  const fact = { text: earlier, topic: 'stack', scope: 'workspace', mentions: [{ quote: earlier }] };
+  const found = { text: quote, quote, topic: 'stack', scope: 'workspace' };
+  expect((await reconcile(found, [fact], tagger)).replaces.includes(fact)).toBe(ends);
+});
+
 test('an everyday word links no two texts, and each kind of text keeps the words that tell it apart', () => {
   expect(sharesTerm('I work on a new project', 'we work with new code')).toBe(false);
   expect(sharesTerm('I am off next week', 'a week in Oslo')).toBe(true);
