@@ -149,7 +149,7 @@ export class Answering {
 function emptyReply({ name }: ChatModel): SunwellError {
   return new SunwellError({
     kind: 'model-failed',
-    message: `${name} answered with nothing.`,
+    message: `${name} answered with nothing. Try again, or choose another model.`,
     fix: { kind: 'retry', label: 'Try Again' },
   });
 }

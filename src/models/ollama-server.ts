@@ -190,6 +190,14 @@ export class OllamaServer {
     const status = statusOf(error);
     // That is how `fetch` fails.
     if (error instanceof TypeError) return unreachable(this.host);
+    // That is how a proxy says that the server behind it is down.
+    if (status && [502, 503, 504].includes(status)) {
+      return new SunwellError({
+        kind: 'ollama-stopped',
+        message: `Ollama at ${this.host.host} is down or overloaded (HTTP ${status}). Check that it is running.`,
+        fix: { kind: 'retry', label: 'Try Again' },
+      });
+    }
     const cause = status ? `HTTP ${status}` : error instanceof SyntaxError ? 'no JSON' : await this.causeOf(error);
     const hint = status === 401 || status === 403 ? TOKEN_HINT : '';
     // Starting Ollama would not help: the address is taken.

@@ -178,6 +178,7 @@ export interface TranscriptTurn {
   mode: Mode;
   /** Markdown; absent when no reply came. */
   reply?: string;
+  isStopped?: boolean;
   model?: string;
   /** The user's last thumb on the reply. */
   verdict?: 'up' | 'down';

@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Document, parse, parseDocument } from 'yaml';
 import { LIMITS } from '../base/limits';
 import { messageOf } from '../base/problem';
-import { fileProblem } from './files';
-import { refuseEmpty } from './validation';
+import { damage, refuseEmpty } from './validation';
 
 export interface Format {
   maxBytes: number;
@@ -36,7 +35,7 @@ export function parseFile(path: string, text: string, format: Format): unknown {
   } catch (error) {
     // Both parsers go on to quote the file, and this message reaches the diagnostics, which hold no user's text.
     const [cause] = messageOf(error).split(/:?\n|, (?:\.{3})?"/);
-    throw fileProblem(path, `it is damaged (${cause}). Sunwell has left it untouched.`);
+    throw damage(path, `it is damaged (${cause})`);
   }
 }
 

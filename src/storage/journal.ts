@@ -4,9 +4,9 @@ import { text as streamText } from 'node:stream/consumers';
 import { z } from 'zod';
 import { messageOf } from '../base/problem';
 import { decode } from '../base/text';
-import { fileProblem, readBytes, readText, stampOf, writeText } from './files';
+import { readBytes, readText, stampOf, writeText } from './files';
 import { checkLocks, hasLostALock, withLock, writeProblem } from './locks';
-import { refuseEmpty, refuseNewerVersion, validate } from './validation';
+import { damage, refuseEmpty, refuseNewerVersion, validate } from './validation';
 
 const VERSION = 1;
 const headerSchema = z.object({ version: z.literal(VERSION) });
@@ -111,7 +111,7 @@ function parse<T>(path: string, bytes: Buffer, schema: z.ZodType<T>): Content<T>
   }
   if (!hasHeader) {
     refuseEmpty(path, decode(bytes));
-    throw fileProblem(path, 'it is damaged (its first line is cut short). Sunwell has left it untouched.');
+    throw damage(path, 'it is damaged (its first line is cut short)');
   }
   return { records, ending: bytes.at(-1) === NEWLINE ? 'newline' : last === TORN ? 'torn' : 'record' };
 }
@@ -139,7 +139,7 @@ function parseLine(path: string, line: string, number: number): unknown {
     // The parser reads the start of a record to its end. A typo stops it sooner.
     const stop = /^Unexpected end of JSON|^[^"]* at position (\d+)/.exec(messageOf(error));
     if (/^(?:\{|$)/.test(written) && stop && Number(stop[1] ?? Infinity) >= written.length) return TORN;
-    throw fileProblem(path, `it is damaged (line ${number} is not JSON). Sunwell has left it untouched.`);
+    throw damage(path, `it is damaged (line ${number} is not JSON)`);
   }
 }
 

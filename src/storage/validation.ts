@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { SunwellError } from '../base/problem';
 import { fileProblem } from './files';
 
 export function validate<T>(path: string, schema: z.ZodType<T>, data: unknown, line?: number): T {
@@ -8,7 +9,14 @@ export function validate<T>(path: string, schema: z.ZodType<T>, data: unknown, l
     .slice(0, 3)
     .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
   const subject = line ? `line ${line}` : 'it';
-  throw fileProblem(path, `${subject} is not valid (${issues.join('; ')}). Sunwell has left it untouched.`);
+  throw damage(path, `${subject} is not valid (${issues.join('; ')})`);
+}
+
+export function damage(path: string, cause: string): SunwellError {
+  return fileProblem(
+    path,
+    `${cause}. Sunwell has left it untouched, and does without it until you repair or delete it.`,
+  );
 }
 
 export function refuseNewerVersion(path: string, data: unknown, supported: number): void {

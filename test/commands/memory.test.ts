@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { said, setUp } from '../identity/support';
-import { filesWith } from '../support/core';
+import { filesWith, machine, scriptedTagger } from '../support/core';
 
 test('/forget offers the memories with a name that is also an everyday word', async () => {
   const { window, storage } = await setUp();
@@ -47,4 +47,18 @@ test('/forget erases such a name outright when it has its capital, and leaves th
   expect(await said(window, '/forget Will')).toMatch(/Forgot 1 fact/);
   expect([filesWith(storage, 'manager'), filesWith(storage, 'rota')]).toEqual([[], []]);
   expect(filesWith(storage, 'Will it build? It will fail.')).toHaveLength(1);
+});
+
+test('/memories says when a message is still to be learned from', async () => {
+  const { open, ollama } = await machine({ tagger: scriptedTagger({ spans: { 'I use fish': 'fact' } }) });
+  const window = open();
+  const { reached, release } = ollama.hold('answer');
+  await window.say('I use fish', { settle: false });
+  await reached;
+  const { result } = await window.say('/memories', { settle: false });
+  release();
+  expect(result.lines.map(({ text }) => text)).toEqual([
+    'Nothing is remembered yet.',
+    'Still to be learned from: 1 message.',
+  ]);
 });

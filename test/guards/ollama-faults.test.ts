@@ -144,6 +144,7 @@ test.each([
   ['is too busy', '/api/chat', fail(503, line({ error: 'busy '.repeat(9999) })), /^.{0,500}another model\.$/],
   ['has lost the model', '/api/chat', fail(404, line({ error: 'not found' })), /does not have the model.*pull/],
   ['lists an error under 200', '/api/tags', send(line({ error: 'no such folder' })), /no such folder.*Check/],
+  ['is down behind a proxy', '/api/tags', fail(502, 'Bad Gateway'), /is down or overloaded.*running/],
 ])('Ollama %s: reply and learning say so, and learning resumes', async (_, path, fault, message) => {
   const { window, breakAt, mend } = await setUp();
   breakAt(path, fault);

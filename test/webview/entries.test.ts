@@ -17,6 +17,7 @@ it('marks the switches of mode and the missing replies in a stored chat', () => 
   const entries = entriesOf([turn('a'), turn('b', review), turn('c', review), turn('d', { reply: undefined })]);
   expect(entries.map(({ newMode }) => newMode)).toEqual([undefined, 'code-review', undefined, 'general']);
   expect(entries.map(({ status }) => status)).toEqual(['done', 'done', 'done', 'unanswered']);
+  expect(entriesOf([turn('e', { isStopped: true })])[0].status).toBe('stopped');
 });
 
 describe('receipts', () => {

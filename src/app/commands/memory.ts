@@ -106,15 +106,19 @@ function reportForgotten({ facts = [], observations = [], goals = [] }: Forgetta
 
 export async function listMemories({ person, argument }: Invocation): Promise<Outcome> {
   const { total, rows } = await memoryPage(person, { search: argument, offset: 0, limit: MOST_LISTED });
-  if (total === 0)
-    return say(
-      argument
-        ? 'No memory matches that.'
-        : 'Nothing is remembered yet. Tell Sunwell about yourself, or use /remember.',
-    );
+  const pending = await person.knowledge.sessions.pending().then(
+    ({ turns }) => turns.length,
+    () => 0,
+  );
+  const waiting = pending > 0 ? [line(`Still to be learned from: ${count(pending, 'message')}.`)] : [];
+  if (total === 0) {
+    const hint = pending > 0 ? '' : ' Tell Sunwell about yourself, or use /remember.';
+    return { lines: [line(argument ? 'No memory matches that.' : `Nothing is remembered yet.${hint}`), ...waiting] };
+  }
   return {
     lines: [
       heading(count(total, 'memory', 'memories')),
+      ...waiting,
       ...rows.map(({ text, quote, reason, scope }) =>
         item(
           text,

@@ -25,6 +25,7 @@ export async function transcriptOf(services: Services, session: string): Promise
         text,
         mode,
         reply: reply?.text,
+        isStopped: reply?.isCancelled,
         model: reply?.model,
         verdict,
         receipts: await receiptsOf(services, id, outcomes),

@@ -51,7 +51,7 @@ export function withEvent(entry: ChatEntry, event: Exclude<TurnEvent, { type: 's
 export function entriesOf(transcript: readonly TranscriptTurn[]): ChatEntry[] {
   return transcript.map((turn, index) => ({
     ...newEntry(turn.text),
-    status: turn.reply === undefined ? 'unanswered' : 'done',
+    status: turn.reply === undefined ? 'unanswered' : turn.isStopped ? 'stopped' : 'done',
     turn: turn.id,
     newMode: turn.mode === (transcript[index - 1]?.mode ?? 'general') ? undefined : turn.mode,
     reply: turn.reply ?? '',

@@ -15,7 +15,7 @@ export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evide
     <details>
       <summary title="Why this answer">
         <Icon name="chevron-right" />
-        {last.summary || 'Why this answer'}
+        {last.recalled.length > 0 ? last.summary : ['Why this answer', last.summary].filter(Boolean).join(' · ')}
       </summary>
       <div class="evidence">
         {prompts.length > 1 && (
