@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { MINUTE } from '../base/time';
-import { listFolder, stampOf } from '../storage/files';
+import { listFolder, modifiedTimes } from '../storage/files';
 import { StoredFile } from '../storage/stored-file';
 
 export interface LogFile {
@@ -62,7 +62,7 @@ export class LogIndex {
 
   /** Runs a write to a log, and tells every window if that log was settled. */
   async writing(id: string, write: () => Promise<void>): Promise<void> {
-    const before = await this.look(id);
+    const [before] = await this.look([id]);
     await write();
     // What was written stands, and the search for pending turns reports a checkpoint that is damaged.
     await this.reopen(id, this.settled?.logs.get(id) ?? before).catch(() => (this.settled = undefined));
@@ -70,13 +70,14 @@ export class LogIndex {
 
   private async reopen(id: string, before: LogFile | undefined): Promise<void> {
     if (!before || before.modifiedMs >= boundaryOf(await this.checkpoint.read())) return;
-    if ((await this.look(id))?.modifiedMs !== before.modifiedMs) await this.checkpoint.update((same) => ({ ...same }));
+    const [after] = await this.look([id]);
+    if (after?.modifiedMs !== before.modifiedMs) await this.checkpoint.update((same) => ({ ...same }));
   }
 
   private async logsUnder(checkpoint: Checkpoint, afresh = false): Promise<LogFile[]> {
     const known = !afresh && this.settled?.under === checkpoint ? this.settled.logs : new Map<string, LogFile>();
     const ids = await logsIn(this.folder);
-    const looked = await Promise.all(ids.filter((id) => !known.has(id)).map((id) => this.look(id)));
+    const looked = await this.look(ids.filter((id) => !known.has(id)));
     const logs = [...ids.map((id) => known.get(id)), ...looked].filter((log) => log !== undefined);
     const boundary = boundaryOf(checkpoint);
     const settled = logs.filter(({ modifiedMs }) => modifiedMs < boundary);
@@ -84,9 +85,9 @@ export class LogIndex {
     return logs;
   }
 
-  private async look(id: string): Promise<LogFile | undefined> {
-    const stamp = await stampOf(join(this.folder, id + EXTENSION));
-    return stamp && { id, modifiedMs: stamp.modifiedMs };
+  private async look(ids: readonly string[]): Promise<LogFile[]> {
+    const times = await modifiedTimes(ids.map((id) => join(this.folder, id + EXTENSION)));
+    return times.flatMap((modifiedMs, index) => (modifiedMs === undefined ? [] : { id: ids[index] ?? '', modifiedMs }));
   }
 }
 

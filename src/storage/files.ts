@@ -1,7 +1,8 @@
-import { watchFile, unwatchFile } from 'node:fs';
+import { statSync, watchFile, unwatchFile } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { writeFile } from 'atomically';
 import { messageOf, SunwellError } from '../base/problem';
 import { decode } from '../base/text';
@@ -10,6 +11,7 @@ import { checkLocks, claimOn, withLock, writeProblem } from './locks';
 
 /** Memories are nobody else's business on a shared machine. */
 const PRIVATE_FILE = 0o600;
+const FILES_BETWEEN_PAUSES = 100;
 
 export function fileProblem(path: string, cause: string): SunwellError {
   return new SunwellError({
@@ -31,6 +33,20 @@ export async function stampOf(path: string): Promise<FileStamp | undefined> {
   return (
     stats && { signature: `${stats.ino}:${stats.size}:${stats.mtimeMs}`, bytes: stats.size, modifiedMs: stats.mtimeMs }
   );
+}
+
+/** When each file was last written. For thousands, a promise each would cost ten times the system call. */
+export async function modifiedTimes(paths: readonly string[]): Promise<(number | undefined)[]> {
+  const times: (number | undefined)[] = [];
+  for (const path of paths) {
+    try {
+      times.push(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+    } catch (error) {
+      throw unreadable(path, error);
+    }
+    if (times.length % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+  }
+  return times;
 }
 
 export async function readText(path: string, maxBytes = Infinity): Promise<string | undefined> {
@@ -93,6 +109,10 @@ async function unlessMissing<T>(path: string, operation: Promise<T>): Promise<T 
     return await operation;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw fileProblem(path, `it could not be read (${messageOf(error)}).`);
+    throw unreadable(path, error);
   }
+}
+
+function unreadable(path: string, error: unknown): SunwellError {
+  return fileProblem(path, `it could not be read (${messageOf(error)}).`);
 }
