@@ -138,9 +138,9 @@ test("an invented fact gives way to the user's own words, and the log says why",
 
 test('two projects in folders of the same name share no project fact', async () => {
   const { open } = await machine({ tagger });
-  await open('/work/app').say('we use Postgres, and I use fish');
+  await open('/code/app').say('we use Postgres, and I use fish');
   const other = open('/home/app');
   expect(await other.facts()).toEqual([FISH]);
   expect((await other.say('which database, Postgres?')).evidence.recalled).toEqual([]);
-  expect(await open('/work/app/').facts()).toEqual([FISH, "User's team uses Postgres"]);
+  expect(await open('/code/app/').facts()).toEqual([FISH, "User's team uses Postgres"]);
 });
