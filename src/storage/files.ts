@@ -1,13 +1,12 @@
 import { statSync, watchFile, unwatchFile } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { writeFile } from 'atomically';
 import { messageOf, SunwellError } from '../base/problem';
 import { decode } from '../base/text';
 import { originalOf } from './claims';
 import { checkLocks, claimOn, withLock, writeProblem } from './locks';
+import { writeWhole } from './write-whole';
 
 /** Memories are nobody else's business on a shared machine. */
 const PRIVATE_FILE = 0o600;
@@ -63,10 +62,8 @@ export function readBytes(path: string): Promise<Buffer | undefined> {
 
 /** Atomic: a reader, or a crash, sees the old content or the new. The caller holds the lock on `path`. */
 export async function writeText(path: string, text: string): Promise<void> {
-  // As a stream: given a string, the library takes a short write for a whole one, and a full disk would cut the file off.
-  const content = Readable.from(text);
   const options = { mode: PRIVATE_FILE, tmpCreate: claimOn(path)?.copyOf, tmpCreated: checkLocks };
-  await writeFile(path, content, options).catch((error: unknown) => {
+  await writeWhole(path, text, options).catch((error: unknown) => {
     throw writeProblem(path, error);
   });
 }

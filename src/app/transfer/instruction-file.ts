@@ -1,13 +1,12 @@
 import { constants } from 'node:fs';
 import { access, lstat, readFile, realpath } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
-import { Readable } from 'node:stream';
-import { writeFile } from 'atomically';
 import { LIMITS } from '../../base/limits';
 import { messageOf, refusal } from '../../base/problem';
 import { INSTRUCTION_FILES } from '../../protocol/instruction-files';
 import { isInside, type Project } from '../../project/project';
 import { fileProblem, listFolder, stampOf } from '../../storage/files';
+import { writeWhole } from '../../storage/write-whole';
 
 export interface InstructionFile {
   /** With links followed, and in the letter case that it has on the disk. */
@@ -41,8 +40,7 @@ export async function replaceInstructionFile(
   try {
     // Replacing a file needs no permission to write to it.
     if (bytes) await access(path, constants.W_OK);
-    // As a stream, or the library would take a full disk's short write for a whole one.
-    await writeFile(path, Readable.from(after));
+    await writeWhole(path, after);
   } catch (error) {
     throw fileProblem(path, `it could not be written (${messageOf(error)}).`);
   }

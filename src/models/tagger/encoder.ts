@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { open, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
-import { writeFile } from 'atomically';
 import { messageOf, refusal } from '../../base/problem';
+import { writeWhole } from '../../storage/write-whole';
 
 /** A file of the encoder. Our weights point at byte offsets in it, so no other version will do. */
 export interface EncoderFile {
@@ -75,11 +74,6 @@ async function checkFile(folder: string, file: EncoderFile): Promise<void> {
   if ((await sha256Of(path)) !== file.sha256) {
     throw refusal(`${path} is damaged or not the file of ${ENCODER}: its SHA-256 differs. Delete it and get it anew.`);
   }
-}
-
-/** As a stream, or the library would take a full disk's short write for a whole one. */
-function writeWhole(path: string, content: Buffer): Promise<void> {
-  return writeFile(path, Readable.from(content));
 }
 
 async function download(file: EncoderFile, onBytes: (count: number) => void, signal?: AbortSignal): Promise<Buffer> {
