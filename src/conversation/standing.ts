@@ -82,6 +82,7 @@ export function settledMode(session: Session, windowMode: Mode | undefined, now:
   const locked = session.lockedMode ?? windowMode;
   if (locked) return locked;
   if (!last || session.isModeReleased || now.getTime() - Date.parse(last.at) > SESSION_IDLE_MS) return 'general';
+  if (last.mode === 'general') return last.mode;
   const earlier = turns.slice(0, turns.findLastIndex(({ mode }) => mode !== last.mode) + 1);
   const history = historyParts(earlier, undefined).flatMap(renderExchange);
   return messageTokens(history) > MOST_TOKENS_READ_AGAIN ? 'general' : last.mode;
