@@ -102,7 +102,7 @@ export async function restore(person: Person, { id, scope, version }: PlacedVers
   const changed = new Set([...missing, ...current.filter((trait) => !isIn(version.traits)(trait))].map(slotOf));
   const outdated = data.observations.filter((observation) => changed.has(slotOf(observation)));
 
-  const { id: turn, at } = toldNow(person);
+  const { id: turn, at, orderedAt } = await toldNow(person);
   for (const trait of missing) {
     // The wish's own words and place, where they are still known.
     const original = outdated.findLast((observation) => isIn([trait])(observation));
@@ -113,6 +113,7 @@ export async function restore(person: Person, { id, scope, version }: PlacedVers
       turn,
       session: RESTORED,
       at,
+      orderedAt,
       source: 'stated',
       confidence: 1,
       quote,

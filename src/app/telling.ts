@@ -1,9 +1,11 @@
-import { refusal } from '../base/problem';
+import { LIMITS } from '../base/limits';
+import { messageOf, refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import type { Scope } from '../base/vocabulary';
-import { commitFact, type Comparer, type Origin, placeFact } from '../jobs/commit-facts';
+import { planFacts } from '../jobs/commit-facts';
 import { commitObservations } from '../jobs/commit-observations';
 import { comparerFor } from '../jobs/learn-turn';
+import type { Comparer, Origin, Statement } from '../jobs/place-facts';
 import { type Candidate, findCandidates } from '../learning/candidates';
 import { scopeOf } from '../learning/extraction';
 import type { FoundObservation } from '../learning/findings';
@@ -13,6 +15,7 @@ import { tagText } from '../learning/tagging';
 import { thirdPerson } from '../learning/third-person';
 import { wishesIn } from '../learning/wishes';
 import { factText } from '../memory/fact-store';
+import type { Outcome } from '../memory/session';
 import type { Receipt } from '../protocol/events';
 import type { Person } from './person';
 import { receiptsOf } from './views/receipts';
@@ -20,13 +23,13 @@ import { receiptsOf } from './views/receipts';
 /** The session of what the user tells Sunwell outright, outside any chat's log. */
 const TOLD = 'command';
 
-export function toldNow({ clock }: Person): Origin {
-  return { id: clock.newId(), session: TOLD, at: clock.now().toISOString() };
+export async function toldNow({ clock, knowledge }: Pick<Person, 'clock' | 'knowledge'>): Promise<Origin> {
+  return { id: clock.newId(), session: TOLD, ...(await knowledge.moment(clock.now())) };
 }
 
 /** A text of the user's as it may be stored, or a refusal that says why not. */
-export async function storable(text: string): Promise<string> {
-  const line = factText(text);
+export async function storable(text: string, limit?: number): Promise<string> {
+  const line = factText(text, limit);
   if ((await redact(line)).secrets.length > 0)
     throw refusal('That looks like a password or a key, and Sunwell does not store those.');
   return line;
@@ -34,7 +37,7 @@ export async function storable(text: string): Promise<string> {
 
 /** Keeps what the user says to keep, with no model to doubt it. The tagger only tells its kind, topic and scope. */
 export async function remember(person: Person, text: string, scope?: Scope): Promise<Receipt[]> {
-  const { quote, isEnglish, candidates } = await read(person, text);
+  const { quote, isEnglish, candidates } = await read(person, text, LIMITS.statementCharacters);
   const span = candidates.find(({ label }) => label === 'fact');
   const wishes = span ? [] : wishesIn(candidates, { own: [] }).filter(({ isSure }) => isSure);
   if (wishes.length > 0)
@@ -43,22 +46,73 @@ export async function remember(person: Person, text: string, scope?: Scope): Pro
       wishes.map((wish) => ({ ...wish, scope: scope ?? wish.scope })),
     );
 
-  const origin = toldNow(person);
   const isPersonal = /\b(?:I|my|me)\b(?!.*\b(?:project|repo)\b)/i.test(quote);
+  const reworded = isEnglish ? thirdPerson(quote) : quote;
   const found = {
-    text: factText(isEnglish ? thirdPerson(quote) : quote),
+    text: reworded.length <= LIMITS.statementCharacters ? reworded : quote,
     quote,
     topic: span?.topic.value ?? 'other',
     scope: scope ?? (span ? scopeOf(span) : isPersonal ? 'global' : 'workspace'),
     isSure: true,
   };
-  const placed = await placeFact(await quickComparer(person, isEnglish), found, origin);
-  const outcomes = await person.knowledge.exclusively(async () => {
-    if (scope === 'global' && placed.repeats && !person.knowledge.isIsolated)
-      await person.knowledge.facts.move(placed.repeats.id, scope);
-    return commitFact(person.knowledge, placed, origin);
-  });
-  return receiptsOf(person, origin.id, outcomes);
+  const { turn, outcomes } = await keep(person, [found], TOLD, isEnglish);
+  const repeated = outcomes.flat().find(({ outcome }) => outcome === 'strengthened');
+  const { knowledge } = person;
+  if (repeated && scope === 'global' && !knowledge.isIsolated)
+    await knowledge.exclusively(() => knowledge.facts.move(repeated.id, scope));
+  return receiptsOf(person, turn, outcomes.flat());
+}
+
+export interface Kept {
+  text: string;
+  outcome: 'saved' | 'known' | 'forgotten' | 'suggested' | 'refused';
+  /** Why it was refused. */
+  reason?: string;
+  /** The texts of the facts that it replaced. */
+  retired: string[];
+}
+
+/** Keeps a file's rules word for word. They do not contradict each other, and one with an `id` is only ever added once. */
+export async function keepAll(
+  person: Person,
+  rules: readonly { text: string; scope: Scope; id?: string }[],
+  { session }: { session: string },
+): Promise<Kept[]> {
+  const { items } = person.knowledge.facts;
+  const known = new Map((await items.all()).map(({ id, text }) => [id, text]));
+  const isSure = !person.settings()['learning.approveFirst'];
+  const report = rules.map(({ text }): Kept => ({ text, outcome: 'known', retired: [] }));
+  const fresh: (Statement & { kept: Kept })[] = [];
+  for (const [index, { text, scope, id }] of rules.entries()) {
+    const kept = report[index] as Kept;
+    if (id && known.has(id)) continue;
+    await storable(text, LIMITS.statementCharacters).then(
+      (quote) => fresh.push({ id, text: quote, quote, topic: 'rule', scope, isSure, kept }),
+      (error: unknown) => Object.assign(kept, { outcome: 'refused', reason: messageOf(error) }),
+    );
+  }
+  const { outcomes } = await keep(person, fresh, session);
+  for (const [index, { kept }] of fresh.entries()) {
+    const [own, ...retired] = outcomes[index] ?? [];
+    kept.outcome = !own ? 'forgotten' : own.outcome === 'saved' || own.outcome === 'suggested' ? own.outcome : 'known';
+    kept.retired = retired.flatMap(({ id }) => known.get(id) ?? []);
+  }
+  return report;
+}
+
+/** What is handed over takes its moment under the lock, so it is the newest word whichever window was quicker. */
+async function keep(
+  person: Person,
+  statements: readonly Statement[],
+  session: string,
+  isEnglish = true,
+): Promise<{ turn: string; outcomes: Outcome[][] }> {
+  const { knowledge, clock } = person;
+  const id = clock.newId();
+  const origin = async (): Promise<Origin> => ({ id, session, ...(await knowledge.moment(clock.now())) });
+  const handedOver = statements.map((statement) => ({ ...statement, isHandedOver: true }));
+  const commit = await planFacts(await quickComparer(person, isEnglish), handedOver, await origin());
+  return { turn: id, outcomes: await knowledge.exclusively(async () => commit(await origin())) };
 }
 
 /** For when the user is waiting: an embedding that is slow to come is done without. */
@@ -86,8 +140,9 @@ export async function wish(person: Person, text: string): Promise<Receipt[]> {
 async function read(
   person: Person,
   text: string,
+  limit?: number,
 ): Promise<{ quote: string; isEnglish: boolean; candidates: Candidate[] }> {
-  const quote = await storable(text);
+  const quote = await storable(text, limit);
   const isEnglish = (detectLanguage(quote) ?? 'en') === 'en';
   const tagger = isEnglish ? await loadedTagger(person) : undefined;
   const tagging = tagger && (await tagText(tagger, quote));
@@ -95,7 +150,7 @@ async function read(
 }
 
 async function keepWishes(person: Person, wishes: readonly FoundObservation[]): Promise<Receipt[]> {
-  const origin = toldNow(person);
+  const origin = await toldNow(person);
   const outcomes = await commitObservations(
     person.knowledge,
     wishes.map((found) => ({ ...found, isSure: true })),

@@ -3,6 +3,8 @@ import { refusal } from './problem';
 export const LIMITS = {
   messageBytes: 256 * 1024,
   factCharacters: 300,
+  /** Of what the user hands over, which is kept whole. */
+  statementCharacters: 1000,
   factsPerScope: 20_000,
   guideCharacters: 500,
   soulBytes: 20 * 1024,

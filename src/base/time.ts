@@ -5,9 +5,37 @@ export function daysSince(at: string, now: Date): number {
   return Math.max(0, (now.getTime() - Date.parse(at)) / DAY);
 }
 
-/** For ISO timestamps in UTC, which sort as text. */
-export function oldestFirst(a: { at: string }, b: { at: string }): number {
-  return a.at < b.at ? -1 : Number(a.at > b.at);
+/** When something was said, in ISO timestamps in UTC, which sort as text. */
+export interface Moment {
+  at: string;
+  /** Takes the place of `at` in any ordering. Set when the clock was behind something that was written earlier. */
+  orderedAt?: string;
+}
+
+export function oldestFirst(a: Moment, b: Moment): number {
+  const [first, second] = [a.orderedAt ?? a.at, b.orderedAt ?? b.at];
+  return first < second ? -1 : Number(first > second);
+}
+
+export function isBefore(a: Moment, b: Moment): boolean {
+  return oldestFirst(a, b) < 0;
+}
+
+export function latestOf<Said extends Moment>(first: Said, others: readonly Said[]): Said {
+  return others.reduce((latest, said) => (isBefore(said, latest) ? latest : said), first);
+}
+
+/** The present, ordered after all that is `earlier` even if the clock has gone back since. */
+export function momentAfter(earlier: readonly Moment[], now: Date): Moment {
+  const present: Moment = { at: now.toISOString() };
+  const latest = latestOf(present, earlier);
+  if (latest === present) return present;
+  return { ...present, orderedAt: new Date(Date.parse(latest.orderedAt ?? latest.at) + 1).toISOString() };
+}
+
+/** Only the moment of something that has one. */
+export function momentOf({ at, orderedAt }: Moment): Moment {
+  return orderedAt ? { at, orderedAt } : { at };
 }
 
 // Made once: `toLocaleDateString` builds a formatter at each call, and a sidebar has dozens of dates.

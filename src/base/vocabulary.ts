@@ -5,6 +5,9 @@ export const scopeSchema = z.enum(['global', 'workspace']);
 export type Scope = z.infer<typeof scopeSchema>;
 export const SCOPES = scopeSchema.options;
 
+/** The fields of a `Moment`. */
+export const momentFields = { at: z.iso.datetime(), orderedAt: z.iso.datetime().optional() };
+
 export const BUILT_IN_MODES = ['general', 'code-review', 'brainstorm'] as const;
 export type BuiltInMode = (typeof BUILT_IN_MODES)[number];
 /** A built-in mode, or the name of one of the user's own. */

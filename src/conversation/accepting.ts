@@ -73,7 +73,7 @@ async function log(conversation: Conversation, turn: AcceptedTurn, warn: Warn): 
     .append(session.id, {
       type: 'turn',
       id,
-      at: at.toISOString(),
+      ...(await knowledge.moment(at)),
       text: isKept ? turn.text : '',
       mode,
       isModeChosen,

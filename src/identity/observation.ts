@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
-import { traitSchema } from '../base/vocabulary';
+import { momentFields, traitSchema } from '../base/vocabulary';
 import type { Scoped } from '../storage/scoped-items';
 
 export const observationSchema = z.object({
   id: z.string(),
   turn: z.string(),
   session: z.string(),
-  at: z.iso.datetime(),
+  ...momentFields,
   /** `general` holds in every mode. */
   mode: z.string(),
   trait: traitSchema,

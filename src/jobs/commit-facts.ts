@@ -1,104 +1,113 @@
 import { derivedId } from '../base/ids';
-import { withValue } from '../learning/corrections';
-import type { FoundFact, Retraction } from '../learning/findings';
-import type { Knowledge } from '../learning/knowledge';
-import { type Bearing, reconcile, retracted, sharesTerm, statementOf } from '../learning/reconciliation';
-import { byImportance, type Fact, lastSaid, type Mention, quoteOf } from '../memory/fact';
-import type { Query } from '../memory/query';
-import type { Outcome, Turn } from '../memory/session';
-import type { Tagger } from '../models/tagger/port';
+import { SCOPES } from '../base/vocabulary';
+import type { Fact, StoredFact } from '../memory/fact';
+import type { FactStore } from '../memory/fact-store';
+import type { Outcome } from '../memory/session';
+import {
+  type Comparer,
+  mentionOf,
+  type Origin,
+  type PlacedFact,
+  placeFact,
+  remembering,
+  type Statement,
+} from './place-facts';
 
-/** Where a statement comes from: a turn, or a command that is logged nowhere. */
-export type Origin = Pick<Turn, 'id' | 'session' | 'at'>;
-
-export interface Comparer {
-  knowledge: Knowledge;
-  tagger: Tagger | undefined;
-  query(text: string): Promise<Query>;
+/**
+ * Compares statements with what is known, which takes time, and gives the quick writing for the caller to do under its
+ * lock. That gives each statement's own outcome, if it has one, and then those of the facts that it retired.
+ */
+export async function planFacts(
+  comparer: Comparer,
+  statements: readonly Statement[],
+  origin: Origin,
+): Promise<(origin: Origin) => Promise<Outcome[][]>> {
+  if (statements.length === 0) return () => Promise.resolve([]);
+  const placing = await place(comparer, statements, origin);
+  return async (final) => commitFacts(comparer.knowledge.facts, await placing(final), final);
 }
 
-export interface PlacedFact extends FoundFact, Bearing {
-  /** The facts that were said later, though learned first, and that contradict it. */
-  overtakenBy: Fact[];
+/** Gives the placing as it stands by the time that the lock is held: another window may have written meanwhile. */
+async function place(
+  comparer: Comparer,
+  statements: readonly Statement[],
+  origin: Origin,
+): Promise<(origin: Origin) => Promise<PlacedFact[]>> {
+  const { facts } = comparer.knowledge;
+  const quick = remembering(comparer);
+  const placeAll = async (when: Origin): Promise<PlacedFact[]> => {
+    const placed: PlacedFact[] = [];
+    for (const statement of statements) placed.push(await placeFact(quick, statement, when));
+    return placed;
+  };
+  const known = await facts.inForce();
+  const placed = await placeAll(origin);
+  return async (final) => ((await facts.inForce()) === known ? placed : placeAll(final));
 }
 
-const NEAREST = 6;
-const OF_THE_SAME_TOPIC = 4;
-
-/** Works out how a fact bears on what is known. It takes time and changes nothing, so it runs with no lock held. */
-export async function placeFact(comparer: Comparer, found: FoundFact, origin: Origin): Promise<PlacedFact> {
-  const neighbours = await neighboursOf(comparer, found.gist ?? found.text, origin, found);
-  const { repeats, replaces } = await reconcile(found, neighbours, comparer.tagger);
-  // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
-  const overtakenBy: Fact[] = [];
-  for (const later of neighbours.filter((fact) => fact !== repeats && lastSaid(fact) > origin.at)) {
-    const asFound = { ...later, quote: quoteOf(later) || later.text, isSure: true };
-    const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
-    if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
+/** Saves, strengthens or suggests each fact. The new ones are written before any old one is retired. */
+async function commitFacts(facts: FactStore, placed: readonly PlacedFact[], origin: Origin): Promise<Outcome[][]> {
+  const suggestions = (await facts.items.all()).filter(({ isSuggested }) => isSuggested);
+  const changes = placed.map((fact) => changeFor(fact, origin, suggestions));
+  for (const scope of SCOPES)
+    await facts.add(
+      scope,
+      changes.flatMap(({ added }, index) => (added && placed[index]?.scope === scope ? [added] : [])),
+    );
+  // The user may have undone one between a first attempt at this turn and this one.
+  const present = new Set((await facts.items.all()).map(({ id }) => id));
+  const outcomes: Outcome[][] = [];
+  for (const [index, { outcome, replaces, outdated }] of changes.entries()) {
+    const mention = mentionOf(placed[index] as PlacedFact, origin);
+    if (outdated) await facts.items.changeOne(outdated, () => undefined);
+    const stands = outcome && present.has(outcome.id);
+    if (stands && outcome.outcome === 'strengthened') await facts.strengthen(outcome.id, mention);
+    if (stands && replaces.length > 0) await facts.retire(replaces, mention);
+    outcomes.push(stands ? [outcome, ...replaces.map((id): Outcome => ({ id, outcome: 'retired' }))] : []);
   }
-  const earlier = replaces.filter((fact) => lastSaid(fact) <= origin.at);
-  return { ...found, repeats, replaces: earlier, overtakenBy, ...completed(found, earlier) };
+  return outcomes;
 }
 
-/** "It's Marit" becomes a whole fact in the words of the one that it corrects, if the message speaks of just one. */
-function completed({ bareValue, message = '' }: FoundFact, rivals: readonly Fact[]): Partial<PlacedFact> {
-  const [corrected, another] = rivals.filter((fact) => sharesTerm(statementOf(fact), message));
-  const text = bareValue && corrected && !another && withValue(corrected.text, bareValue);
-  return text ? { text, topic: corrected.topic, scope: corrected.scope, isLikely: true, replaces: [corrected] } : {};
+interface Change {
+  added?: StoredFact;
+  /** Absent if there is nothing to tell: it was suggested before, or is out of date on arrival. */
+  outcome?: Outcome;
+  replaces: string[];
+  /** A suggestion that said the same. */
+  outdated?: string;
 }
 
-export async function retractedFacts(comparer: Comparer, retraction: Retraction, origin: Origin): Promise<Fact[]> {
-  const neighbours = (await neighboursOf(comparer, retraction.gist, origin)).filter(
-    (fact) => lastSaid(fact) <= origin.at,
-  );
-  const positions = await retracted(retraction, neighbours.map(statementOf), comparer.tagger);
-  return neighbours.filter((_, index) => positions.includes(index));
-}
-
-async function neighboursOf(comparer: Comparer, text: string, origin: Origin, found?: FoundFact): Promise<Fact[]> {
-  const { facts: store, recall } = comparer.knowledge;
-  const facts = await store.inForce();
-  if (facts.length === 0) return [];
-  const nearest = (await recall.search(facts, await comparer.query(text), NEAREST)).map(({ fact }) => fact);
-  // "I work at X" and "started at Y" share no word.
-  const ofTopic = facts
-    .filter(({ topic }) => topic === found?.topic)
-    .sort(byImportance)
-    .slice(0, OF_THE_SAME_TOPIC);
-  // Things said in one breath do not contradict each other.
-  return [...new Set([...nearest, ...ofTopic])].filter(({ mentions }) => mentions[0].turn !== origin.id);
-}
-
-/** Saves, strengthens or suggests a fact. The new one is written before any old one is retired. */
-export async function commitFact({ facts }: Knowledge, placed: PlacedFact, origin: Origin): Promise<Outcome[]> {
-  const mention = mentionOf(placed, origin);
-  const all = await facts.items.all();
-  const { repeated, rivals, retired } = standing(placed, origin, all);
+function changeFor(placed: PlacedFact, origin: Origin, suggestions: readonly Fact[]): Change {
+  const { text, topic, gist, repeats, isHandedOver } = placed;
+  const retired = retirementOf(placed);
+  const rivals = retired ? [] : placed.replaces;
   // Only the user unseats what they pinned.
-  const isSure =
-    (placed.isSure || (placed.isLikely === true && rivals.length > 0)) && !rivals.some(({ isPinned }) => isPinned);
-  const replaces = isSure ? rivals.map(({ id }) => id) : [];
-  const retirements = replaces.map((id): Outcome => ({ id, outcome: 'retired' }));
-  if (repeated) {
-    await facts.strengthen(repeated.id, mention);
-    await facts.retire(replaces, mention);
-    return [{ id: repeated.id, outcome: 'strengthened' }, ...retirements];
-  }
+  const pinned = rivals.filter(({ isPinned }) => isPinned);
+  const isBelieved = placed.isSure || (placed.isLikely === true && rivals.length > 0);
+  const isSure = isBelieved && (isHandedOver === true || pinned.length === 0);
+  const replaces = isSure ? idsOf(rivals.filter(({ isPinned }) => !isPinned)) : [];
+  if (repeats) return { outcome: { id: repeats.id, outcome: 'strengthened' }, replaces };
 
-  const id = derivedId(origin.id, placed.quote, placed.gist ?? '');
-  const suggested = all.find(
-    (fact) => fact.isSuggested && fact.id !== id && fact.text.toLowerCase() === placed.text.toLowerCase(),
-  );
-  if (!isSure && (suggested ?? retired)) return [];
-  const { text, topic, gist } = placed;
-  await facts.add(placed.scope, [
-    { id, text, topic, gist, mentions: [mention], isSuggested: !isSure || undefined, replaces, retired },
-  ]);
-  if (suggested) await facts.items.changeOne(suggested.id, () => undefined);
-  // The user may have undone it between a first attempt at this turn and this one.
-  if (retired || !(await facts.items.find(id))) return [];
-  await facts.retire(replaces, mention);
-  return [{ id, outcome: isSure ? 'saved' : 'suggested' }, ...retirements];
+  const id = placed.id ?? derivedId(origin.id, placed.quote, gist ?? '');
+  const suggested = suggestions.find((fact) => fact.id !== id && fact.text.toLowerCase() === text.toLowerCase());
+  if (!isSure && !isHandedOver && (suggested ?? retired)) return { replaces: [] };
+  const doubted = isSure ? idsOf([...pinned, ...placed.mayReplace]) : [];
+  return {
+    added: {
+      id,
+      text,
+      topic,
+      gist,
+      replaces,
+      retired,
+      mentions: [mentionOf(placed, origin)],
+      isSuggested: !isSure || undefined,
+      mayReplace: doubted.length > 0 ? doubted : undefined,
+    },
+    outcome: retired ? undefined : { id, outcome: isSure ? 'saved' : 'suggested' },
+    replaces,
+    outdated: suggested?.id,
+  };
 }
 
 /** Compares a suggestion with what is in force by now, which may include other suggestions that were accepted first. */
@@ -106,37 +115,29 @@ export async function acceptFact(comparer: Comparer, fact: Fact): Promise<void> 
   const { knowledge } = comparer;
   const [mention] = fact.mentions;
   const origin = { ...mention, id: mention.turn };
-  const placed = await placeFact(comparer, { ...fact, quote: mention.quote || fact.text, isSure: true }, origin);
-  await knowledge.exclusively(async () => {
+  const placing = await place(comparer, [{ ...fact, quote: mention.quote || fact.text, isSure: true }], origin);
+  return knowledge.exclusively(async () => {
     const { facts } = knowledge;
-    const all = await facts.items.all();
-    if (!all.some(({ id, isSuggested }) => id === fact.id && isSuggested)) return;
-    const { repeated, rivals, retired } = standing(placed, origin, all);
-    const replaces = rivals.map(({ id }) => id);
-    if (repeated) await facts.strengthen(repeated.id, mention);
+    const [placed] = await placing(origin);
+    if (!placed || !(await facts.items.find(fact.id))?.isSuggested) return;
+    const { repeats } = placed;
+    const retired = retirementOf(placed);
+    const replaces = retired ? [] : idsOf(placed.replaces);
+    const mayReplace = placed.mayReplace.length > 0 ? idsOf(placed.mayReplace) : undefined;
+    if (repeats) await facts.strengthen(repeats.id, mention);
     await facts.items.changeOne(fact.id, (stored) =>
-      repeated ? undefined : { ...stored, isSuggested: undefined, replaces, retired },
+      repeats ? undefined : { ...stored, isSuggested: undefined, replaces, mayReplace, retired },
     );
     await facts.retire(replaces, mention);
   });
 }
 
-/** What is left of a placing, now that the lock is held. `retired` is set if the fact was out of date on arrival. */
-function standing(
-  placed: PlacedFact,
-  origin: Origin,
-  all: readonly Fact[],
-): { repeated?: Fact; rivals: Fact[]; retired?: Fact['retired'] } {
-  const current = (facts: readonly (Fact | undefined)[]): Fact[] =>
-    all.filter(({ id, retired }) => facts.some((fact) => fact?.id === id) && (!retired || retired.turn === origin.id));
-  const successor = current(placed.overtakenBy)[0]?.mentions[0];
-  return {
-    repeated: current([placed.repeats])[0],
-    rivals: successor ? [] : current(placed.replaces),
-    retired: successor && { turn: successor.turn, at: successor.at },
-  };
+/** Set if the fact was out of date on arrival. */
+function retirementOf({ overtakenBy }: PlacedFact): Fact['retired'] {
+  const successor = overtakenBy[0]?.mentions[0];
+  return successor && { turn: successor.turn, at: successor.at };
 }
 
-function mentionOf({ quote }: FoundFact, { id, session, at }: Origin): Mention {
-  return { turn: id, session, at, quote };
+function idsOf(facts: readonly Fact[]): string[] {
+  return facts.map(({ id }) => id);
 }

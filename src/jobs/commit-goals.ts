@@ -1,10 +1,11 @@
 import { derivedId } from '../base/ids';
 import { LIMITS } from '../base/limits';
+import { isBefore, momentOf } from '../base/time';
 import { type FoundGoal, isSameGoal, newsOf } from '../learning/goals';
 import type { Knowledge } from '../learning/knowledge';
 import type { Prose } from '../learning/own-prose';
 import type { Outcome } from '../memory/session';
-import type { Origin } from './commit-facts';
+import type { Origin } from './place-facts';
 
 export interface GoalFindings {
   goals: readonly FoundGoal[];
@@ -17,12 +18,13 @@ export interface GoalFindings {
 export async function commitGoals(
   { agenda }: Knowledge,
   { goals, prose, approvesFirst }: GoalFindings,
-  { id: turn, session, at }: Origin,
+  origin: Origin,
 ): Promise<Outcome[]> {
-  const occasion = { turn, session, at };
+  const { id: turn, session } = origin;
+  const occasion = { turn, session, ...momentOf(origin) };
   const outcomes: Outcome[] = [];
   const open = (await agenda.items.all()).filter(
-    ({ done, set }) => (!done || done.turn === turn) && set.turn !== turn && set.at < at,
+    ({ done, set }) => (!done || done.turn === turn) && set.turn !== turn && isBefore(set, origin),
   );
   const spokenOf = open.flatMap((goal) => {
     const news = goal.isSuggested ? undefined : newsOf(goal.text, prose);

@@ -1,13 +1,13 @@
 import { derivedId } from '../base/ids';
+import { isBefore, momentOf } from '../base/time';
 import { SCOPES } from '../base/vocabulary';
 import { isEvidence, type Observation, type StoredObservation, styleKey, traitKey } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
 import type { FoundObservation } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
-import { retracted } from '../learning/reconciliation';
+import { type PairReader, retracted } from '../learning/reconciliation';
 import type { Outcome } from '../memory/session';
-import type { Tagger } from '../models/tagger/port';
-import type { Origin } from './commit-facts';
+import type { Origin } from './place-facts';
 
 export async function commitObservations(
   { identity }: Knowledge,
@@ -30,7 +30,7 @@ export async function commitObservations(
         id: derivedId(origin.id, trait, value, mode),
         turn: origin.id,
         session: origin.session,
-        at: origin.at,
+        ...momentOf(origin),
         mode,
         trait,
         value,
@@ -54,7 +54,7 @@ export async function endedWishes(
   { identity }: Knowledge,
   statements: readonly string[],
   origin: Origin,
-  tagger: Tagger | undefined,
+  tagger: PairReader | undefined,
 ): Promise<Observation[]> {
   const wishes = (await identity.observations.all()).filter(
     (observation) =>
@@ -62,7 +62,7 @@ export async function endedWishes(
       isEvidence(observation) &&
       isFreeText(observation) &&
       !observation.isPinned &&
-      observation.at < origin.at,
+      isBefore(observation, origin),
   );
   const ended = new Set<string>();
   for (const statement of statements) {

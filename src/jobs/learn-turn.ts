@@ -10,9 +10,10 @@ import { approvedEmbedder, learningModel, loadedTagger, type Services } from '..
 import { embedQuery } from '../memory/query';
 import { IMPORT_SESSION, type Outcome, type Turn } from '../memory/session';
 import { PromptTooLong } from '../models/ports';
-import { commitFact, type Comparer, type PlacedFact, placeFact, retractedFacts } from './commit-facts';
+import { planFacts } from './commit-facts';
 import { commitGoals } from './commit-goals';
 import { commitObservations, endedWishes } from './commit-observations';
+import { type Comparer, retractedFacts } from './place-facts';
 
 export type LearnedListener = (turn: Turn, outcomes: readonly Outcome[], isFinal: boolean) => Promise<void>;
 
@@ -175,8 +176,7 @@ async function plan(
   { facts, observations, retractions }: Findings,
 ): Promise<() => Promise<Outcome[]>> {
   const { knowledge, tagger } = comparer;
-  const placed: PlacedFact[] = [];
-  for (const fact of facts) placed.push(await placeFact(comparer, fact, turn));
+  const commitFacts = await planFacts(comparer, facts, turn);
   const takenBack = (
     await Promise.all(retractions.map((retraction) => retractedFacts(comparer, retraction, turn)))
   ).flat();
@@ -190,7 +190,7 @@ async function plan(
 
   return async () => {
     const outcomes = await commitObservations(knowledge, observations, turn);
-    for (const fact of placed) outcomes.push(...(await commitFact(knowledge, fact, turn)));
+    outcomes.push(...(await commitFacts(turn)).flat());
     await knowledge.facts.retire(retired, { turn: turn.id, at: turn.at });
     await knowledge.identity.observations.change((wish) =>
       ended.includes(wish.id) ? { ...wish, retiredBy: turn.id } : wish,

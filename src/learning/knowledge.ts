@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { type Moment, momentAfter } from '../base/time';
 import { IdentityStore } from '../identity/identity-store';
 import { Agenda } from '../memory/agenda';
 import { FactStore } from '../memory/fact-store';
@@ -73,6 +74,20 @@ export class Knowledge {
   /** Goes up with each forgetting, in any window. Work that began before one must not bring its text back. */
   async forgettings(): Promise<number> {
     return (await this.tombstones.read()).count;
+  }
+
+  /** The moment for what is said now: after all that is kept or waits, whatever the clock says. */
+  async moment(now: Date): Promise<Moment> {
+    // A file that cannot be read is reported by whatever needs its content.
+    const earlier = await Promise.all(
+      [
+        this.facts.lastMoment(),
+        this.identity.observations.all(),
+        this.agenda.items.all().then((goals) => goals.map(({ touched }) => touched)),
+        this.sessions.pending().then(({ turns }) => turns),
+      ].map((moments: Promise<readonly Moment[]>) => moments.catch(() => [])),
+    );
+    return momentAfter(earlier.flat(), now);
   }
 
   /** Keeps commits and forgetting apart in every window, so that what a commit has checked still stands when it writes. */

@@ -12,7 +12,11 @@ export interface Bearing {
   /** The fact that it says again. */
   repeats?: Fact;
   replaces: Fact[];
+  /** Those that it may replace, where only the user can tell. */
+  mayReplace: Fact[];
 }
+
+export type PairReader = Pick<Tagger, 'compare'>;
 
 const SURE_OF_SAME = 0.75;
 const SURE = 0.9;
@@ -35,13 +39,13 @@ const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\
 export async function reconcile(
   found: FoundFact,
   neighbours: readonly Fact[],
-  tagger: Tagger | undefined,
+  tagger: PairReader | undefined,
 ): Promise<Bearing> {
   const said = found.gist ?? found.quote;
   const identical = neighbours.find(
     (fact) => hasSameWords(fact.text, found.text) || hasSameWords(ownWords(fact), found.quote),
   );
-  if (identical) return { repeats: identical, replaces: [] };
+  if (identical) return { repeats: identical, replaces: [], mayReplace: [] };
 
   const verdicts = tagger ? await judge(tagger, neighbours.map(statementOf), said, found.message) : [];
   const judged = neighbours.map((fact, index) => ({ fact, ...(verdicts[index] ?? byTopic(fact, found)) }));
@@ -63,14 +67,14 @@ export async function reconcile(
     ({ fact, ends, clause }) =>
       !ends && !replaces.includes(fact) && clause.same >= SURE_OF_SAME && addsNothing(said, statementOf(fact)),
   )?.fact;
-  return { repeats, replaces };
+  return { repeats, replaces, mayReplace: [] };
 }
 
 /** The positions of the statements that a retraction takes back. */
 export async function retracted(
   retraction: Retraction,
   statements: readonly string[],
-  tagger: Tagger | undefined,
+  tagger: PairReader | undefined,
 ): Promise<number[]> {
   const { gist, message, isFaint } = retraction;
   const verdicts = tagger ? await judge(tagger, statements, gist, message) : [];
@@ -150,7 +154,7 @@ interface Verdict {
  * The message alone is trusted only about a statement whose words it takes up, since it may be changing something else.
  */
 async function judge(
-  tagger: Tagger,
+  tagger: PairReader,
   statements: readonly string[],
   clause: string,
   message = clause,

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
-import { DAY } from '../base/time';
-import { prioritySchema, type Scope } from '../base/vocabulary';
+import { DAY, latestOf, oldestFirst } from '../base/time';
+import { momentFields, prioritySchema, type Scope } from '../base/vocabulary';
 import { type Scoped, ScopedItems, type ScopeFolders } from '../storage/scoped-items';
 
-const occasionSchema = z.object({ turn: z.string(), session: z.string(), at: z.iso.datetime() });
+const occasionSchema = z.object({ turn: z.string(), session: z.string(), ...momentFields });
 export type Occasion = z.infer<typeof occasionSchema>;
 
 const textSchema = z.string().min(1).max(LIMITS.factCharacters);
@@ -49,7 +49,7 @@ export class Agenda {
       (goal.done ? 0 : prioritySchema.options.indexOf(goal.priority));
     return (await this.items.all())
       .filter(({ isSuggested }) => !isSuggested)
-      .sort((a, b) => rank(a) - rank(b) || Date.parse(b.touched.at) - Date.parse(a.touched.at));
+      .sort((a, b) => rank(a) - rank(b) || oldestFirst(b.touched, a.touched));
   }
 
   add(scope: Scope, goals: readonly StoredGoal[]): Promise<StoredGoal[]> {
@@ -65,7 +65,7 @@ export class Agenda {
     return this.items.changeOne(id, (goal) => ({
       ...goal,
       ...change,
-      touched: occasion.at > goal.touched.at ? occasion : goal.touched,
+      touched: latestOf(goal.touched, [occasion]),
     }));
   }
 }

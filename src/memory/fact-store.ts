@@ -1,11 +1,11 @@
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { count, oneLine } from '../base/text';
-import { oldestFirst } from '../base/time';
+import { latestOf, type Moment, oldestFirst } from '../base/time';
 import { SCOPE_NAMES } from '../base/scope-names';
 import type { Scope } from '../base/vocabulary';
 import { ScopedItems, type ScopeFolders } from '../storage/scoped-items';
-import { type Fact, factSchema, isInForce, type Mention, type StoredFact } from './fact';
+import { type Fact, factSchema, isInForce, lastMention, type Mention, type StoredFact } from './fact';
 
 /** More repeats than this add no strength. */
 const MOST_MENTIONS = 20;
@@ -13,6 +13,7 @@ const MOST_MENTIONS = 20;
 export class FactStore {
   readonly items: ScopedItems<StoredFact>;
   private readonly inForceOf = new WeakMap<readonly Fact[], Fact[]>();
+  private readonly latestIn = new WeakMap<readonly Fact[], Moment[]>();
 
   constructor(folders: ScopeFolders) {
     this.items = new ScopedItems(folders, 'facts.json', factSchema);
@@ -24,6 +25,14 @@ export class FactStore {
     const facts = this.inForceOf.get(all) ?? all.filter(isInForce);
     this.inForceOf.set(all, facts);
     return facts;
+  }
+
+  /** When a fact was last said. Empty with no facts. */
+  async lastMoment(): Promise<Moment[]> {
+    const all = await this.items.all();
+    const latest = this.latestIn.get(all) ?? (all[0] ? [latestOf(lastMention(all[0]), all.map(lastMention))] : []);
+    this.latestIn.set(all, latest);
+    return latest;
   }
 
   /** Gives the facts that were new. */
@@ -66,12 +75,11 @@ export class FactStore {
 }
 
 /** A fact's text as it is stored, or a refusal that names what is wrong with it. */
-export function factText(text: string): string {
+export function factText(text: string, limit: number = LIMITS.factCharacters): string {
   const line = oneLine(text);
   if (!line) throw refusal('There is no text to keep.');
-  if (line.length > LIMITS.factCharacters) {
-    throw refusal(`A fact can have ${LIMITS.factCharacters} characters, and this one has ${line.length}.`);
-  }
+  if (line.length > limit)
+    throw refusal(`A fact can have ${count(limit, 'character')}, and this one has ${line.length}.`);
   return line;
 }
 

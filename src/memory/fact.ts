@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
-import { oldestFirst } from '../base/time';
-import { topicSchema } from '../base/vocabulary';
+import { latestOf, oldestFirst } from '../base/time';
+import { momentFields, topicSchema } from '../base/vocabulary';
 import type { Scoped } from '../storage/scoped-items';
 
 const timestamp = z.iso.datetime();
 
 /** One time that the user said it. */
-const mentionSchema = z.object({ turn: z.string(), session: z.string(), at: timestamp, quote: z.string() });
+const mentionSchema = z.object({ turn: z.string(), session: z.string(), ...momentFields, quote: z.string() });
 export type Mention = z.infer<typeof mentionSchema>;
 
 export const factSchema = z.object({
   id: z.string(),
-  text: z.string().min(1).max(LIMITS.factCharacters),
+  text: z.string().min(1).max(LIMITS.statementCharacters),
   topic: topicSchema,
   /** The model's English for a fact in another language. It serves search and comparison, and is never shown. */
   gist: z.string().optional(),
@@ -24,6 +24,8 @@ export const factSchema = z.object({
   proposedBy: z.string().optional(),
   /** The facts that this one retired. */
   replaces: z.array(z.string()).optional(),
+  /** The older facts that this one may contradict. All stay in force until the user has answered in the inbox. */
+  mayReplace: z.array(z.string()).optional(),
   isPinned: z.boolean().optional(),
   /** The user reworded it, so its quote may no longer say the same. */
   isEdited: z.boolean().optional(),
@@ -49,13 +51,15 @@ export function quoteOf(fact: StoredFact): string {
   return fact.mentions[0].quote;
 }
 
+export function lastMention({ mentions }: StoredFact): Mention {
+  return latestOf(mentions[0], mentions);
+}
+
 export function lastSaid(fact: StoredFact): string {
-  return fact.mentions.reduce((latest, { at }) => (at > latest ? at : latest), '');
+  return lastMention(fact).at;
 }
 
 /** Pinned first, then the most recently said. */
 export function byImportance(a: StoredFact, b: StoredFact): number {
-  return (
-    Number(b.isPinned ?? false) - Number(a.isPinned ?? false) || oldestFirst({ at: lastSaid(b) }, { at: lastSaid(a) })
-  );
+  return Number(b.isPinned ?? false) - Number(a.isPinned ?? false) || oldestFirst(lastMention(b), lastMention(a));
 }

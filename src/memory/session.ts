@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Mode } from '../base/vocabulary';
+import { type Mode, momentFields } from '../base/vocabulary';
 
 export const turnSchema = z.object({
   type: z.literal('turn'),
   id: z.string(),
-  at: z.iso.datetime(),
+  ...momentFields,
   /** With secrets removed. Empty once it is forgotten, or if the user asked that it not be kept. */
   text: z.string(),
   mode: z.string(),

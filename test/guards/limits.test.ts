@@ -28,7 +28,7 @@ test.each([
   ['a command', '256 KB', (window) => said(window, `/remember ${tooLong}`)],
   ['a message to extract from', '256 KB', (window) => window.extract(tooLong, NEVER)],
   ['an imported message', '256 KB', (window) => imported(window, history([tooLong]))],
-  ['a fact', '300 characters', (window) => said(window, `/remember ${fact}`)],
+  ['a fact', '1,000 characters', (window) => said(window, `/remember ${fact}`)],
   ['a goal', '300 characters', (window) => said(window, `/goal ${fact}`)],
   ['an imported fact', '300 characters', (window) => imported(window, saved('facts.txt', fact))],
   ['a list of facts', '20,000 facts', (window) => imported(window, saved('facts.txt', 'a\n'.repeat(20_001)))],

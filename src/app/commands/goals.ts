@@ -32,7 +32,7 @@ export async function addGoal(invocation: Invocation): Promise<Outcome> {
   const next = steps.filter(Boolean).join(', then ');
   const text = await storable(aim);
   const details = { ...(priority && { priority }), ...(next && { nextAction: await storable(next) }) };
-  const occasion = occasionOf(invocation);
+  const occasion = await occasionOf(invocation);
   const { agenda } = person.knowledge;
   const known = (await agenda.ordered(person.clock.now())).find((goal) => !goal.done && isSameGoal(goal.text, text));
   if (known) {
@@ -66,8 +66,8 @@ async function listGoals({ person }: Invocation): Promise<Outcome> {
 }
 
 export const completeGoal = (invocation: Invocation): Promise<Outcome> =>
-  onGoal(invocation, 'done', isOpen, invocation.argument, (goal) =>
-    change(invocation, goal, { done: occasionOf(invocation) }, 'Done'),
+  onGoal(invocation, 'done', isOpen, invocation.argument, async (goal) =>
+    change(invocation, goal, { done: await occasionOf(invocation) }, 'Done'),
   );
 
 export const reopenGoal = (invocation: Invocation): Promise<Outcome> =>
@@ -139,7 +139,7 @@ async function change(
   fields: Partial<StoredGoal>,
   report: string,
 ): Promise<Outcome> {
-  await invocation.person.knowledge.agenda.touch(id, occasionOf(invocation), fields);
+  await invocation.person.knowledge.agenda.touch(id, await occasionOf(invocation), fields);
   return say(`${report}: ${text}`);
 }
 
@@ -151,7 +151,7 @@ function choicesAmong(rows: readonly GoalRow[], lead: string, command: string): 
   return rows.map(({ id, text }) => ({ label: `${lead} ${shorten(text, 60)}`.trim(), command: `${command} ${id}` }));
 }
 
-function occasionOf({ person, session }: Invocation): Occasion {
-  const { id, at, session: outsideAnyChat } = toldNow(person);
-  return { turn: id, at, session: session ?? outsideAnyChat };
+async function occasionOf({ person, session }: Invocation): Promise<Occasion> {
+  const { id, ...told } = await toldNow(person);
+  return { ...told, turn: id, session: session ?? told.session };
 }
