@@ -1,3 +1,4 @@
+import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { type Observation, slotOf } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
@@ -5,21 +6,32 @@ import { acceptFact } from '../jobs/commit-facts';
 import { changePersona } from '../learning/persona-in-force';
 import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
+import type { Outcome } from '../memory/session';
+import { type ReplacementQuestion, replacementQuestions } from '../memory/successors';
 import type { Action } from '../protocol/actions';
+import type { CommandResult, Receipt } from '../protocol/events';
+import type { Scoped, ScopedItems } from '../storage/scoped-items';
 import type { Invocation } from './commands/command';
 import { addGoal, setNextAction } from './commands/goals';
 import { forget } from './forgetting';
 import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
 import type { Person } from './person';
+import { restoreFact, restoreWish } from './restoring';
 import { wasTakenBackBy } from './taking-back';
-import { quickComparer, remember, storable } from './telling';
+import { quickComparer, remember, storable, toldNow } from './telling';
+import { receiptsOf } from './views/receipts';
+import { goBack, receiptOfChange, reversalOf, withWayBack } from './ways-back';
 
 type ItemAction = Extract<Action, { id: string }>;
 
-export async function act(person: Person, action: Action): Promise<void> {
+export async function act(person: Person, action: Action): Promise<CommandResult> {
+  return { lines: [], receipts: (await carryOut(person, action)) ?? [] };
+}
+
+async function carryOut(person: Person, action: Action): Promise<Receipt[] | void> {
   switch (action.type) {
     case 'remember':
-      return void (await remember(person, action.text, action.scope));
+      return remember(person, action.text, action.scope);
     case 'edit-guide':
       return editGuide(person, action.text);
     case 'save-mode':
@@ -34,16 +46,61 @@ export async function act(person: Person, action: Action): Promise<void> {
       return void (await setNextAction(fromForm(person, `${action.goal} ${await storable(action.text)}`)));
     case 'rate-reply':
       return rateReply(person, action);
-    default: {
-      const fact = await person.knowledge.facts.items.find(action.id);
-      if (fact) return actOnFact(person, fact, action);
-      const observation = await person.knowledge.identity.observations.find(action.id);
-      if (observation) return actOnObservation(person, observation, action);
-      const goal = await person.knowledge.agenda.items.find(action.id);
-      if (goal) return actOnGoal(person, goal, action);
-      throw refusal('That is no longer kept here: it was forgotten or undone, or it belongs to another project.');
-    }
+    default:
+      return actOnItem(person, action);
   }
+}
+
+async function actOnItem(person: Person, action: ItemAction): Promise<Receipt[] | void> {
+  const { facts, identity, agenda, recall } = person.knowledge;
+  if (action.type === 'undo' && (await goBack(person.knowledge, action)))
+    return recall.vectors.keepOnly(await facts.inForce());
+  const fact = await facts.items.find(action.id);
+  if (fact) return actOnFact(person, fact, action);
+  const observation = await identity.observations.find(action.id);
+  if (observation) return actOnObservation(person, observation, action);
+  const goal = await agenda.items.find(action.id);
+  if (goal) return actOnGoal(person, goal, action);
+  const question = replacementQuestions(await facts.items.all()).find(({ id }) => id === action.id);
+  if (question && (action.type === 'accept' || action.type === 'dismiss'))
+    return answerReplacement(person, question, action.type === 'accept');
+  throw refusal('That is no longer kept here: it was forgotten or undone, or it belongs to another project.');
+}
+
+async function answerReplacement(
+  person: Person,
+  { newer, older }: ReplacementQuestion,
+  isReplaced: boolean,
+): Promise<Receipt[]> {
+  const { facts } = person.knowledge;
+  const [{ turn }] = newer.mentions;
+  await person.knowledge.exclusively(async () => {
+    await facts.items.changeOne(newer.id, (stored) => {
+      const doubted = stored.mayReplace?.filter((id) => id !== older.id);
+      const replaces = isReplaced ? [...(stored.replaces ?? []), older.id] : stored.replaces;
+      return { ...stored, replaces, mayReplace: doubted?.length ? doubted : undefined };
+    });
+    if (isReplaced) await facts.retire([older.id], { turn, at: person.clock.now().toISOString() });
+  });
+  return receiptsOf(person, turn, [{ id: older.id, outcome: 'retired' }]);
+}
+
+/** Changes some fields of an item, with a receipt whose Undo sets them back. */
+async function changeItem<Item extends { id: string }>(
+  person: Person,
+  items: ScopedItems<Item>,
+  before: Scoped<Item>,
+  fields: Partial<Item>,
+  told: Pick<Receipt, 'kind' | 'text' | 'summary'>,
+): Promise<Receipt[]> {
+  await items.changeOne(before.id, (stored) => ({ ...stored, ...fields }));
+  return [
+    await receiptOfChange(person, { ...told, id: before.id, scope: before.scope }, await reversalOf(items, [before])),
+  ];
+}
+
+function rewording(kind: Receipt['kind'], was: string, text: string): Pick<Receipt, 'kind' | 'text' | 'summary'> {
+  return { kind, text, summary: `Changed “${was}” to: ${text}` };
 }
 
 function fromForm(person: Person, argument: string): Invocation {
@@ -65,7 +122,7 @@ async function rateReply(
     );
 }
 
-async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promise<void> {
+async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promise<Receipt[] | void> {
   const { facts, recall } = person.knowledge;
   switch (action.type) {
     case 'undo':
@@ -75,23 +132,44 @@ async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promis
     case 'forget':
       return void (await forget(person, { facts: [fact] }));
     case 'edit': {
-      const text = await storable(action.text);
-      await facts.items.changeOne(fact.id, (stored) => ({ ...stored, text, gist: undefined, isEdited: true }));
-      return recall.vectors.keepOnly(await facts.inForce());
+      const text = await storable(action.text, LIMITS.statementCharacters);
+      if (text === fact.text) return;
+      const fields = { text, gist: undefined, isEdited: true };
+      const receipts = await changeItem(person, facts.items, fact, fields, rewording('fact', fact.text, text));
+      await recall.vectors.keepOnly(await facts.inForce());
+      return receipts;
+    }
+    case 'restore': {
+      const origin = await toldNow(person);
+      const before = await facts.items.all();
+      const outcomes = await restoreFact(await quickComparer(person), fact, origin);
+      const [restored, ...retired] = await receiptsOf(person, origin.id, outcomes);
+      const changed = before.filter(({ id }) => outcomes.some((outcome) => outcome.id === id));
+      const undo = await reversalOf(facts.items, changed);
+      return restored ? [await withWayBack(person.knowledge, restored, undo), ...retired] : [];
     }
     case 'move':
       // Under the lock, or the copy could bring back a fact that is being forgotten.
       return person.knowledge.exclusively(() => facts.move(fact.id, action.scope));
     case 'pin':
       return facts.items.changeOne(fact.id, (stored) => ({ ...stored, isPinned: action.pinned || undefined }));
-    case 'accept':
-      return acceptFact(await quickComparer(person), fact);
+    case 'accept': {
+      const before = await facts.inForce();
+      await acceptFact(await quickComparer(person), fact);
+      // A suggestion that a later statement has overtaken is retired as soon as it is accepted.
+      const overtaken = (await facts.items.find(fact.id))?.retired;
+      if (overtaken) return receiptsOf(person, overtaken.turn, [{ id: fact.id, outcome: 'retired' }]);
+      const after = new Set((await facts.inForce()).map(({ id }) => id));
+      const retired = before.filter(({ id }) => !after.has(id)).map(({ id }): Outcome => ({ id, outcome: 'retired' }));
+      if (retired.length === 0) return;
+      return receiptsOf(person, fact.mentions[0].turn, [{ id: fact.id, outcome: 'saved' }, ...retired]);
+    }
     case 'dismiss':
       return facts.items.changeOne(fact.id, (stored) => (stored.isSuggested ? undefined : stored));
   }
 }
 
-async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promise<void> {
+async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promise<Receipt[] | void> {
   const { agenda } = person.knowledge;
   const { id } = goal;
   switch (action.type) {
@@ -104,8 +182,11 @@ async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promis
       return void (await forget(person, { goals: [goal] }));
     case 'edit': {
       const text = await storable(action.text);
-      return agenda.items.changeOne(id, (stored) => ({ ...stored, text }));
+      if (text === goal.text) return;
+      return changeItem(person, agenda.items, goal, { text }, rewording('goal', goal.text, text));
     }
+    case 'restore':
+      throw refusal('Use /goal reopen.');
     case 'move':
       return person.knowledge.exclusively(() => agenda.move(id, action.scope));
     case 'pin':
@@ -117,7 +198,11 @@ async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promis
   }
 }
 
-async function actOnObservation(person: Person, observation: Observation, action: ItemAction): Promise<void> {
+async function actOnObservation(
+  person: Person,
+  observation: Observation,
+  action: ItemAction,
+): Promise<Receipt[] | void> {
   const { identity } = person.knowledge;
   const { id } = observation;
   switch (action.type) {
@@ -135,7 +220,13 @@ async function actOnObservation(person: Person, observation: Observation, action
       if (!isFreeText(observation))
         throw refusal('A trait has no text to edit. Remove it, or say what you would like instead.');
       const value = await storable(action.text);
-      return identity.observations.changeOne(id, (stored) => ({ ...stored, value }));
+      if (value === observation.value) return;
+      const told = rewording('wish', observation.value, value);
+      return changeItem(person, identity.observations, observation, { value }, told);
+    }
+    case 'restore': {
+      const origin = await toldNow(person);
+      return receiptsOf(person, origin.id, await restoreWish(await quickComparer(person), observation, origin));
     }
     case 'move': {
       // The evidence that it outranks goes with it, or that would take over in the place that it leaves.

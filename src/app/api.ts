@@ -53,7 +53,8 @@ export interface Sunwell extends Assistants, Transfer {
 
   /** Runs a slash command outside any chat, as the palette and the sidebar do. */
   runCommand(command: string, signal?: AbortSignal): Promise<CommandResult>;
-  act(action: Action): Promise<void>;
+  /** Does what a button or a form says. The result has the receipts, or a question. */
+  act(action: Action): Promise<CommandResult>;
 
   /** Never rejects: what cannot be read is among the health's problems. */
   sidebar(): Promise<SidebarView>;

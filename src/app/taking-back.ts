@@ -39,7 +39,7 @@ export function wasTakenBackBy({ mentions }: Fact, turn: string): boolean {
   return turn === takingBackOf(mentions[0].turn);
 }
 
-function takingBackOf(turn: string): string {
+export function takingBackOf(turn: string): string {
   return derivedId(turn, 'taken back');
 }
 

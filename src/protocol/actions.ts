@@ -14,6 +14,8 @@ export const actionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('pin'), id, pinned: z.boolean() }),
   z.object({ type: z.literal('accept'), id }),
   z.object({ type: z.literal('dismiss'), id }),
+  /** Puts what is retired back in force, and retires what took its place. */
+  z.object({ type: z.literal('restore'), id }),
   z.object({ type: z.literal('remember'), text: z.string(), scope: scopeSchema }),
   /** The user's own wording of the general guide. Empty text hands the wording back to Sunwell. */
   z.object({ type: z.literal('edit-guide'), text: z.string() }),

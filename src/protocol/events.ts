@@ -61,11 +61,11 @@ export function withLead({ problem, lead }: Extract<TurnEvent, { type: 'error' }
 
 /** Says what was learned and where it landed. */
 export interface Receipt {
-  /** The fact, observation or goal. */
+  /** The fact, observation, goal, mode or version. */
   id: string;
   turn: string;
-  kind: 'fact' | 'wish' | 'inferred' | 'goal';
-  outcome: 'saved' | 'strengthened' | 'retired' | 'suggested';
+  kind: 'fact' | 'wish' | 'inferred' | 'goal' | 'identity';
+  outcome: 'saved' | 'strengthened' | 'retired' | 'suggested' | 'changed';
   text: string;
   quote: string;
   scope: Scope;

@@ -69,7 +69,8 @@ export interface TraitRow {
 
 export interface SuggestionRow {
   id: string;
-  kind: 'fact' | 'wish' | 'goal';
+  /** A `replacement` asks whether a fact replaces an older one. Both are in force until it is answered. */
+  kind: 'fact' | 'wish' | 'goal' | 'replacement';
   text: string;
   quote: string;
   scope: Scope;
@@ -138,6 +139,8 @@ export interface MemoryQuery {
   /** Empty lists all, pinned and newest first. */
   search: string;
   scope?: Scope;
+  /** Lists what is retired instead, wishes included, the latest first. */
+  isRetired?: boolean;
   offset: number;
   limit: number;
 }
@@ -155,6 +158,8 @@ export interface MemoryRow {
   /** "you said so on Tuesday · 3 times" */
   reason: string;
   isPinned: boolean;
+  /** For a retired one: the statement that retired it. */
+  retiredBy?: string;
 }
 
 export interface ModelRow {

@@ -9,6 +9,7 @@ import { readySchema } from './webview-channel';
 const querySchema = z.object({
   search: z.string(),
   scope: scopeSchema.optional(),
+  isRetired: z.boolean().optional(),
   offset: z.int().min(0),
   limit: z.int().min(1).max(200),
 }) satisfies z.ZodType<MemoryQuery>;

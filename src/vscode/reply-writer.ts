@@ -15,6 +15,7 @@ const RECEIPT_ICONS: Record<Receipt['outcome'], string> = {
   strengthened: 'check-all',
   retired: 'archive',
   suggested: 'lightbulb',
+  changed: 'edit',
 };
 
 /** Writes one reply in VS Code's Chat view. Nothing in it is trusted Markdown, and only the model's text is Markdown. */

@@ -1,11 +1,13 @@
 import { refusal } from '../../base/problem';
 import { count, shorten } from '../../base/text';
 import { SCOPE_NAMES } from '../../base/scope-names';
+import type { Receipt } from '../../protocol/events';
+import type { SuggestionRow } from '../../protocol/views';
 import { act } from '../actions';
 import type { Person } from '../person';
 import { remember } from '../telling';
 import { inbox, memoryPage } from '../views/memories';
-import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, splitWord } from './command';
+import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 const MOST_LISTED = 50;
 const MOST_CHOICES = 10;
@@ -18,7 +20,13 @@ export async function rememberText({ person, argument, session }: Invocation): P
   return { lines: [], receipts };
 }
 
-export async function listMemories({ person, argument }: Invocation): Promise<Outcome> {
+export async function listMemories({ person, argument, session }: Invocation): Promise<Outcome> {
+  const [word, rest] = splitWord(argument);
+  if (word === 'retired') return listRetired(person, rest);
+  if (word === '--restore') {
+    refuseIfIncognito(session);
+    return act(person, { type: 'restore', id: rest });
+  }
   const { total, rows } = await memoryPage(person, { search: argument, offset: 0, limit: MOST_LISTED });
   const pending = await person.knowledge.sessions.pending().then(
     ({ turns }) => turns.length,
@@ -44,27 +52,57 @@ export async function listMemories({ person, argument }: Invocation): Promise<Ou
   };
 }
 
+async function listRetired(person: Person, search: string): Promise<Outcome> {
+  const { total, rows } = await memoryPage(person, { search, isRetired: true, offset: 0, limit: MOST_LISTED });
+  if (total === 0) return say(search ? 'Nothing that is retired matches that.' : 'Nothing is retired.');
+  return {
+    lines: [
+      heading(count(total, 'retired memory', 'retired memories')),
+      ...rows.map(({ text, retiredBy = '', reason, scope }) =>
+        item(text, `retired by: ${retiredBy} · ${reason} · ${SCOPE_NAMES[scope]}`),
+      ),
+      ...(total > MOST_CHOICES ? [line('To restore an earlier one, add a word from it: /memories retired WORD')] : []),
+    ],
+    choices: rows
+      .slice(0, MOST_CHOICES)
+      .map(({ id, text }) => ({ label: `Restore "${shorten(text, 50)}"`, command: `/memories --restore ${id}` })),
+  };
+}
+
 export async function openInbox({ person, argument, session }: Invocation): Promise<Outcome> {
   const [verb, id] = splitWord(argument);
+  const receipts: Receipt[] = [];
+  let ids: string[] = [];
   if (id && (verb === 'accept' || verb === 'dismiss')) {
     refuseIfIncognito(session);
-    const ids = id.toLowerCase() === 'all' ? (await inbox(person)).map((suggestion) => suggestion.id) : [id];
-    for (const each of ids) await act(person, { type: verb, id: each });
+    // Whether one fact replaces another is answered one at a time.
+    const suggestions = (await inbox(person)).filter(({ kind }) => kind !== 'replacement');
+    ids = id.toLowerCase() === 'all' ? suggestions.map((suggestion) => suggestion.id) : [id];
+    for (const each of ids) receipts.push(...((await act(person, { type: verb, id: each })).receipts ?? []));
   } else if (verb) {
     throw refusal('Use /inbox, or /inbox accept or /inbox dismiss with an id or "all".');
   }
   const waiting = await inbox(person);
-  const done = verb ? [line(verb === 'accept' ? 'Accepted.' : 'Dismissed.')] : [];
-  if (waiting.length === 0) return { lines: [...done, line('The inbox is empty.')] };
+  const done = ids.length > 0 ? [line(verb === 'accept' ? 'Accepted.' : 'Dismissed.')] : [];
+  if (waiting.length === 0) return { lines: [...done, line('The inbox is empty.')], receipts };
   return {
     lines: [
       ...done,
       heading(count(waiting.length, 'suggestion')),
       ...waiting.map(({ text, quote, scope }) => item(text, `${quote && `"${quote}" · `}${SCOPE_NAMES[scope]}`)),
     ],
-    choices: waiting.slice(0, MOST_CHOICES).flatMap(({ id, text }) => [
-      { label: `Accept "${shorten(text, 50)}"`, command: `/inbox accept ${id}` },
-      { label: `Dismiss "${shorten(text, 50)}"`, command: `/inbox dismiss ${id}` },
-    ]),
+    choices: waiting.slice(0, MOST_CHOICES).flatMap(answersTo),
+    receipts,
   };
+}
+
+function answersTo({ id, kind, text }: SuggestionRow): NonNullable<Outcome['choices']> {
+  const [yes, no] =
+    kind === 'replacement'
+      ? [`Yes: ${shorten(text, 100)}`, `No, keep both: ${shorten(text, 100)}`]
+      : [`Accept "${shorten(text, 50)}"`, `Dismiss "${shorten(text, 50)}"`];
+  return [
+    { label: yes, command: `/inbox accept ${id}` },
+    { label: no, command: `/inbox dismiss ${id}` },
+  ];
 }

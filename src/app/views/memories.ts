@@ -3,12 +3,20 @@ import { describeTrait } from '../../identity/versions';
 import type { Services } from '../../learning/services';
 import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../memory/fact';
 import { IMPORT_SESSION } from '../../memory/session';
+import { replacementQuestions } from '../../memory/successors';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
+import { RESTORED } from './identity';
+import { retiredPage } from './retired';
 
-export async function memoryPage(
-  { knowledge, clock }: Services,
-  { search, scope, offset, limit }: MemoryQuery,
-): Promise<MemoryPage> {
+const ORIGINS = new Map([
+  [IMPORT_SESSION, 'imported'],
+  [PROPOSED, 'an agent proposed it'],
+  [RESTORED, 'you restored it'],
+]);
+
+export async function memoryPage({ knowledge, clock }: Services, query: MemoryQuery): Promise<MemoryPage> {
+  if (query.isRetired) return retiredPage(knowledge, query, clock.now());
+  const { search, scope, offset, limit } = query;
   const facts = await knowledge.facts.inForce();
   const wanted = search.trim().toLowerCase();
   const matches = wanted ? knowledge.recall.keywords.search(facts, wanted, { prefix: true }) : undefined;
@@ -28,7 +36,7 @@ export async function memoryPage(
 function memoryRow(fact: Fact, now: Date): MemoryRow {
   const { id, text, scope, mentions } = fact;
   const source = mentions.at(-1)?.session;
-  const how = source === IMPORT_SESSION ? 'imported' : source === PROPOSED ? 'an agent proposed it' : 'you said so';
+  const how = ORIGINS.get(source ?? '') ?? 'you said so';
   const details = [mentions.length > 1 && `${mentions.length} times`, fact.isEdited && 'edited'].filter(Boolean);
   const reason = [`${how} ${describeDay(lastSaid(fact), now)}`, ...details].join(' · ');
   return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
@@ -37,6 +45,13 @@ function memoryRow(fact: Fact, now: Date): MemoryRow {
 export async function inbox({ knowledge }: Services): Promise<SuggestionRow[]> {
   const [facts, observations] = await Promise.all([knowledge.facts.items.all(), knowledge.identity.observations.all()]);
   return [
+    ...replacementQuestions(facts).map(({ id, newer, older }): SuggestionRow => ({
+      id,
+      kind: 'replacement',
+      text: `Does “${newer.text}” replace “${older.text}”?`,
+      quote: '',
+      scope: newer.scope,
+    })),
     ...facts
       .filter(({ isSuggested }) => isSuggested)
       .map((fact): SuggestionRow => ({

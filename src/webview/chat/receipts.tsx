@@ -87,5 +87,5 @@ function ReceiptRow({ receipt, hasWorkspace, act }: RowProps): VNode {
 function iconOf({ kind, outcome }: ShownReceipt): string {
   if (outcome === 'suggested') return 'question';
   if (outcome === 'retired') return 'archive';
-  return { fact: 'bookmark', wish: 'settings', inferred: 'eye', goal: 'target' }[kind];
+  return { fact: 'bookmark', wish: 'settings', inferred: 'eye', goal: 'target', identity: 'settings' }[kind];
 }
