@@ -70,23 +70,23 @@ function valueOf(text: string, { index, 0: name, 1: password, 2: number }: RegEx
 }
 
 /** A variable, a placeholder, a path, an address or a call: it says where the secret is, not what. */
-const REFERENCE =
+export const REFERENCE =
   /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-zA-Z_]+)$|\$[{(]|[<{[%]|[~.]?\/|\w+:\/\/|[a-zA-Z_.]+[([]|[a-zA-Z_]+(?:\.[a-zA-Z_]+)+$|[A-Z]+(?:_[A-Z]+)+$|[a-zA-Z_]*[pP]ass(?:word|wd)$|\*+$)/;
 
 /** What people say about a password that is not its value, and what code declares it as. */
 const REMARK =
   /^(?:[a-z]+(?:ed|ing|ly|ble)|wrong|incorrect[ao]?|invalid[ao]?|valid|empty|blank|null|none|undefined|true|false|string|await|weak|strong|long|short|never|always|also|only|still|just|sent|kept|shown|hidden|read|same|different|plain|plaintext|optional|fine|safe|secure|reset|something|what|when|where|which|that|this|there|their|your|from|with|under|over|less|more|very|good|gone|lost|broken|unknown|about|inside|part|either|neither|like|here|right|hard|easy|text|varchar|\w+n['’]t|falsch|nicht|abgelaufen|faux|trop|errada|muy|demasiado)$/i;
 
-function isRemark(value: string): boolean {
+export function isRemark(value: string): boolean {
   // "Correct" alone is a remark, and the start of many a passphrase.
   const [first = '', ...others] = value.split(' ');
   return REMARK.test(first) || (/^correct[ao]?$/i.test(first) && others.length < 3);
 }
 
 /** Names of algorithms, standards and variables, versions and measures, which have digits too. */
-const TERM =
+export const TERM =
   /^(?:(?:sha|md|ed|aes|rsa|rs|hs|es|argon|pbkdf|oauth|base|utf|x|u?int|float|curve|secp|pkcs|tls|https?|python|node|auth|varchar|iso|rfc)[-(]?\d[\w.-]{0,8}|1password|[a-z]+(?:_[a-z]+)+\d?|v?\d+(?:\.\d+)+|\d+-?[a-z]{1,10})$/i;
-const PHRASE = /\b(?:to|of|in|the|and|by|per|out|only|value|driven|based)\b/;
+export const PHRASE = /\b(?:to|of|in|the|and|by|per|out|only|value|driven|based)\b/;
 
 function looksSecret(value: string): boolean {
   if (value.length < 6 || TERM.test(value) || !/\p{L}/u.test(value)) return false;

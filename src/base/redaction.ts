@@ -1,4 +1,6 @@
+import { findLinkSecrets } from './link-secrets';
 import { findNamedSecrets } from './named-secrets';
+import { findRecoverySecrets } from './recovery-secrets';
 import type { Range } from './text';
 import { findVendorKeys } from './vendor-keys';
 
@@ -13,18 +15,21 @@ export interface Redaction {
 /** Each secret costs one more pass over the text. */
 const MOST_REPEATS_SOUGHT = 200;
 
-/** Replaces keys, tokens, passwords and card numbers, and any of the `known` secrets. */
+/** Replaces keys, tokens, passwords, recovery phrases, card numbers, what makes a link a credential, and any of the `known` secrets. */
 export async function redact(
   text: string,
   known: readonly string[] = [],
   { keepsLines = false } = {},
 ): Promise<Redaction> {
-  const ranges = [...(await findVendorKeys(text)), ...findNamedSecrets(text), ...findByShape(text)];
+  const ranges = [
+    ...(await findVendorKeys(text)),
+    ...[findNamedSecrets, findRecoverySecrets, findLinkSecrets, findByShape].flatMap((find) => find(text)),
+  ];
   const secrets = [...new Set(ranges.map(({ start, end }) => text.slice(start, end)))];
   // Marked first and replaced in one pass, so that secrets which overlap leave nothing of each other.
   const isSecret = new Uint8Array(text.length + 1);
   for (const { start, end } of ranges) isSecret.fill(1, start, end);
-  for (const secret of [...known, ...secrets].slice(0, MOST_REPEATS_SOUGHT)) {
+  for (const secret of [...new Set([...known, ...secrets])].slice(0, MOST_REPEATS_SOUGHT)) {
     if (REDACTED.includes(secret)) continue;
     for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
       isSecret.fill(1, at, at + secret.length);

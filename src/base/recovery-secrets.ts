@@ -1,0 +1,94 @@
+import { isRemark, PHRASE, REFERENCE, TERM } from './named-secrets';
+import type { Range } from './text';
+
+const USE = String.raw`unseal(?:ing)?|recovery|seed|backup|restore|rescue|emergency|unlock|wallet|secret|master|mnemonic|security|scratch|one[- ]time|single[- ]use|verification|activation|invite|reset|2fa|mfa|otp|pass(?=[ -]phrase)`;
+/** The group is there if the secret is made of words. */
+const NAME = new RegExp(
+  String.raw`(?<![a-z])(?:(?:${USE})[ _-]?(?:(words?|phrases?)|codes?|keys?|shares?)|(mnemonic|(?:wallet|\d\d[ -]word) seed)|t?otp)(?![a-z])`,
+  'gi',
+);
+/** From the name to the value: " 1:", " are", " for the vault are as follows:", or a line break. */
+const LINK =
+  /^(?: #?\d{1,2})?(?:["'`*]{0,2} ?[:=—]|(?: (?:for|of|to|on|at|from|i|we)(?: [^\s,;:]{1,30}){1,5}?| \([^)\n]{1,40}\))?(?::|,? (?:is|are|was|were|reads?)(?: (?:now|still|just|these|as follows))?:?(?=\s))|(?=\r?\n| ["'`]| [-–] ))/i;
+/** One item of a list, after any comma, quote, bullet or number. */
+const ITEM =
+  /[\s,;"'`*•[–-]{0,12}(?:and )?(?:\d{1,2}[.):] {1,3}["'`]?)?([\p{L}\d][\p{L}\d+/=_-]*)(?![\p{L}\d+/=_(-]|\.\w)/duy;
+/** Words that make a sentence of a list. No wallet's word list has them. */
+const GRAMMAR =
+  /^(?:an?|the|in|on|of|to|is|are|was|were|be|by|at|as|it|its|if|or|so|for|from|with|not|no|but|we|i|my|our|your|their|too|do|does|how|why|which|should|would|could|has|words|please)$/i;
+const FEWEST_WORDS_OF_A_WALLET = 12;
+const MOST_ITEMS = 40;
+const LONGEST_LIST = 1500;
+
+/** Recovery, seed and unseal phrases, and codes that work once. Unlike a password, they come as lists. */
+export function findRecoverySecrets(text: string): Range[] {
+  return [...text.matchAll(NAME)].flatMap(({ index, 0: name, 1: words, 2: mnemonic }) => {
+    const afterName = index + name.length;
+    const rest = text.slice(afterName, afterName + LONGEST_LIST);
+    const link = LINK.exec(rest)?.[0];
+    const items = itemsOf(rest, link?.length ?? 0, (words ?? mnemonic) ? () => true : isCode);
+    // Without "is" or a colon, and after a name that also has other meanings, only a wallet's length is proof.
+    const fewestWords = link && words ? (/^secret/i.test(name) ? 1 : 2) : FEWEST_WORDS_OF_A_WALLET;
+    const codes = leadingCodes(items);
+    const found = codes.length > 0 ? codes : words || mnemonic ? leadingPhrase(items, rest, fewestWords) : [];
+    return found.map(({ start, end }) => ({ start: afterName + start, end: afterName + end }));
+  });
+}
+
+interface Item extends Range {
+  value: string;
+}
+
+function itemsOf(text: string, from: number, belongs: (value: string) => boolean): Item[] {
+  const items: Item[] = [];
+  ITEM.lastIndex = from;
+  for (let match = ITEM.exec(text); match?.indices?.[1]; match = ITEM.exec(text)) {
+    const [start, end] = match.indices[1];
+    const value = text.slice(start, end);
+    const endsList =
+      items.length === MOST_ITEMS ||
+      !belongs(value) ||
+      GRAMMAR.test(value) ||
+      (items.length > 0 && /\n\s*\n/.test(match[0]));
+    if (endsList || REFERENCE.test(value) || text.startsWith('[secret]', start - 1)) break;
+    items.push({ value, start, end });
+  }
+  return items;
+}
+
+function leadingCodes(items: readonly Item[]): Range[] {
+  const after = items.findIndex(({ value }) => !isCode(value));
+  const codes = items.slice(0, after < 0 ? undefined : after);
+  const isLongEnough = codes.map(({ value }) => value).join('').length >= 6;
+  // A short group is no secret alone, and would be sought all over the text.
+  return !isLongEnough ? [] : codes.some(({ value }) => value.length < 6) ? spanOf(codes) : codes;
+}
+
+function isCode(value: string): boolean {
+  if (/^[\da-f]{8,}$/i.test(value) || /^[A-Z]{4,}(?:-[A-Z]{4,})+$/.test(value)) return true;
+  if (value.length < 3 || TERM.test(value) || /^[a-z_/]+$/i.test(value)) return false;
+  return (
+    /\d/.test(value) || (/^(?:\w+(?:-\w+){2,}|\w{5}-\w{5})$/.test(value) && !PHRASE.test(value) && !isRemark(value))
+  );
+}
+
+function leadingPhrase(items: readonly Item[], text: string, fewestWords: number): Range[] {
+  const [first, second] = items;
+  if (!first) return [];
+  // A list that is set apart by spaces ends at a comma or a quote, and one that is on a line ends with it.
+  const gapBefore = (index: number): string => text.slice(items[index - 1]?.end, items[index]?.start);
+  const isSpaced = second !== undefined && gapBefore(1) === ' ';
+  const after = items.findIndex((_, index) => isSpaced && index > 0 && /[,;"'`–-]/.test(gapBefore(index)));
+  const words = items.slice(0, after < 0 ? undefined : after);
+  if (words.length >= FEWEST_WORDS_OF_A_WALLET) return spanOf(words);
+  const isQuoted = /["'`]/.test(text[first.start - 1] ?? '');
+  const endsClause = /^(?:[.,;:!?"'`)\]\r\n]| [-–—(]|$)/.test(text.slice(words.at(-1)?.end));
+  const isProse = words.slice(0, 2).some(({ value }) => isRemark(value) || /^\d+$|^twelve$/.test(value));
+  const isList = isQuoted || (!isProse && (endsClause || words.length > 2));
+  return words.length >= fewestWords && isList ? spanOf(words) : [];
+}
+
+function spanOf(items: readonly Item[]): Range[] {
+  const [first, last] = [items[0], items.at(-1)];
+  return first && last ? [{ start: first.start, end: last.end }] : [];
+}
