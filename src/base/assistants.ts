@@ -17,9 +17,10 @@ export function receivedBy(destination: string): string {
   const asked = 'your guide, and the facts that match what an agent asks. They go on to that agent’s model';
   if (destination === TOOL_CALLERS) return `Receives ${asked}.`;
   if (destination === MCP_CALLERS) return `Receives ${asked}. May propose memories for your inbox.`;
-  const told = 'Receives your guide, recalled facts, goals, exemplars and earlier turns when it answers';
+  const told =
+    'Receives your guide, recalled facts, goals, exemplars and earlier turns when it answers, and may read the project’s files';
   return destination.startsWith('Ollama ')
-    ? `${told}, and your messages and facts if it learns or embeds.`
+    ? `${told}. Receives your messages and facts if it learns or embeds.`
     : `${told}.`;
 }
 

@@ -1,6 +1,7 @@
 import { asData, type Attachment, type ChatMessage, type ChatModel, type ToolCall } from '../base/chat';
 import { problemOf, SunwellError } from '../base/problem';
 import { messageTokens, type TokenCounter } from '../base/tokens';
+import { outgoingMessages } from '../models/outgoing';
 import { PromptTooLong } from '../models/ports';
 import { withoutSecrets } from '../project/secrets';
 import type { ProjectTool } from '../project/tools';
@@ -73,6 +74,8 @@ export class Answering {
     let { messages } = prompt;
     let answer = '';
     for (let round = 0; ; round++) {
+      // Here, so that it holds for another vendor's model too, and the evidence shows what was sent.
+      messages = await outgoingMessages(model.destination, messages);
       const total = messageTokens(messages, budget.count);
       const layers = prompt.trace.layers.map((layer) =>
         layer.name === 'Tool results' ? { ...layer, tokens: layer.tokens + total - prompt.trace.total } : layer,

@@ -26,7 +26,7 @@ export interface Standing {
 /** A few seconds of a small model's reading. */
 const MOST_TOKENS_READ_AGAIN = 400;
 
-/** A model that is not `isInformed` gets nothing that was learned. */
+/** A model that is not `isInformed` gets nothing that was learned, and no tools to read files with. */
 export async function standingOf(
   conversation: Conversation,
   session: Session,
@@ -44,7 +44,7 @@ export async function standingOf(
     learned(() => conversation.grounding(session), NO_GROUNDING),
   ]);
   const active = goals.filter((goal) => statusOf(goal, now) === 'active');
-  const tools = model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];
+  const tools = isInformed && model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];
   const count = model.countTokens ?? estimateTokens;
   return {
     parts: {

@@ -1,9 +1,10 @@
-import type { ChatModel } from '../base/chat';
+import type { ChatModel, Destination } from '../base/chat';
 import type { Settings } from '../base/settings';
 import { destinationOf, parseHost } from './host';
 import { chooseModels, findModel, type InstalledModel, missingModel, type ModelChoice } from './model-choice';
 import { OllamaModel } from './ollama-model';
 import { OllamaServer, type TokenSource } from './ollama-server';
+import { outgoingMessages, outgoingTexts } from './outgoing';
 import type { Embedder, Generator } from './ports';
 import type { Prompt } from './prompt-cache';
 
@@ -62,7 +63,7 @@ export interface ExpectedPrompt {
   prefix: Prompt;
 }
 
-/** The models that Ollama has at one moment, each in the shape that its job needs. */
+/** The models that Ollama has at one moment, each in the shape that its job needs. All text for Ollama passes through here. */
 export class Catalogue {
   readonly choice: ModelChoice;
 
@@ -89,8 +90,10 @@ export class Catalogue {
       contextTokens: this.windowOf(installed),
       canUseTools: installed.canUseTools,
       countTokens: model.calibration.count,
-      stream: (messages, signal, tools) => model.reply({ messages, tools }, signal),
-      warm: (prefix, signal) => model.warm(prefix, signal),
+      async *stream(messages, signal, tools) {
+        yield* model.reply(await outgoing(installed.destination, { messages, tools }), signal);
+      },
+      warm: async (prefix, signal) => model.warm(await outgoing(installed.destination, prefix), signal),
       isWarm: (prefix) => model.isWarm(prefix),
     };
   }
@@ -103,13 +106,23 @@ export class Catalogue {
       inSteps: this.connection.asksInSteps,
       chat: expected?.model.name === name ? expected.prefix : undefined,
     };
-    return { name, destination, ask: (question, signal) => model.ask(question, asking, signal) };
+    return {
+      name,
+      destination,
+      ask: async (question, signal) => model.ask(await outgoing(destination, question), asking, signal),
+    };
   }
 
   /** Nothing when the model is missing: recall then goes by keywords. */
   embedder(): Embedder | undefined {
     const model = findModel(this.installed, this.choice.embedding);
-    return model && { ...model, embed: (texts, signal) => this.connection.server.embed(model.name, texts, signal) };
+    const { server } = this.connection;
+    return (
+      model && {
+        ...model,
+        embed: async (texts, signal) => server.embed(model.name, await outgoingTexts(model.destination, texts), signal),
+      }
+    );
   }
 
   private require(name: string): InstalledModel {
@@ -130,4 +143,8 @@ export class Catalogue {
   private windowOf(model: Pick<InstalledModel, 'maxContext'>): number {
     return Math.min(this.settings.contextTokens, model.maxContext);
   }
+}
+
+async function outgoing<Request extends Prompt>(destination: Destination, request: Request): Promise<Request> {
+  return { ...request, messages: await outgoingMessages(destination, request.messages) };
 }

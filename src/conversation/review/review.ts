@@ -176,8 +176,11 @@ const NO_ROOM = "too large for the model's window";
 function linesIn({ evidence }: Extract<TurnEvent, { type: 'prompt' }>, part: Line[]): Line[] {
   const message = evidence.messages.findLast(({ role }) => role === 'user')?.content ?? '';
   let position = 0;
-  const missing = part.findIndex(
-    ({ shown }) => (position = message.indexOf(`\n${asData(shown)}\n`, position) + 1) === 0,
-  );
-  return missing < 0 ? part : part.slice(0, missing);
+  let sent = 0;
+  // Up to the last line that is found: an earlier one may have lost a secret on its way out.
+  for (const [index, { shown }] of part.entries()) {
+    const at = message.indexOf(`\n${asData(shown)}\n`, position);
+    if (at >= 0) [position, sent] = [at + 1, index + 1];
+  }
+  return part.slice(0, sent);
 }
