@@ -37,6 +37,10 @@ export interface Destination {
   isLocal: boolean;
 }
 
+/** Comes last from a model that stopped at its limit, and not at the end of what it had to say. */
+export const CUT_OFF = Symbol.for('sunwell.cutOff');
+export type ReplyPiece = string | ToolCall | typeof CUT_OFF;
+
 export interface ChatModel {
   name: string;
   destination: Destination;
@@ -46,11 +50,7 @@ export interface ChatModel {
   /** An estimate that is calibrated for this model. Without it, `estimateTokens` serves. */
   countTokens?: (text: string) => number;
   /** Yields the reply in pieces, and any calls of the `tools`. Throws when it fails or is aborted. */
-  stream(
-    messages: readonly ChatMessage[],
-    signal: AbortSignal,
-    tools?: readonly Tool[],
-  ): AsyncIterable<string | ToolCall>;
+  stream(messages: readonly ChatMessage[], signal: AbortSignal, tools?: readonly Tool[]): AsyncIterable<ReplyPiece>;
 }
 
 /** Sunwell's own tags, however they are spelled. C++ has a header called <memory>, and a model would copy the break. */

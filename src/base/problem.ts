@@ -10,6 +10,7 @@ export interface Problem {
     | 'model-missing'
     | 'encoder-missing'
     | 'model-failed'
+    | 'reply-cut'
     | 'consent'
     | 'storage'
     | 'input'
@@ -18,6 +19,12 @@ export interface Problem {
   message: string;
   fix?: Fix;
 }
+
+export const REPLY_CUT: Problem = {
+  kind: 'reply-cut',
+  message:
+    "This reply was cut off at the model's length limit. Ask it to continue, or raise the setting contextTokens.",
+};
 
 export class SunwellError extends Error {
   constructor(readonly problem: Problem) {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Sunwell } from '../app/api';
+import { REPLY_CUT } from '../base/problem';
 import { oneLine } from '../base/text';
 import type { Place, Receipt, TurnEvent } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
@@ -18,6 +19,7 @@ interface Exchange {
   tools?: string[];
   findings?: Place[];
   receipts: Receipt[];
+  isCut?: boolean;
   error?: string;
 }
 
@@ -42,6 +44,7 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
       if (!json) show(event);
     }
     if (!json && exchange.evidence) print(`\n(${footer(exchange.evidence)})`);
+    if (exchange.isCut) warn(REPLY_CUT);
     // Ctrl+C ends only the wait: the work goes on behind the next message.
     await Promise.race([sunwell.settle(), once(stopSignal(), 'abort')]);
     const pending = await reportPending(sunwell);
@@ -69,7 +72,8 @@ function collect(exchange: Exchange, event: TurnEvent): void {
   if (event.type === 'tool') (exchange.tools ??= []).push(event.label);
   if (event.type === 'result')
     Object.assign(exchange, { reply: resultAsText(event.result), receipts: event.result.receipts ?? [] });
-  if (event.type === 'warning') warn(event.problem);
+  if (event.type === 'warning' && event.problem.kind === 'reply-cut') exchange.isCut = true;
+  else if (event.type === 'warning') warn(event.problem);
   if (event.type === 'error') {
     exchange.error = event.problem.message;
     exchange.reply ||= event.problem.message;
@@ -90,7 +94,7 @@ function footer({ model, routingReason, summary }: Evidence): string {
 }
 
 function asJson(exchange: Exchange, lastMode: string, pending: number): object {
-  const { reply, mode, evidence, tools, findings, receipts, error } = exchange;
+  const { reply, mode, evidence, tools, findings, receipts, isCut, error } = exchange;
   const kept = receipts.filter(({ outcome }) => outcome === 'saved' || outcome === 'strengthened');
   return {
     reply,
@@ -110,6 +114,7 @@ function asJson(exchange: Exchange, lastMode: string, pending: number): object {
       retired: receipts.filter(({ outcome }) => outcome === 'retired').map(asLearned),
     },
     pending,
+    isCut,
     error,
   };
 }

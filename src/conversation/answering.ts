@@ -1,5 +1,5 @@
-import { asData, type Attachment, type ChatMessage, type ChatModel, type ToolCall } from '../base/chat';
-import { problemOf, SunwellError } from '../base/problem';
+import { asData, type Attachment, type ChatMessage, type ChatModel, CUT_OFF, type ToolCall } from '../base/chat';
+import { problemOf, REPLY_CUT, SunwellError } from '../base/problem';
 import { messageTokens, type TokenCounter } from '../base/tokens';
 import { outgoingMessages } from '../models/outgoing';
 import { PromptTooLong } from '../models/ports';
@@ -73,6 +73,7 @@ export class Answering {
     const described = this.setup.describe(prompt.kept);
     let { messages } = prompt;
     let answer = '';
+    let isCut = false;
     for (let round = 0; ; round++) {
       // Here, so that it holds for another vendor's model too, and the evidence shows what was sent.
       messages = await outgoingMessages(model.destination, messages);
@@ -89,6 +90,8 @@ export class Answering {
       const calls: ToolCall[] = [];
       let content = '';
       for await (const piece of model.stream(messages, signal, tools)) {
+        isCut = piece === CUT_OFF;
+        if (piece === CUT_OFF) continue;
         if (typeof piece !== 'string') calls.push(piece);
         else yield { type: 'text', text: (answer && !content ? '\n\n' : '') + piece };
         if (typeof piece === 'string') content += piece;
@@ -108,6 +111,7 @@ export class Answering {
       else round = MOST_TOOL_ROUNDS;
     }
     if (!answer.trim()) throw emptyReply(model);
+    if (isCut) yield { type: 'warning', problem: REPLY_CUT };
     return answer;
   }
 

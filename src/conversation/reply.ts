@@ -42,10 +42,11 @@ export async function* reply(
     const setup = await prepare(conversation, request, turn, lookups, warn);
     yield* warnings.splice(0);
     const answering = new Answering(setup);
-    const given = { ...setup, text: '', used: new Set<string>(), forgettings };
+    const given = { ...setup, text: '', isCut: false, used: new Set<string>(), forgettings };
     try {
       for await (const event of request.script?.(answering, signal) ?? answering.ask({}, signal)) {
         if (event.type === 'text') given.text += event.text;
+        if (event.type === 'warning' && event.problem.kind === 'reply-cut') given.isCut = true;
         if (event.type === 'prompt') for (const { id } of event.evidence.recalled) given.used.add(id);
         yield event;
       }
@@ -72,6 +73,7 @@ function lookUp(conversation: Conversation, prose: string, signal: AbortSignal):
 
 interface GivenReply {
   text: string;
+  isCut: boolean;
   model: ChatModel;
   isInformed: boolean;
   used: ReadonlySet<string>;
@@ -82,7 +84,7 @@ interface GivenReply {
 async function record(
   { knowledge }: Conversation,
   turn: AcceptedTurn,
-  { text: answer, model, isInformed, used, forgettings }: GivenReply,
+  { text: answer, isCut, model, isInformed, used, forgettings }: GivenReply,
   isCancelled: boolean,
 ): Promise<void> {
   const { text } = await redact(answer, turn.secrets);
@@ -96,6 +98,7 @@ async function record(
       wasInformed: isInformed,
       used: [...used],
       isCancelled,
+      ...(isCut && { isCut }),
     });
   if (isIncognito(turn.session.id)) return append(true);
   // The reply may repeat something that was forgotten while it was being written.

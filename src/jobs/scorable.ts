@@ -9,7 +9,7 @@ export function isScorable(turn: Turn): boolean {
 
 /** Not cancelled, and not a bare "thanks", to which there is no coherent answer. */
 export function isAnswered({ text, reply }: Turn): boolean {
-  if (!reply?.text || reply.isCancelled) return false;
+  if (!reply?.text || reply.isCancelled || reply.isCut) return false;
   return text.includes('?') || topicTerms(text.slice(0, SCORED_CHARACTERS)).size > 0;
 }
 

@@ -39,6 +39,8 @@ const replySchema = z.object({
   /** The facts that were in the prompt. */
   used: z.array(z.string()),
   isCancelled: z.boolean(),
+  /** The model stopped at its length limit. */
+  isCut: z.boolean().optional(),
 });
 
 /** Holds no text, so that forgetting has one place fewer to reach. */

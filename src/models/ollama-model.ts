@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatRequest, ChatResponse, Message, Tool as OllamaTool } from 'ollama/browser';
-import type { ChatMessage, Tool, ToolCall } from '../base/chat';
+import { type ChatMessage, CUT_OFF, type ReplyPiece, type Tool } from '../base/chat';
 import { messageTokens } from '../base/tokens';
 import { behindChat } from './behind-chat';
 import { Calibration } from './calibration';
@@ -27,19 +27,21 @@ export class OllamaModel {
     private readonly window: number,
   ) {}
 
-  async *reply(prompt: Prompt, signal: AbortSignal): AsyncGenerator<string | ToolCall> {
+  async *reply(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ReplyPiece> {
     const { messages, tools } = prompt;
     // A reply that outgrew the window would have Ollama drop the start of the prompt without a word.
     const left = this.roomAfter(prompt);
     const longest = Math.floor(Math.min(this.window / 2, Math.max(left, this.window / 8)));
+    const options = { num_predict: longest };
     let content = '';
     try {
-      for await (const { message } of this.send(prompt, { options: { num_predict: longest } }, signal)) {
+      for await (const { message, done_reason: reason } of this.send(prompt, { options }, signal)) {
         content += message.content;
         if (message.content) yield message.content;
         for (const { function: call } of message.tool_calls ?? []) {
           yield { id: randomUUID(), name: call.name, input: call.arguments };
         }
+        if (reason === 'length') yield CUT_OFF;
       }
     } catch (error) {
       if (error instanceof PromptTooLong && left > 0) this.calibration.noteOverflow();

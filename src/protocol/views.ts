@@ -184,6 +184,8 @@ export interface TranscriptTurn {
   /** Markdown; absent when no reply came. */
   reply?: string;
   isStopped?: boolean;
+  /** The model stopped at its length limit. */
+  isCut?: boolean;
   model?: string;
   /** The user's last thumb on the reply. */
   verdict?: 'up' | 'down';

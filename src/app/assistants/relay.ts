@@ -1,6 +1,6 @@
 import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../../base/assistants';
-import type { ChatMessage, Tool, ToolCall } from '../../base/chat';
-import { type Problem, refusal, SunwellError } from '../../base/problem';
+import { type ChatMessage, CUT_OFF, type Tool, type ToolCall } from '../../base/chat';
+import { type Problem, refusal, REPLY_CUT, SunwellError } from '../../base/problem';
 import type { Mode } from '../../base/vocabulary';
 import { modeName } from '../../identity/modes';
 import { currentIdentity } from '../../learning/current-identity';
@@ -24,6 +24,7 @@ export interface RelayRequest {
 const WITHHELD = '(Sunwell withheld this: the user has not allowed this model to receive it.)';
 const NO_TOOLS =
   '_This model cannot call tools, so it answers in text and can neither read nor change files. For agent work, pick a model that has tools._\n\n';
+const WAS_CUT = `\n\n_${REPLY_CUT.message}_`;
 /** Ollama has no way to force a call. */
 const MUST_CALL = 'Answer with a call of one of the tools.';
 
@@ -51,14 +52,14 @@ export async function* relay(
     if (!isInformed) request.onWarning(needsConsent(model.destination, 'tell it how you like to be answered').problem);
     const cleaned = request.messages
       .map((message) => (isInformed ? withoutCopies(message, style) : withoutLearned(message)))
-      .map((message) => ({ ...message, content: message.content.replace(NO_TOOLS, '') }))
+      .map((message) => ({ ...message, content: message.content.replace(NO_TOOLS, '').replace(WAS_CUT, '') }))
       .map((message) => (model.canUseTools ? message : asPlainText(message)));
     const messages = withOneSystemMessage(cleaned, [isInformed ? style : '', mustCall ? MUST_CALL : '']);
 
     let hasCalled = false;
     for await (const piece of model.stream(messages, signal, model.canUseTools ? tools : [])) {
-      hasCalled ||= typeof piece !== 'string';
-      yield piece;
+      hasCalled ||= typeof piece === 'object';
+      yield piece === CUT_OFF ? WAS_CUT : piece;
     }
     if (mustCall && !hasCalled)
       throw new SunwellError({ kind: 'model-failed', message: `${model.name} had to call a tool, and called none.` });

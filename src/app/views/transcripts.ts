@@ -26,6 +26,7 @@ export async function transcriptOf(services: Services, session: string): Promise
         mode,
         reply: reply?.text,
         isStopped: reply?.isCancelled,
+        isCut: reply?.isCut,
         model: reply?.model,
         verdict,
         receipts: await receiptsOf(services, id, outcomes),

@@ -109,13 +109,15 @@ class Review {
 
   private async *ask(file: ReviewedFile, part: Line[], findings: Findings): AsyncGenerator<TurnEvent> {
     const enough = new AbortController();
+    let isCut = false;
     try {
       for await (const event of this.answering.ask(
         this.request(file, part),
         AbortSignal.any([this.signal, enough.signal]),
       )) {
         if (event.type === 'prompt') findings.sent = linesIn(event, part);
-        yield* event.type === 'text' ? findings.add(event.text) : [event];
+        if (event.type === 'warning' && event.problem.kind === 'reply-cut') isCut = true;
+        else yield* event.type === 'text' ? findings.add(event.text) : [event];
         if (findings.isRambling) break;
       }
     } finally {
@@ -123,6 +125,7 @@ class Review {
       enough.abort();
     }
     yield* findings.end();
+    if (isCut) yield text("*This answer was cut off at the model's length limit, so there may be more to find.*\n\n");
     if (findings.isRambling && !findings.isEmpty) yield text('*The model ran on, and was cut short.*\n\n');
   }
 

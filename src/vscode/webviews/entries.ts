@@ -1,3 +1,4 @@
+import { REPLY_CUT } from '../../base/problem';
 import { SCOPE_NAMES } from '../../base/scope-names';
 import type { Action } from '../../protocol/actions';
 import { type Receipt, type TurnEvent, withLead } from '../../protocol/events';
@@ -55,6 +56,7 @@ export function entriesOf(transcript: readonly TranscriptTurn[]): ChatEntry[] {
     turn: turn.id,
     newMode: turn.mode === (transcript[index - 1]?.mode ?? 'general') ? undefined : turn.mode,
     reply: turn.reply ?? '',
+    warnings: turn.isCut ? [REPLY_CUT] : [],
     model: turn.model,
     verdict: turn.verdict,
     receipts: turn.receipts,

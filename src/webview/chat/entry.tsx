@@ -18,6 +18,7 @@ export interface EntryProps {
 export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
   const { key, status, error } = entry;
   const routingReason = entry.prompts?.at(-1)?.routingReason;
+  const cut = entry.warnings.find(({ kind }) => kind === 'reply-cut');
   const retry = (): void => void ask({ type: 'retry', key });
   return (
     <article class="entry" tabIndex={-1} aria-busy={status === 'running'} data-status={status}>
@@ -28,11 +29,14 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
       <h2 class="screen-reader-only">Sunwell</h2>
       {entry.newMode && <Note icon="arrow-swap" text={`Switched to ${modeTitle(entry.newMode).toLowerCase()}`} />}
       {routingReason && <Note icon="git-branch" text={`Chose ${entry.model}: ${routingReason}`} />}
-      {entry.warnings.map(({ message, fix }, index) => (
-        <Notice key={message} severity="warning" message={message}>
-          {fix && <Button label={fix.label} onClick={() => ask({ type: 'fix-warning', key, index })} />}
-        </Notice>
-      ))}
+      {entry.warnings.map(
+        ({ kind, message, fix }, index) =>
+          kind !== 'reply-cut' && (
+            <Notice key={message} severity="warning" message={message}>
+              {fix && <Button label={fix.label} onClick={() => ask({ type: 'fix-warning', key, index })} />}
+            </Notice>
+          ),
+      )}
       {entry.attached && <Note icon="attach" text={`Sent with: ${entry.attached.join(' · ')}`} />}
       {entry.tools?.map((label, index) => (
         <Note key={index} icon="tools" text={`Looked at: ${label}`} />
@@ -48,6 +52,7 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
       {status === 'running' && (entry.progress ?? !entry.reply) && (
         <Note icon="loading" text={entry.progress ?? (entry.model ? `Waiting for ${entry.model}…` : 'Working…')} />
       )}
+      {cut && <Notice severity="warning" message={cut.message} />}
       {status === 'stopped' && <Note icon="debug-stop" text="Stopped" />}
       {status === 'unanswered' && entry.text && (
         <Notice severity="warning" message="This message has no reply.">
