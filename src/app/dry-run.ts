@@ -3,10 +3,12 @@ import { redact } from '../base/redaction';
 import { readMessage } from '../conversation/reading';
 import { defineModes } from '../identity/modes';
 import { isFreeText, labelOf } from '../identity/wording';
+import { withDates } from '../learning/dates';
 import { extract } from '../learning/extraction';
 import { type FoundObservation, InvalidAnswer, merge, noFindings } from '../learning/findings';
 import { detectLanguage } from '../learning/language';
 import { ownProse } from '../learning/own-prose';
+import { passagesOf } from '../learning/passages';
 import { forgetRequest, isOffTheRecord } from '../learning/plain-commands';
 import { learningModel, loadedTagger } from '../learning/services';
 import { replay } from '../memory/session';
@@ -17,7 +19,8 @@ import type { Person } from './person';
 export async function dryRun(person: Person, message: string, signal: AbortSignal): Promise<ExtractionReport> {
   checkMessageSize(message);
   const settings = person.settings();
-  const prose = ownProse((await redact(message)).text);
+  const { text: redacted } = await redact(message);
+  const prose = ownProse(redacted);
   const tagger = await loadedTagger(person);
   const modes = defineModes([await person.knowledge.identity.own.read()]);
   const { mode } = await readMessage(person, prose, replay('', []), { modes, triggers: person.triggers });
@@ -29,9 +32,10 @@ export async function dryRun(person: Person, message: string, signal: AbortSigna
     const own = modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
     const isEnglish = (detectLanguage(prose.text) ?? 'en') === 'en';
     const extraction = await extract(
-      { prose, isEnglish, modes: { own }, followsReply: false },
+      { passages: passagesOf(redacted), saidAt: person.clock.now(), isEnglish, modes: { own }, followsReply: false },
       tagger,
       settings['learning.readWholeMessage'],
+      signal,
     );
     const asked = await extraction
       .withModel({ model: () => (modelCalls++, learningModel(person, signal)), signal })
@@ -51,7 +55,7 @@ export async function dryRun(person: Person, message: string, signal: AbortSigna
     mode,
     facts: findings.facts
       .filter(({ isSure }) => isSure)
-      .map(({ text, quote, scope, topic }) => ({ text, quote, scope, topic })),
+      .map(({ text, quote, scope, topic }) => ({ text: withDates(text, person.clock.now()), quote, scope, topic })),
     observations: observations
       .filter(({ isSure }) => isSure)
       .map((found) => ({

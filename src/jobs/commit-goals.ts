@@ -27,7 +27,7 @@ export async function commitGoals(
     ({ done, set }) => (!done || done.turn === turn) && set.turn !== turn && isBefore(set, origin),
   );
   const spokenOf = open.flatMap((goal) => {
-    const news = goal.isSuggested ? undefined : newsOf(goal.text, prose);
+    const news = goal.isSuggested ? undefined : newsOf(goal.text, prose, new Date(origin.at));
     return news ? [{ goal, ...news }] : [];
   });
   // Where the words fit two goals, only the user knows which is meant.

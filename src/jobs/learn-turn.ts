@@ -6,6 +6,7 @@ import { type Findings, InvalidAnswer } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
 import { detectLanguage, languageOfChat } from '../learning/language';
 import { ownProse } from '../learning/own-prose';
+import { joined, passagesOf } from '../learning/passages';
 import { approvedEmbedder, learningModel, loadedTagger, type Services } from '../learning/services';
 import { embedQuery } from '../memory/query';
 import { IMPORT_SESSION, type Outcome, type Turn } from '../memory/session';
@@ -38,14 +39,14 @@ export async function learnTurn(
   if (!message) return;
   const tagger = await loadedTagger(services);
   const settings = services.settings();
-  const extraction = await extract(message, tagger, settings['learning.readWholeMessage']);
+  const extraction = await extract(message, tagger, settings['learning.readWholeMessage'], signal);
   const comparer = comparerFor(services, tagger, signal);
   const approvesFirst = settings['learning.approveFirst'];
   let stage = turn.learned;
   // Goals need no model, so they go with the turn's first commit.
   // What the user was working towards in another assistant's chat is long over.
   let goals = turn.learned === 'nothing' &&
-    !turn.imported && { goals: extraction.goals, prose: message.prose, approvesFirst };
+    !turn.imported && { goals: extraction.goals, prose: joined(message.passages), approvesFirst };
 
   /** False when what it rests on no longer stands. The turn is then still pending, and is read afresh. */
   async function commit(findings: Findings, isFinal: boolean): Promise<boolean> {
@@ -129,11 +130,13 @@ async function messageOf({ knowledge }: Services, { id, session }: Turn): Promis
   const turn = turns[position];
   if (!turn) return undefined;
   const earlier = turns.slice(Math.max(0, position - 3), position);
-  const prose = ownProse(turn.text);
-  const language = detectLanguage(prose.text) ?? languageOfChat(earlier.map(({ text }) => ownProse(text).text));
+  const passages = passagesOf(turn.text);
+  const language =
+    detectLanguage(passages[0]?.text ?? '') ?? languageOfChat(earlier.map(({ text }) => ownProse(text).text));
   const modes = defineModes([(await knowledge.identity.read(() => undefined)).own]);
   return {
-    prose,
+    passages,
+    saidAt: new Date(turn.at),
     isEnglish: language === 'en',
     modes: {
       chosen: turn.isModeChosen ? turn.mode : undefined,

@@ -15,11 +15,15 @@ export interface Candidate extends TaggedSpan {
   context: string;
   /** The whole prose if it is short, else the context. */
   message: string;
+  /** The clause was too long to keep whole, so it is for the user to complete. */
+  isCut?: boolean;
 }
 
 /** Below this, a span is not even worth a suggestion. */
 const LEAST_PROBABILITY = 0.4;
 const SHORT_MESSAGE = 240;
+/** Leaves room for "User's team" in the place of "we". */
+export const LONGEST_QUOTE = LIMITS.factCharacters - 20;
 
 export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Candidate[] {
   return joinContinuations(prose.text, withPlainWishes(prose.text, completeSpans(prose.text, spans))).flatMap(
@@ -33,11 +37,14 @@ export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Cand
 /** Holds to the end of its sentence. */
 const SUPPOSITION = /\b(?:(?<!\bI )(?:suppos(?:e|ing)|imagine)|hypothetically|what if|let['’]?s (?:say|assume))\b/i;
 /** Holds to the end of the message. */
-const MAKE_BELIEVE = /\b(?:pretend(?:ing)?|role[- ]?play(?:ing)?|in character)\b/i;
+export const MAKE_BELIEVE = /\b(?:pretend(?:ing)?|role[- ]?play(?:ing)?|in character)\b/i;
 const CONDITION = /(?<!\beven )\b(?:if|unless|whether)(?: only)?\s*$/i;
 
-/** The words of a range and their context, unless they are quoted, supposed, secret, a fragment or too long. */
-export function locate(prose: Prose, range: Range): Pick<Candidate, 'quote' | 'context' | 'message'> | undefined {
+/** The words of a range and their context, unless they are quoted, supposed, secret or a fragment. */
+export function locate(
+  prose: Prose,
+  range: Range,
+): Pick<Candidate, 'quote' | 'context' | 'message' | 'isCut'> | undefined {
   const around = sentenceRanges(prose.text).filter((sentence) => overlaps(sentence, range));
   const contextStart = around[0]?.start ?? range.start;
   const before = prose.text.slice(contextStart, range.start);
@@ -45,10 +52,17 @@ export function locate(prose: Prose, range: Range): Pick<Candidate, 'quote' | 'c
   const isSupposed =
     SUPPOSITION.test(before) || CONDITION.test(before) || MAKE_BELIEVE.test(prose.text.slice(0, range.start));
   if (isSupposed || isQuoted(prose, range) || quote.includes(REDACTED)) return undefined;
-  if (contentWords(quote).length === 0 || quote.length > LIMITS.factCharacters - 20) return undefined;
+  if (contentWords(quote).length === 0) return undefined;
   const context = oneLine(prose.text.slice(contextStart, around.at(-1)?.end));
   const own = oneLine(unquoted(prose));
-  return { quote, context, message: own.length <= SHORT_MESSAGE ? own : shorten(context, SHORT_MESSAGE) };
+  const message = own.length <= SHORT_MESSAGE ? own : shorten(context, SHORT_MESSAGE);
+  if (quote.length <= LONGEST_QUOTE) return { quote, context, message };
+  return {
+    quote: trimClause(quote.slice(0, quote.lastIndexOf(' ', LONGEST_QUOTE) + 1 || LONGEST_QUOTE)),
+    context,
+    message,
+    isCut: true,
+  };
 }
 
 export function trimClause(text: string): string {

@@ -54,6 +54,11 @@ export function withDates(text: string, saidAt: Date): string {
   return dated.join('');
 }
 
+/** The user's own words again, to compare with what they say later. */
+export function withoutDates(text: string): string {
+  return text.replace(/ \((?:week of )?(?:\d\d? )?(?:[A-Z][a-z]+ )?\d{4}\)/g, '');
+}
+
 function meaningOf(match: RegExpExecArray, saidAt: Date): string | undefined {
   const { 0: phrase, index, input: sentence, groups: { namedDay, counted, open } = {} } = match;
   const [before, after] = [sentence.slice(0, index), sentence.slice(index + phrase.length)];

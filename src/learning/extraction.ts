@@ -1,13 +1,13 @@
 import { LIMITS } from '../base/limits';
 import type { Scope } from '../base/vocabulary';
-import type { Preference } from '../identity/observation';
+import { type Preference, slotOf } from '../identity/observation';
 import type { Tagger } from '../models/tagger/port';
 import type { Asker } from './asking';
-import { type Candidate, findCandidates } from './candidates';
+import { type Candidate, findCandidates, MAKE_BELIEVE } from './candidates';
 import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
 import { bareValue } from './corrections';
-import { type Findings, type FoundFact, merge, noFindings, type Retraction } from './findings';
+import { type Findings, type FoundFact, type FoundObservation, merge, noFindings, type Retraction } from './findings';
 import { type FoundGoal, goalsIn } from './goals';
 import type { Prose } from './own-prose';
 import { isTakingBack } from './plain-commands';
@@ -20,7 +20,8 @@ import { readWholeMessage } from './whole-message';
 import { type ModeContext, wishesIn } from './wishes';
 
 export interface Message {
-  prose: Prose;
+  passages: readonly Prose[];
+  saidAt: Date;
   isEnglish: boolean;
   modes: ModeContext;
   followsReply: boolean;
@@ -36,15 +37,52 @@ export interface Extraction {
 
 const SURE_OF_RETRACTION = 0.5;
 const PERSONAL = 0.6;
-const MOST_FACTS = 12;
 
 /** From one message to what it teaches. `tagger` is absent when its encoder is not on this machine. */
 export async function extract(
   message: Message,
   tagger: Tagger | undefined,
   readsWholeMessage: boolean,
+  signal: AbortSignal,
 ): Promise<Extraction> {
-  const { prose, isEnglish, modes, followsReply } = message;
+  const parts: Extraction[] = [];
+  for (const prose of message.passages) {
+    // The next reply needs the tagger too.
+    signal.throwIfAborted();
+    parts.push(await extractPassage(prose, message, tagger, readsWholeMessage));
+    if (MAKE_BELIEVE.test(prose.text)) break;
+  }
+  return {
+    immediate: withoutRepeats(parts.map(({ immediate }) => immediate)),
+    goals: [...new Map(parts.flatMap(({ goals }) => goals).map((goal) => [goal.quote, goal])).values()],
+    async withModel(asker) {
+      const found: Findings[] = [];
+      for (const part of parts) found.push(await part.withModel(asker));
+      return withoutRepeats(found);
+    },
+  };
+}
+
+/** A message counts once, however long it is. Of two wishes on one trait the later holds. */
+function withoutRepeats(parts: readonly Findings[]): Findings {
+  const { facts, observations, ...rest } = merge(...parts);
+  const keyOf = (found: FoundObservation): string =>
+    found.source === 'stated' && found.isSure ? slotOf(found) : `${found.source} ${slotOf(found)} ${found.value}`;
+  const surestLast = facts.toSorted((a, b) => Number(a.isSure) - Number(b.isSure));
+  const surest = new Map(surestLast.map((fact) => [fact.text, fact]));
+  return {
+    ...rest,
+    facts: facts.filter((fact) => surest.get(fact.text) === fact),
+    observations: [...new Map(observations.map((found) => [keyOf(found), found])).values()],
+  };
+}
+
+async function extractPassage(
+  prose: Prose,
+  { isEnglish, modes, followsReply, saidAt }: Message,
+  tagger: Tagger | undefined,
+  readsWholeMessage: boolean,
+): Promise<Extraction> {
   // A bare "I was joking" names nothing, and as a retraction would end whichever fact fits it best.
   if (!/\p{L}/u.test(prose.text) || isTakingBack(prose.text))
     return { immediate: noFindings(), goals: [], withModel: () => Promise.resolve(noFindings()) };
@@ -68,7 +106,7 @@ export async function extract(
     const observations = wishesIn(added, modes);
     return merge({ notes, observations }, await confirmAll(asker, [...tagged, ...added], isEnglish));
   }
-  return { immediate, goals: goalsIn(tagged, prose), withModel };
+  return { immediate, goals: goalsIn(tagged, prose, saidAt), withModel };
 }
 
 /** Has the model judge and word each fact. In another language the user's own words stay, since it would translate them. */
@@ -76,7 +114,7 @@ async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEngl
   const findings = merge({ retractions: retractionsIn(candidates) });
   // Below this, most of what the tagger marks is the task at hand, and not worth seconds of the model's time.
   const facts = candidates.filter((found) => found.label === 'fact' && certaintyOf(found, candidates) >= LIKELY);
-  for (const candidate of facts.slice(0, MOST_FACTS)) {
+  for (const candidate of new Map(facts.map((fact) => [fact.quote, fact])).values()) {
     const { text, quote, probability, note } = await confirm(asker, candidate, scopeOf(candidate));
     // A fact that does not say whom it is about is for the user to complete.
     const asClause = certaintyOf(candidate, candidates, probability);
@@ -125,15 +163,15 @@ function retractionsIn(candidates: readonly Candidate[]): Retraction[] {
 }
 
 function factOf(candidate: Candidate, text: string, quote: string, certainty: number): FoundFact {
-  const { message, topic } = candidate;
+  const { message, topic, isCut } = candidate;
   return {
     text,
     quote,
     message,
     topic: topic.value,
     scope: scopeOf(candidate),
-    isSure: certainty >= SURE_OF_FACT,
-    isLikely: certainty >= LIKELY,
+    isSure: certainty >= SURE_OF_FACT && !isCut,
+    isLikely: certainty >= LIKELY && !isCut,
   };
 }
 

@@ -5,6 +5,7 @@ import { terms } from '../base/terms';
 import { capitalise, sentences } from '../base/text';
 import type { Priority } from '../base/vocabulary';
 import { type Candidate, trimClause } from './candidates';
+import { withDates, withoutDates } from './dates';
 import { type Prose, unquoted } from './own-prose';
 import { thirdPerson } from './third-person';
 import { negations } from './verification';
@@ -39,18 +40,18 @@ const NOT_YET =
 /** What is done to a goal's subject, and is left out when people speak of it: "the importer" for "Ship the importer". */
 const DOING = new Set(terms('ship fix write build add release complete implement finally just wrapped'));
 
-export function goalsIn(candidates: readonly Candidate[], prose: Prose): FoundGoal[] {
+export function goalsIn(candidates: readonly Candidate[], prose: Prose, saidAt: Date): FoundGoal[] {
   const goals = candidates.filter(({ label, probability }) => label === 'goal' && probability >= SURE_OF_GOAL);
   return goals.map(({ quote, context }) => ({
-    text: capitalise(thirdPerson(quote.replace(INTENT, ''))).slice(0, LIMITS.factCharacters),
+    text: withDates(capitalise(thirdPerson(quote.replace(INTENT, ''))).slice(0, LIMITS.factCharacters), saidAt),
     quote,
     priority: UNHURRIED.test(context) ? 'low' : URGENT.test(context) ? 'high' : 'normal',
-    nextAction: goals.length === 1 ? nextActionIn(unquoted(prose).replace(quote, '')) : undefined,
+    nextAction: goals.length === 1 ? nextActionIn(unquoted(prose).replace(quote, ''), saidAt) : undefined,
   }));
 }
 
 /** Nothing when the message does not speak of the goal. */
-export function newsOf(goal: string, prose: Prose): GoalNews | undefined {
+export function newsOf(goal: string, prose: Prose, saidAt: Date): GoalNews | undefined {
   const own = unquoted(prose);
   const about = sentences(own).filter((sentence) => speaksOf(goal, sentence));
   if (about.length === 0) return undefined;
@@ -58,7 +59,7 @@ export function newsOf(goal: string, prose: Prose): GoalNews | undefined {
     (sentence) =>
       FINISHED.test(sentence) && !NOT_YET.test(sentence) && negations(sentence) === 0 && isAllOf(goal, sentence),
   );
-  return { isDone, nextAction: isDone ? undefined : nextActionIn(own) };
+  return { isDone, nextAction: isDone ? undefined : nextActionIn(own, saidAt) };
 }
 
 /** Whether two wordings are one goal: one has no telling word that the other lacks. */
@@ -87,12 +88,12 @@ function subjectTerms(text: string): string[] {
 }
 
 function tellingTerms(text: string): string[] {
-  return [...new Set(terms(text))].filter((term) => !EVERYDAY_TERMS.ofGoals.has(term));
+  return [...new Set(terms(withoutDates(text)))].filter((term) => !EVERYDAY_TERMS.ofGoals.has(term));
 }
 
-function nextActionIn(prose: string): string | undefined {
+function nextActionIn(prose: string, saidAt: Date): string | undefined {
   return sentences(prose)
     .filter((sentence) => sentence.length <= LIMITS.factCharacters && !sentence.includes(REDACTED))
-    .map((sentence) => trimClause(NEXT_ACTION.exec(sentence)?.[1] ?? ''))
+    .map((sentence) => withDates(trimClause(NEXT_ACTION.exec(sentence)?.[1] ?? ''), saidAt))
     .find(Boolean);
 }

@@ -2,13 +2,14 @@
 import { type Range, sentenceRanges } from '../base/text';
 import type { TaggedSpan, Tagger } from '../models/tagger/port';
 import { CLEAR } from './certainty';
+import { PLEASANTRY } from './introductions';
 import { overlaps } from './ranges';
 
 const HAS_OWNER = /^(?:I|my|we|our)\b/i;
 const JOINT = /(?:,? and|,) (?=(?:I|my|we|our)\b)/gi;
 const SURE_BY_ITSELF = 0.9;
-/** Each clause costs one more reading of the text. */
-const MOST_CLAUSES = 8;
+/** Each clause costs one more reading, and the tagger sees no further than this at once. */
+const CONTEXT_CHARACTERS = 240;
 
 export async function withListedFacts(
   tagger: Tagger,
@@ -16,11 +17,10 @@ export async function withListedFacts(
   found: readonly TaggedSpan[],
 ): Promise<TaggedSpan[]> {
   let spans = await besideClearFacts(tagger, text, found);
-  let allowed = MOST_CLAUSES;
   for (const sentence of sentenceRanges(text)) {
     const clauses = ownClauses(text, sentence);
     const isRead = (clause: Range): boolean => spans.some((span) => isClear(span) && overlaps(span, clause));
-    if (clauses.length < 2 || clauses.every(isRead) || (allowed -= clauses.length) < 0) continue;
+    if (clauses.length < 2 || clauses.every(isRead)) continue;
     const facts = await asListOfFacts(tagger, text, sentence, clauses);
     if (facts) spans = [...spans.filter((span) => !overlaps(span, sentence)), ...facts];
   }
@@ -46,9 +46,10 @@ async function besideClearFacts(tagger: Tagger, text: string, found: readonly Ta
 }
 
 /** The clauses of a statement such as "I am A, my B is C and we use D". None for any other sentence. */
-function ownClauses(text: string, { start, end }: Range): Range[] {
-  const sentence = text.slice(start, end);
-  if (!HAS_OWNER.test(sentence.trimStart()) || sentence.includes('?')) return [];
+function ownClauses(text: string, range: Range): Range[] {
+  const sentence = text.slice(range.start, range.end).trimStart().replace(PLEASANTRY, '');
+  const start = range.end - sentence.length;
+  if (!HAS_OWNER.test(sentence) || sentence.includes('?')) return [];
   const joints = [...sentence.matchAll(JOINT)];
   const starts = [0, ...joints.map(({ index, 0: joint }) => index + joint.length)];
   const last = sentence.trimEnd().replace(/[.!]$/, '').length;
@@ -66,9 +67,14 @@ async function asListOfFacts(
   clauses: readonly Range[],
 ): Promise<TaggedSpan[] | undefined> {
   const facts: TaggedSpan[] = [];
+  const near = sentenceRanges(text).filter(
+    ({ start, end }) => end > sentence.start - CONTEXT_CHARACTERS && start < sentence.end + CONTEXT_CHARACTERS,
+  );
+  const before = text.slice(near[0]?.start, sentence.start);
+  const after = text.slice(clauses.at(-1)?.end, near.at(-1)?.end);
   for (const clause of clauses) {
-    const before = text.slice(0, sentence.start).padEnd(clause.start);
-    const { spans } = await tagger.tag(before + text.slice(clause.start, clause.end) + text.slice(clauses.at(-1)?.end));
+    const lead = before.padStart(sentence.start).padEnd(clause.start);
+    const { spans } = await tagger.tag(lead + text.slice(clause.start, clause.end) + after);
     const fact = spans.find(({ start, end }) => start === clause.start && end === clause.end);
     if (fact?.label !== 'fact' || fact.probability < SURE_BY_ITSELF) return undefined;
     facts.push({ ...fact, probability: CLEAR });

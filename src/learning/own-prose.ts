@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Range } from '../base/text';
 
 /** A message less its code, logs and pasted text. */
@@ -5,19 +6,38 @@ export interface Prose {
   text: string;
   /** Quotations within `text`. They stay as context, and nothing is learned from them. */
   quoted: Range[];
+  /** The whole message, where this stands for one. */
+  source?: string;
 }
 
-/** What people say about themselves is near the start or the end; the middle of a longer text was pasted. */
-const MOST_CHARACTERS = 2400;
+/** As much as is read in one go. */
+export const MOST_CHARACTERS = 2400;
 
+/** For the work that a reply waits for: of a longer text, its two ends. Learning reads all of it, by `passagesOf`. */
 export function ownProse(message: string): Prose {
-  const lines = withoutPaste(withoutFences(message.split(/\r\n?|\n/)));
-  const whole = lines
-    .filter((line) => line && !isMachineLine(line))
+  const whole = ownText(message);
+  const text = whole.length <= MOST_CHARACTERS ? whole : ends(whole);
+  return { text, quoted: findQuotations(text), source: message.replace(/\r\n?/g, '\n') };
+}
+
+export function ownText(message: string): string {
+  return withoutPaste(withoutFences(message.split(/\r\n?|\n/).map(withoutColours)))
+    .filter((line) => line && !isMachineLine(line) && !RULED.test(line))
     .join('\n')
     .trim();
-  const text = whole.length <= MOST_CHARACTERS ? whole : ends(whole);
-  return { text, quoted: findQuotations(text) };
+}
+
+/** A rule, with or without a title in it. */
+const RULED =
+  /^\s*(?:(?:[-=_*~+#.·•—–\u2500-\u259f] ?){3,}\s*$|[-=_*~\u2500-\u259f]{4}.{0,200}[-=_*~\u2500-\u259f]{4}\s*$)/;
+/** What is left of a colour code whose escape character was lost in copying, or is shown. */
+const BARE_COLOUR = /(?:\^\[|[␛←\ufffd])?\[\d{1,3}(?:;\d{1,3}){0,5}m(?!\])/g;
+
+/** A line with terminal codes is a program's output, unless someone speaks of themselves in it. */
+function withoutColours(line: string): string {
+  if (!line.includes('[') && !line.includes('\u001b')) return line;
+  const plain = stripVTControlCharacters(line).replace(BARE_COLOUR, '');
+  return plain === line || /\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b/.test(plain) ? plain : FENCE_MARK;
 }
 
 /** Whether most of a range is somebody else's words. A quoted name within the user's own clause does not count. */
@@ -188,16 +208,21 @@ function isMachineLine(line: string): boolean {
 const QUOTATION =
   /(?<!\d)"[^"]{1,1200}"|“[^”]{1,1200}”|„[^“”]{1,1200}[“”]|«[^»]{1,1200}»|「[^」]{1,1200}」|`[^`\n]{1,400}`|(?<![\p{L}\p{N}])['‘](?:[^'’\n]|(?<=\p{L})['’](?=\p{L})){1,400}['’](?![\p{L}\p{N}])| (?:\/\/|# )[^\n]*/gu;
 
-function findQuotations(text: string): Range[] {
+export function findQuotations(text: string): Range[] {
   const marked = [...text.matchAll(QUOTATION)].map(({ index, 0: quotation }) => ({
     start: index,
     end: index + quotation.length,
   }));
   // "Translate this: I live in Oslo" quotes the rest of its line without any marks.
-  const introduced = [...text.matchAll(/[:：] ?(?=[^\s"“'‘«/])(?<!\d:)/g)].flatMap(({ index }) => {
-    const lead = text.slice(text.lastIndexOf('\n', index) + 1, index);
-    const lineEnd = text.indexOf('\n', index);
-    return introducesPaste(lead) ? [{ start: index + 1, end: lineEnd < 0 ? text.length : lineEnd }] : [];
+  const introduced = [...text.matchAll(/[^\n]+/g)].flatMap(({ index: start, 0: line }) => {
+    const colons = [...line.matchAll(/[:：] ?(?=[^\s"“'‘«/])(?<!\d:)/g)];
+    const colon = colons.find(({ index }) => introducesPaste(line.slice(0, index)));
+    return colon ? [{ start: start + colon.index + 1, end: start + line.length }] : [];
   });
   return [...marked, ...introduced];
+}
+
+/** The text less what stands in quotation marks. */
+export function outsideQuotationMarks(text: string): string {
+  return text.replace(QUOTATION, (quotation) => (quotation.startsWith(' ') ? quotation : ' '));
 }

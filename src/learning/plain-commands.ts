@@ -1,4 +1,5 @@
-import { type Prose, unquoted } from './own-prose';
+import { outsideQuotationMarks, type Prose, unquoted } from './own-prose';
+import { passagesOf } from './passages';
 
 /** Not "log" or "keep": said to a coding assistant, those are about the code. */
 const KEEP = String.raw`(?:remember|store|save|record|memori[sz]e|retain)`;
@@ -47,19 +48,33 @@ const AS_AN_ORDER = String.raw`(?<=^|[,.;:!?(—–-] ?|\b(?:please|pls|but|and|
 const CLAUSE_END = String.raw`(?=\s{0,3}(?:[,.;:!)—–-]|but\b|$))`;
 const THIS_MESSAGE = String.raw`(?:(?:any of )?(?:this|that|it)|the following|what I['’a-z ]{0,20} (?:say|tell you))(?: (?:one|bit|part|message|anywhere|please|though|about me|for later|in (?:your )?memory)){0,3}`;
 
-const OFF_THE_RECORD = new RegExp(
+const NOT_TO_BE_KEPT = new RegExp(
   [
     // "Don't store this in the cache" is about code, and "don't remember this API" about the user's own memory.
     String.raw`${AS_AN_ORDER}(?:${DO_NOT}|shouldn['’]?t|(?:need|should|must) not|don['’]?t (?:need|have) to) (?:${KEEP} ${THIS_MESSAGE}${CLAUSE_END}|(?:remember|memori[sz]e) that (?:I|my|we)\b)`,
     String.raw`\b(?:rather you didn['’]?t|want you to not|don['’]?t want you to) ${KEEP} ${THIS_MESSAGE}${CLAUSE_END}`,
-    String.raw`\boff the record${CLAUSE_END}|${AS_AN_ORDER}off the record\b|${AS_AN_ORDER}between (?:us|you and me) ?[,:]`,
+    String.raw`${AS_AN_ORDER}between (?:us|you and me) ?[,:]`,
     String.raw`\bnot for your (?:memory|notes)\b|\b(?:this|that|it) out of your (?:memory|notes)\b`,
     String.raw`${AS_AN_ORDER}forget (?:I (?:said|told you|mentioned)|(?:this|that|it) (?:after(?:wards)?|once you|when you))\b`,
   ].join('|'),
   'im',
 );
 
-/** Whether the user asks that this very message not be kept. */
-export function isOffTheRecord(prose: Prose): boolean {
-  return OFF_THE_RECORD.test(unquoted(prose));
+const PHRASE = String.raw`off[\s-]{1,9}the[\s-]{1,9}record\b`;
+/** Not "strip the header off the record before parsing". */
+const OFF_THE_RECORD = new RegExp(
+  String.raw`\b${PHRASE}${CLAUSE_END}|(?=off)(?:${AS_AN_ORDER}|(?<=[^\w\s]\s{0,9}|\s\s|(?:\b(?:is|are|be|stays?|remains?|go(?:ing)?|speaking|strictly|totally|completely|all|now|keep (?:\w+ ){0,3}\w+|(?:say|tell you) \w+)|['’]s)\s))${PHRASE}`,
+  'im',
+);
+
+/**
+ * Whether the user asks, anywhere in this very message, that it not be kept. Where a paste ends is a guess, so the words
+ * "off the record" count even in one.
+ */
+export function isOffTheRecord({ text, source = text }: Prose): boolean {
+  // Nearly every message fails the first test of each pair, which is the quick one.
+  return (
+    (OFF_THE_RECORD.test(source) && OFF_THE_RECORD.test(outsideQuotationMarks(source))) ||
+    (NOT_TO_BE_KEPT.test(source) && passagesOf(source).some((passage) => NOT_TO_BE_KEPT.test(unquoted(passage))))
+  );
 }

@@ -55,7 +55,8 @@ export function withPlainWishes(text: string, spans: readonly TaggedSpan[]): Tag
 }
 
 function plainStyle(clause: string): SpanLabel | undefined {
-  if (words(clause).filter((word) => !FRAME.has(word)).length !== 1) return undefined;
+  const asked = clause.replace(/^I (?:prefer|like|want) (?=.*\b(?:answers|replies)\b)/i, '');
+  if (words(asked).filter((word) => !FRAME.has(word)).length !== 1) return undefined;
   const [style, another] = stylesAskedFor(clause);
   return another ? undefined : (style as SpanLabel | undefined);
 }

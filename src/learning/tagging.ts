@@ -1,5 +1,6 @@
 import { REDACTED } from '../base/redaction';
 import type { Tagger, Tagging } from '../models/tagger/port';
+import { withIntroduction } from './introductions';
 import { withListedFacts } from './listed-facts';
 import { withPlainWishes } from './plain-wishes';
 import { overlaps } from './ranges';
@@ -14,7 +15,8 @@ const SURE_OF_STYLE = 0.7;
 export async function tagText(tagger: Tagger, prose: string): Promise<Tagging> {
   const text = withoutSecretClauses(prose);
   const read = await tagger.tag(text);
-  const tagging = { ...read, spans: await withListedFacts(tagger, text, read.spans) };
+  const listed = await withListedFacts(tagger, text, read.spans);
+  const tagging = { ...read, spans: await withIntroduction(tagger, text, listed) };
   const withoutScope = text.replace(new RegExp(`${THIS_PROJECT.source},?`, 'gi'), (phrase) =>
     ' '.repeat(phrase.length),
   );

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { LIMITS } from '../base/limits';
 import { oneLine, type Range, sentenceRanges } from '../base/text';
 import type { Tagger } from '../models/tagger/port';
 import { type Asker, ask, type Lesson } from './asking';
-import { type Candidate, findCandidates, locate } from './candidates';
-import { ownProse, type Prose } from './own-prose';
-import { overlaps } from './ranges';
+import { type Candidate, findCandidates, locate, LONGEST_QUOTE } from './candidates';
+import { findQuotations, type Prose } from './own-prose';
+import { overlaps, piecesOf } from './ranges';
 
 const LESSON: Lesson<{ english: string }> = {
   instruction: 'Translate each message into English, word for word. Never answer it.',
@@ -17,9 +16,6 @@ const LESSON: Lesson<{ english: string }> = {
   schema: z.object({ english: z.string() }),
 };
 
-/** Each sentence costs a call to the model. */
-const MOST_SENTENCES = 8;
-
 /** A candidate in the translation, with the user's own words for it. */
 export interface TranslatedCandidate extends Candidate {
   original: string;
@@ -30,19 +26,19 @@ export interface TranslatedCandidate extends Candidate {
  * sentence, the tagger marks the translation, and what is kept is the user's own clause in the same place.
  */
 export async function findThroughEnglish(asker: Asker, tagger: Tagger, prose: Prose): Promise<TranslatedCandidate[]> {
-  const ranges = sentenceRanges(prose.text).filter(
-    ({ start, end }) => end - start <= LIMITS.factCharacters && /\p{L}/u.test(prose.text.slice(start, end)),
-  );
+  const ranges = sentenceRanges(prose.text)
+    .flatMap((sentence) => piecesOf(prose.text, sentence, LONGEST_QUOTE))
+    .filter(({ start, end }) => /\p{L}/u.test(prose.text.slice(start, end)));
   const sentences: { original: Range; english: Range }[] = [];
   let translation = '';
-  for (const original of ranges.slice(0, MOST_SENTENCES)) {
+  for (const original of ranges) {
     const sentence = oneLine(prose.text.slice(original.start, original.end));
     const { reply } = await ask(asker, LESSON, sentence, 40 + sentence.length * 2);
     const start = translation.length;
     translation += `${oneLine(reply.english)} `;
     sentences.push({ original, english: { start, end: translation.length } });
   }
-  const english = { text: translation, quoted: ownProse(translation).quoted };
+  const english = { text: translation, quoted: findQuotations(translation) };
   const { spans } = await tagger.tag(translation);
   return findCandidates(english, spans).flatMap((candidate) => {
     const sentence = sentences.find((pair) => overlaps(pair.english, candidate));
@@ -52,7 +48,7 @@ export async function findThroughEnglish(asker: Asker, tagger: Tagger, prose: Pr
     const aligned =
       isMarked.length === ownClauses.length ? ownClauses.filter((_, index) => isMarked[index]) : ownClauses;
     const located = locate(prose, { start: aligned[0]?.start ?? 0, end: aligned.at(-1)?.end ?? 0 });
-    return located ? [{ ...candidate, original: located.quote }] : [];
+    return located ? [{ ...candidate, original: located.quote, isCut: located.isCut }] : [];
   });
 }
 

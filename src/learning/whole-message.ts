@@ -6,14 +6,21 @@ import { type Asker, ask, type Lesson } from './asking';
 import { type Candidate, locate, trimClause } from './candidates';
 import type { Prose } from './own-prose';
 import { namedContext } from './plain-wishes';
+import { piecesOf } from './ranges';
 
 const STYLES = Object.entries(TRAIT_VALUES).flatMap(([trait, values]) =>
   values.map((value) => `${trait}:${value}` as Style),
 );
 
+const MOST_IN_AN_ANSWER = { facts: 6, wishes: 4 };
+/** Too short to hold more than one answer can. */
+const FEW_CHARACTERS = 80;
+
 const schema = z.object({
-  facts: z.array(z.object({ quote: z.string(), topic: topicSchema })).max(6),
-  wishes: z.array(z.object({ quote: z.string(), style: z.enum([...STYLES, 'language', 'wish']) })).max(4),
+  facts: z.array(z.object({ quote: z.string(), topic: topicSchema })).max(MOST_IN_AN_ANSWER.facts),
+  wishes: z
+    .array(z.object({ quote: z.string(), style: z.enum([...STYLES, 'language', 'wish']) }))
+    .max(MOST_IN_AN_ANSWER.wishes),
 });
 
 const LESSON: Lesson<z.infer<typeof schema>> = {
@@ -58,7 +65,7 @@ export async function readWholeMessage(
   prose: Prose,
   isTrusted: boolean,
 ): Promise<{ candidates: Candidate[]; notes: string[] }> {
-  const { reply } = await ask(asker, LESSON, prose.text, 150 + prose.text.length);
+  const reply = await quotesIn(asker, prose.text);
   const proposals = [
     ...reply.facts.map(({ quote, topic }) => ({ quote, topic, label: 'fact' as const })),
     ...reply.wishes.map(({ quote, style }) => ({ quote, topic: 'other' as const, label: style })),
@@ -87,6 +94,25 @@ export async function readWholeMessage(
     candidates,
     notes: dropped > 0 ? [`${dropped} of the model's quotes were not in the user's own prose.`] : [],
   };
+}
+
+/** A full answer may have left some out, so the text is then read again in parts. */
+async function quotesIn(asker: Asker, text: string): Promise<z.infer<typeof schema>> {
+  const { reply } = await ask(asker, LESSON, text, 300 + text.length);
+  const isFull = reply.facts.length === MOST_IN_AN_ANSWER.facts || reply.wishes.length === MOST_IN_AN_ANSWER.wishes;
+  if (!isFull || text.length <= FEW_CHARACTERS) return reply;
+  const replies = [reply];
+  for (const { start, end } of piecesOf(text, { start: 0, end: text.length }, Math.ceil(text.length * 0.6))) {
+    replies.push(await quotesIn(asker, text.slice(start, end).trim()));
+  }
+  return {
+    facts: distinct(replies.flatMap(({ facts }) => facts)),
+    wishes: distinct(replies.flatMap(({ wishes }) => wishes)),
+  };
+}
+
+function distinct<Found extends { quote: string }>(all: readonly Found[]): Found[] {
+  return [...new Map(all.map((found) => [trimClause(found.quote).toLowerCase(), found])).values()];
 }
 
 /** A small model copies with slips ("I'am"), so a clause with the same telling words counts as the quote. */

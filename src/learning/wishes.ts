@@ -55,7 +55,7 @@ function wishOf(
     confidence: probability,
     mode: bindingOf(candidate, modes),
     scope: isLocal ? 'workspace' : 'global',
-    isSure: probability >= SURE,
+    isSure: probability >= SURE && !(isFreeText && candidate.isCut),
   };
 }
 
