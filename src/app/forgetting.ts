@@ -1,11 +1,13 @@
 import { derivedId } from '../base/ids';
 import { problemOf, SunwellError } from '../base/problem';
 import { namesIn } from '../base/terms';
+import { sentences as sentencesOf } from '../base/text';
 import { type Observation, styleKey } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
 import type { Goal } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
-import { PhraseFinder, type Tombstone } from '../memory/tombstones';
+import { PhraseFinder } from '../memory/phrase-finder';
+import type { Tombstone } from '../memory/tombstones';
 import { emptyFolder } from '../storage/files';
 import type { Person } from './person';
 import { purge } from './purge';
@@ -14,8 +16,12 @@ export interface Forgettable {
   facts?: readonly Fact[];
   observations?: readonly Observation[];
   goals?: readonly Goal[];
-  /** Words that must then be in no file. */
+  /** These very words must then be in no file. */
+  wording?: string;
+  /** These words must then be in no file, in any form or order. That reaches far, so the user has seen what goes. */
   subject?: string;
+  /** Single sentences, each from its turn. */
+  sentences?: readonly { turn: string; text: string }[];
   turns?: readonly string[];
 }
 
@@ -37,33 +43,45 @@ export function forget(person: Person, what: Forgettable | (() => Promise<Forget
   });
 }
 
-function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
-  const { facts = [], observations = [], goals = [], subject, turns = [] } = forgotten;
+export function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
+  const {
+    facts = [],
+    observations = [],
+    goals = [],
+    wording = '',
+    subject = '',
+    sentences = [],
+    turns = [],
+  } = forgotten;
   const finder = new PhraseFinder(salt);
   const wishes = observations.filter(({ source }) => source === 'stated');
   const freeWishes = wishes.filter(isFreeText);
-  // A reply repeats a fact in words of its own, and its names are how it is found there. A rule opens with a verb.
-  const names = facts.flatMap(({ text, topic }) => namesIn(text, { includeFirst: topic !== 'rule' }));
-  const traces = [
-    ...facts.flatMap(({ text, mentions }) => [text, ...mentions.map(({ quote }) => quote)]),
-    ...names.filter((name) => name.length > 1),
-    ...wishes.map(({ quote }) => quote),
-    ...freeWishes.map(({ value }) => value),
-    ...goals.flatMap(({ text, quote, nextAction = '' }) => [text, quote, nextAction]),
-  ];
-  const occasions = [
+  const sources = [
     ...facts.flatMap(({ mentions }) => mentions),
     ...wishes,
-    ...goals.flatMap(({ set, touched }) => [set, touched]),
+    ...goals.flatMap(({ set, quote, touched, nextAction }) => [
+      { turn: set.turn, quote },
+      ...(nextAction ? [{ turn: touched.turn, quote: nextAction }] : []),
+    ]),
+    ...sentences.map(({ turn, text }) => ({ turn, quote: text })),
   ];
+  const names = facts.flatMap(({ text, topic, isEdited, mentions }) =>
+    // A rule opens with a verb.
+    [text, isEdited ? mentions[0].quote : ''].map((said) => namesIn(said, { includeFirst: topic !== 'rule' })),
+  );
+  const traces = [...[...facts, ...goals].map(({ text }) => text), ...freeWishes.map(({ value }) => value)];
   return {
     salt,
     items: [...facts, ...observations, ...goals].map(({ id }) => id),
     wishes: freeWishes.map((wish) => derivedId(salt, styleKey(wish))),
     turns: [...turns],
-    subjects: finder.phrases(subject ? [subject] : []),
+    subjects: finder.phrases([subject]),
+    wordings: finder.wordings([wording]),
+    taught: [...new Set(sources.map(({ turn }) => turn))],
+    quotes: finder.wordings([...new Set(sources.flatMap(({ quote }) => sentencesOf(quote)))]),
     traces: finder.phrases([...new Set(traces)]),
-    sessions: [...new Set(occasions.map(({ session }) => session))],
+    names: finder.phrases(names.map((all) => all.filter((name) => name.length > 1).join(' '))),
+    sessions: [],
   };
 }
 
@@ -108,29 +126,4 @@ export async function eraseEverything(person: Person): Promise<void> {
     // Only now, so that a crash on the way does not cancel an earlier forgetting.
     await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
   });
-}
-
-/** All that mentions a subject in any workspace, history and suggestions included. The purge reports what cannot be read. */
-export async function mentioning(
-  person: Person,
-  subject: string,
-): Promise<{ facts: Fact[]; observations: Observation[]; goals: Goal[] }> {
-  const finder = new PhraseFinder('');
-  const phrases = finder.phrases([subject]);
-  const facts = new Map<string, Fact>();
-  const observations = new Map<string, Observation>();
-  const goals = new Map<string, Goal>();
-  for (const knowledge of await person.everywhere()) {
-    for (const goal of await knowledge.agenda.items.all().catch(() => [])) {
-      if (finder.has(`${goal.text} ${goal.quote}`, phrases)) goals.set(goal.id, goal);
-    }
-    for (const fact of await knowledge.facts.items.all().catch(() => [])) {
-      if (finder.has(`${fact.text} ${fact.gist ?? ''} ${fact.mentions[0].quote}`, phrases)) facts.set(fact.id, fact);
-    }
-    for (const observation of await knowledge.identity.observations.all().catch(() => [])) {
-      if (finder.has(`${observation.value} ${observation.quote}`, phrases))
-        observations.set(observation.id, observation);
-    }
-  }
-  return { facts: [...facts.values()], observations: [...observations.values()], goals: [...goals.values()] };
 }

@@ -6,44 +6,32 @@ import { type Preference, styleKey } from '../identity/observation';
 import type { Version } from '../identity/versions';
 import { isFreeText } from '../identity/wording';
 import type { Knowledge } from '../learning/knowledge';
+import { Eraser } from '../memory/eraser';
 import type { Mention } from '../memory/fact';
-import { IMPORT_SESSION, type SessionRecord } from '../memory/session';
-import { PhraseFinder, type Tombstone } from '../memory/tombstones';
+import type { Tombstone } from '../memory/tombstones';
 import { removeAbandonedCopies } from '../storage/locks';
 
 /** Removes what a tombstone names from one workspace and the global scope. Doing it twice writes nothing. Gives what failed. */
 export async function purge(knowledge: Knowledge, tombstone: Tombstone, now: Date): Promise<unknown[]> {
   const { facts, identity, agenda, persona, recall, sessions, folders } = knowledge;
-  const finder = new PhraseFinder(tombstone.salt);
+  const eraser = new Eraser(tombstone);
   const items = new Set(tombstone.items);
-  const mentions = (text: string): boolean => finder.has(text, tombstone.subjects);
-  const scrub = (text: string): string => finder.scrub(text, tombstone.subjects);
+  const mentions = (text: string): boolean => eraser.names(text);
+  const scrub = (text: string): string => eraser.scrub(text);
   const isErased = (trait: Preference): boolean =>
     isFreeText(trait) &&
     (tombstone.wishes.includes(derivedId(tombstone.salt, styleKey(trait))) || mentions(trait.value));
-
-  /** An item that stays may quote the sentence of one that goes. `text` is what the item says by itself. */
-  function withoutQuote<Evidence extends { quote: string; session: string }>(
-    evidence: Evidence,
-    text: string,
-  ): Evidence {
-    const traces = tombstone.sessions.includes(evidence.session) ? tombstone.traces : [];
-    const isTainted =
-      mentions(evidence.quote) ||
-      (finder.has(evidence.quote, traces) &&
-        traces.some((trace) => finder.has(evidence.quote, [trace]) && !finder.has(text, [trace])));
-    return isTainted ? { ...evidence, quote: '' } : evidence;
-  }
 
   const steps = [
     // First, or a window that stalled in the middle of a commit could put its copy in place behind the purge.
     ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),
     () =>
       facts.items.change((fact) => {
-        if (items.has(fact.id) || mentions(`${fact.text} ${fact.gist ?? ''}`)) return undefined;
+        if (items.has(fact.id) || mentions(fact.text) || mentions(fact.gist ?? '')) return undefined;
         const [first, ...later] = fact.mentions;
-        const clean = (mention: Mention): Mention => withoutQuote(mention, fact.text);
-        return unlessSame(fact, { ...fact, mentions: [clean(first), ...later.map(clean)] });
+        const clean = (mention: Mention): Mention => ({ ...mention, quote: eraser.quote(mention, fact.text) });
+        const repeats = later.filter(({ turn }) => !tombstone.turns.includes(turn));
+        return unlessSame(fact, { ...fact, mentions: [clean(first), ...repeats.map(clean)] });
       }),
     async () => recall.vectors.keepOnly(await facts.inForce()),
     ...SCOPES.map(
@@ -56,25 +44,29 @@ export async function purge(knowledge: Knowledge, tombstone: Tombstone, now: Dat
         ),
     ),
     () =>
-      identity.observations.change((observation) =>
-        items.has(observation.id) || mentions(`${observation.value} ${observation.quote}`)
-          ? undefined
-          : withoutQuote(observation, observation.value),
-      ),
+      identity.observations.change((observation) => {
+        if (items.has(observation.id) || (isFreeText(observation) && mentions(observation.value))) return undefined;
+        // What is inferred quotes any piece of its message.
+        const isTainted = observation.source === 'inferred' && tombstone.taught.includes(observation.turn);
+        const quote = isTainted ? '' : eraser.quote(observation, observation.value);
+        return unlessSame(observation, { ...observation, quote });
+      }),
     () =>
       agenda.items.change((goal) => {
-        if (items.has(goal.id) || mentions(`${goal.text} ${goal.quote}`)) return undefined;
+        if (items.has(goal.id) || mentions(goal.text)) return undefined;
         // The turn that last touched a goal may be where its next action came from.
         const isTainted = mentions(goal.nextAction ?? '') || tombstone.turns.includes(goal.touched.turn);
-        return goal.nextAction && isTainted ? { ...goal, nextAction: undefined } : goal;
+        const quote = eraser.quote({ ...goal.set, quote: goal.quote }, goal.text);
+        return unlessSame(goal, { ...goal, quote, nextAction: isTainted ? undefined : goal.nextAction });
       }),
-    // An exemplar is signed as it stands, so it goes whole. It is cheap, and goes whichever chat it came from.
+    // Before the exemplars, since the logs tell which replies drew on an item.
+    () => sessions.rewrite((records, session) => eraser.log(records, session)),
+    // An exemplar is signed as it stands, so it goes whole.
     () =>
       persona.withdraw(
         'forget',
         ({ turn_id, text, self_reference_snippet }) =>
-          tombstone.turns.includes(turn_id) ||
-          finder.has(`${text} ${self_reference_snippet}`, [...tombstone.subjects, ...tombstone.traces]),
+          [text, self_reference_snippet].some((part) => eraser.reply(turn_id, part) !== part),
         now,
       ),
     () =>
@@ -84,7 +76,6 @@ export async function purge(knowledge: Knowledge, tombstone: Tombstone, now: Dat
           .filter(({ replies }) => replies.length > 0),
       ),
     () => identity.own.update((own) => unlessSame(own, cleanOwnWords(own, scrub))),
-    () => sessions.rewrite((records, session) => cleanLog(records, session, tombstone, finder)),
   ];
   const failures: unknown[] = [];
   for (const step of steps) await step().catch((error: unknown) => failures.push(error));
@@ -138,23 +129,4 @@ function cleanOwnWords(own: IdentityFile, scrub: (text: string) => string): Iden
     },
     context_overrides: own.context_overrides && Object.fromEntries(overrides),
   };
-}
-
-function cleanLog(
-  records: readonly SessionRecord[],
-  session: string,
-  tombstone: Tombstone,
-  finder: PhraseFinder,
-): SessionRecord[] {
-  // An import that is still queued would teach a forgotten fact anew, wherever that was first said.
-  const isTouched =
-    session === IMPORT_SESSION ||
-    tombstone.sessions.includes(session) ||
-    records.some((record) => record.type === 'reply' && record.used.some((id) => tombstone.items.includes(id)));
-  const phrases = [...tombstone.subjects, ...(isTouched ? tombstone.traces : [])];
-  return records.map((record) => {
-    if (record.type !== 'turn' && record.type !== 'reply') return record;
-    const isEmptied = tombstone.turns.includes(record.type === 'turn' ? record.id : record.turn);
-    return { ...record, text: isEmptied ? '' : finder.scrub(record.text, phrases) };
-  });
 }

@@ -113,6 +113,12 @@ export class SessionLogs {
     if (failures.length > 0) throw failures[0];
   }
 
+  /** The records of every log that `rewrite` reaches, but for those that cannot be read. */
+  async *everyLog(): AsyncGenerator<readonly SessionRecord[]> {
+    for (const id of [...this.incognito.keys(), ...(await logsIn(this.folder)), ...(await this.imports())])
+      yield await this.records(id).catch(() => []);
+  }
+
   private async pendingIn(logs: readonly LogFile[]): Promise<{ turns: Turn[]; problems: Problem[] }> {
     const turns: Turn[] = [];
     const problems: Problem[] = [];

@@ -1,13 +1,9 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { derivedId } from '../base/ids';
-import { terms } from '../base/terms';
-import { sentenceRanges } from '../base/text';
 import { StoredFile } from '../storage/stored-file';
 
-/** The salted hashes of a phrase's terms. Text has the phrase when it has all of them. */
-const phraseSchema = z.array(z.string());
-export type Phrase = z.infer<typeof phraseSchema>;
+/** Words as salted hashes. `PhraseFinder` makes and finds them. */
+const hashedSchema = z.array(z.array(z.string()));
 
 /** All that a purge needs to start again after a crash, without the text that it is to remove. */
 const tombstoneSchema = z.object({
@@ -18,10 +14,19 @@ const tombstoneSchema = z.object({
   wishes: z.array(z.string()),
   /** Turns to be emptied, with their replies. */
   turns: z.array(z.string()),
-  /** Removed wherever they stand. */
-  subjects: z.array(phraseSchema),
-  /** Removed from the chats in which the items were said (`sessions`) or recalled. */
-  traces: z.array(phraseSchema),
+  /** Phrases that are removed wherever they stand, in any form and order. */
+  subjects: hashedSchema,
+  /** Wordings that are removed wherever they stand. */
+  wordings: hashedSchema.default([]),
+  /** The turns in which the items were said. */
+  taught: z.array(z.string()).default([]),
+  /** The wordings of the sentences that go from those turns. */
+  quotes: hashedSchema.default([]),
+  /** The phrases that the items say. A reply that drew on one loses the sentences that say it again. */
+  traces: hashedSchema,
+  /** The items' names, as phrases, by which a reply in a turn that taught them repeats them. */
+  names: hashedSchema.default([]),
+  /** Chats that lose every sentence with a trace. Only a tombstone without `taught` has any. */
   sessions: z.array(z.string()),
 });
 export type Tombstone = z.infer<typeof tombstoneSchema>;
@@ -35,50 +40,4 @@ export function openTombstones(folder: string): StoredFile<Tombstones> {
     schema: tombstonesSchema,
     empty: { version: 1, count: 0, unfinished: [] },
   });
-}
-
-/** Finds and removes phrases that it knows only by their hashes. */
-export class PhraseFinder {
-  private readonly hashes = new Map<string, string>();
-
-  constructor(private readonly salt: string) {}
-
-  /** Leaves out texts that have no terms, which every text would match. */
-  phrases(texts: readonly string[]): Phrase[] {
-    return texts
-      .map((text) => this.hashesOf(terms(text).length > 0 ? terms(text) : stopWordNames(text)))
-      .filter((phrase) => phrase.length > 0);
-  }
-
-  has(text: string, phrases: readonly Phrase[]): boolean {
-    if (phrases.length === 0) return false;
-    // "feedMilo" and "milo2" hold the name too.
-    const split = text.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\p{N})/gu, ' ');
-    const whole = split === text ? text : `${text} ${split}`;
-    const present = new Set(this.hashesOf([...terms(whole), ...stopWordNames(whole)]));
-    return phrases.some((phrase) => phrase.every((hash) => present.has(hash)));
-  }
-
-  /** The text without the sentences that have one of the phrases. */
-  scrub(text: string, phrases: readonly Phrase[]): string {
-    if (!this.has(text, phrases)) return text;
-    const all = sentenceRanges(text).map(({ start, end }) => text.slice(start, end));
-    const kept = all.filter((sentence) => !this.has(sentence, phrases));
-    return kept.length === all.length ? text : kept.join('').trim();
-  }
-
-  private hashesOf(all: readonly string[]): string[] {
-    return all.map((term) => {
-      const hash = this.hashes.get(term) ?? derivedId(this.salt, term);
-      this.hashes.set(term, hash);
-      return hash;
-    });
-  }
-}
-
-/** Names that `terms` takes for stop words. "Will it build?" and "Don't" name nobody. */
-function stopWordNames(text: string): string[] {
-  return (
-    text.match(/\b(?:Will|May|Don)\b(?!['’]t| (?:I|we|you|he|she|it|they|th(?:e|is|at|ese|ere)|my|an?|do|be)\b)/g) ?? []
-  );
 }

@@ -1,52 +1,120 @@
 import { refusal } from '../../base/problem';
+import { SCOPE_NAMES } from '../../base/scope-names';
 import { count, oneLine, shorten, words } from '../../base/text';
 import { describeTrait } from '../../identity/versions';
-import { PhraseFinder } from '../../memory/tombstones';
-import { act } from '../actions';
-import { forget, type Forgettable, mentioning } from '../forgetting';
+import type { Knowledge } from '../../learning/knowledge';
+import { PhraseFinder } from '../../memory/phrase-finder';
+import type { CommandResult, ResultLine } from '../../protocol/events';
+import { forget, type Forgettable } from '../forgetting';
+import { removeTrait } from '../identity-editing';
+import {
+  itemsOf,
+  keywordsOf,
+  matching,
+  memoriesIn,
+  type Memory,
+  type Sentence,
+  sentencesAbout,
+  sentencesWithWording,
+} from '../mentions';
 import type { Person } from '../person';
 import { memoryPage } from '../views/memories';
 import { type Invocation, item, line, type Outcome, say, splitWord } from './command';
+import { deleteChat } from './delete-chat';
+
+type Choice = NonNullable<CommandResult['choices']>[number];
 
 const MOST_LISTED = 50;
 const MOST_CHOICES = 10;
-/** More than this is likelier a slip than a wish, so it is confirmed first. */
-const MOST_FORGOTTEN_UNASKED = 10;
+/** More sentences than this are likelier a slip than a wish, so they are shown first. */
+const MOST_ERASED_UNASKED = 10;
 
-export async function forgetSubject(invocation: Invocation): Promise<Outcome> {
+export async function forgetCommand(invocation: Invocation): Promise<Outcome> {
   const { person, argument } = invocation;
-  if (!argument) return { lines: [], ask: { prompt: 'Forget everything that mentions…', command: '/forget' } };
+  if (!argument) return { lines: [], ask: { prompt: 'Forget what has these words…', command: '/forget' } };
   if (/^(?:that|this)$/i.test(argument))
     return (await forgetLastMessage(invocation)) ?? say('There is no earlier message in this chat.');
   const [flag, rest] = splitWord(argument);
-  if (flag === '--id') {
-    await act(person, { type: 'forget', id: rest });
-    return say('Forgotten.');
+  if (flag === '--chat') return deleteChat({ ...invocation, argument: rest });
+  if (flag === '--id') return forgetById(person, rest);
+  if (flag === '--sentences') return eraseSentences(person, rest);
+  if (flag === '--all') return forgetWords(person, rest, 'named');
+  if (flag === '--similar') return forgetWords(person, rest, 'similar');
+  return forgetWords(person, argument);
+}
+
+/** "Forget my last approach" is about the work, and erases nothing unless something remembered matches. */
+export async function forgetIfRemembered(person: Person, subject: string): Promise<Outcome | undefined> {
+  const { named, similar, isQuoted } = matching(await memoriesIn(await person.everywhere()), subject);
+  return isQuoted || named.length + similar.length > 0 ? forgetWords(person, subject) : undefined;
+}
+
+/** `confirmed` says how far the user has agreed that it reaches. Without it, only what leaves no doubt is erased. */
+async function forgetWords(person: Person, given: string, confirmed?: 'named' | 'similar'): Promise<Outcome> {
+  const subject = oneLine(given);
+  if (new PhraseFinder().phrases([subject]).length === 0) return offerEverydayWord(person, subject);
+  const everywhere = await person.everywhere();
+  const { named, similar } = matching(await memoriesIn(everywhere), subject);
+  if (confirmed === 'similar') {
+    const forgotten = await forget(person, { ...itemsOf([...named, ...similar]), subject, wording: subject });
+    return { lines: reportForgotten(forgotten) ?? [line('Any sentence with such words is gone from the chat logs.')] };
   }
-  const subject = oneLine(flag === '--all' ? rest : argument);
-  if (new PhraseFinder('').phrases([subject]).length === 0) return offerToForget(person, subject);
-  const found = await mentioning(person, subject);
-  const amount = found.facts.length + found.observations.length + found.goals.length;
-  if (amount > MOST_FORGOTTEN_UNASKED && flag !== '--all') {
-    return {
-      lines: [
-        line(`${count(amount, 'memory', 'memories')} mention that. Forgetting cannot be undone.`),
-        ...found.facts.slice(0, MOST_FORGOTTEN_UNASKED).map(({ text }) => item(text)),
-      ],
-      choices: [{ label: `Forget all ${amount}`, command: `/forget --all ${subject}` }],
-    };
-  }
-  await forget(person, { ...found, subject });
-  if (amount > 0) return reportForgotten(found);
+  const sentences = await sentencesWithWording(everywhere, subject, named);
+  const isInDoubt = named.length > 1 || similar.length > 0 || sentences.length > MOST_ERASED_UNASKED;
+  if (isInDoubt && !confirmed) return askFirst(everywhere, subject, { named, similar, sentences });
+
+  const forgotten = await forget(person, { ...itemsOf(named), wording: subject });
+  const offer = await offerSentences(everywhere, named, subject);
+  const report = reportForgotten(forgotten);
+  if (report) return { lines: [...report, ...offer.lines], choices: offer.choices };
   const near = await memoryPage(person, { search: subject, offset: 0, limit: 5 });
   return {
-    lines: [line('No memory has those words. Any sentence with them is gone from the chat logs.')],
-    choices: near.rows.map(choiceToForget),
+    lines: [line('No memory has those words. Any sentence or quote with them is erased.'), ...offer.lines],
+    choices: [...(offer.choices ?? []), ...near.rows.map(choiceToForget)],
+  };
+}
+
+async function askFirst(
+  everywhere: readonly Knowledge[],
+  subject: string,
+  { named, similar, sentences }: { named: Memory[]; similar: Memory[]; sentences: string[] },
+): Promise<Outcome> {
+  const all = [...named, ...similar];
+  const others = similar.length > 0 ? ((await sentencesAbout(everywhere, [subject], all)).get(subject) ?? []) : [];
+  const [only] = named.length === 1 ? named : [];
+  const exact = amounts(named.length, sentences.length);
+  const isOnlyChoice = only && sentences.length === 0;
+  return {
+    lines: [
+      line(`Nothing is erased yet. Choose what to forget, which cannot be undone.`),
+      ...listed(all.map(describe), MOST_LISTED),
+      ...(sentences.length + others.length > 0 ? [line('Sentences in your chats, imports and prompts:')] : []),
+      ...listed([...new Set([...sentences, ...others.map(({ text }) => text)])].map(quoted), MOST_CHOICES),
+    ],
+    choices: [
+      ...(exact
+        ? [
+            {
+              label: isOnlyChoice ? choiceToForget(only).label : `Forget ${exact} with "${shorten(subject, 40)}"`,
+              command: `/forget --all ${subject}`,
+            },
+          ]
+        : []),
+      ...(isOnlyChoice ? similar : all).slice(0, MOST_CHOICES).map(choiceToForget),
+      ...(similar.length > 0 && all.length + others.length > 1
+        ? [
+            {
+              label: `Forget all that is like it: ${amounts(all.length, Math.max(sentences.length, others.length))}`,
+              command: `/forget --similar ${subject}`,
+            },
+          ]
+        : []),
+    ],
   };
 }
 
 /** "Will" is a name and an everyday word, and erasing every sentence that has it would take far more than was meant. */
-async function offerToForget(person: Person, subject: string): Promise<Outcome> {
+async function offerEverydayWord(person: Person, subject: string): Promise<Outcome> {
   const wanted = words(subject);
   const { rows } = await memoryPage(person, { search: subject, offset: 0, limit: Infinity });
   const named = rows.filter(({ text }) => wanted.length > 0 && wanted.every((word) => words(text).includes(word)));
@@ -57,25 +125,93 @@ async function offerToForget(person: Person, subject: string): Promise<Outcome> 
   };
 }
 
-function choiceToForget({ id, text }: { id: string; text: string }): { label: string; command: string } {
-  return { label: `Forget "${shorten(text, 60)}"`, command: `/forget --id ${id}` };
+/** A memory may be another project's, since a question lists those too. */
+async function forgetById(person: Person, id: string): Promise<Outcome> {
+  const everywhere = await person.everywhere();
+  const memories = (await memoriesIn(everywhere)).filter((memory) => memory.id === id);
+  const trait =
+    memories[0]?.item.observations || !memories[0] ? await person.knowledge.identity.observations.find(id) : undefined;
+  if (trait) await removeTrait(person, trait);
+  else if (memories.length > 0) await forget(person, itemsOf(memories));
+  else throw refusal('That is no longer kept: it was forgotten or undone.');
+  const { lines, choices } = await offerSentences(everywhere, memories);
+  return { lines: [line('Forgotten.'), ...lines], choices };
+}
+
+/** The sentences that are left and may mention what was forgotten. A word that is in many has a choice of its own. */
+async function offerSentences(
+  everywhere: readonly Knowledge[],
+  forgotten: readonly Memory[],
+  subject?: string,
+): Promise<Outcome> {
+  const given = subject === undefined ? [] : [oneLine(subject.replaceAll(',', ' '))];
+  const found = [...(await sentencesAbout(everywhere, [...given, ...keywordsOf(forgotten)]))];
+  const rare = found.filter(([, { length }]) => length > 0 && length <= MOST_ERASED_UNASKED);
+  // Whoever names Bjorn, the TypeScript tutor, has no thought of all their talk about TypeScript.
+  const common = found
+    .filter(([word, { length }]) => length > MOST_ERASED_UNASKED && (subject === undefined || given.includes(word)))
+    .sort(([, a], [, b]) => a.length - b.length);
+  const groups = [...(rare.length > 0 ? [rare] : []), ...common.map((one) => [one])].map((group) => ({
+    subjects: group.map(([word]) => word),
+    sentences: distinct(group.flatMap(([, sentences]) => sentences)),
+  }));
+  if (groups.length === 0) return { lines: [] };
+  return {
+    lines: groups.flatMap(({ subjects, sentences }) => [
+      line(`Your chats and imports still have ${count(sentences.length, 'sentence')} with ${alternatives(subjects)}:`),
+      ...listed(
+        sentences.map(({ text }) => quoted(text)),
+        subjects.length > 1 ? MOST_LISTED : MOST_CHOICES,
+      ),
+    ]),
+    choices: groups.map(({ subjects, sentences: { length } }) => ({
+      label: `Erase ${count(length, 'sentence')} ${groups.length > 1 ? `with ${alternatives(subjects)}` : 'too'}`,
+      command: `/forget --sentences ${subjects.join(', ')}`,
+    })),
+  };
+}
+
+/** Leaves every memory, and the sentences that taught them. */
+async function eraseSentences(person: Person, list: string): Promise<Outcome> {
+  const subjects = list.split(',').map(oneLine);
+  if (new PhraseFinder().phrases(subjects).length === 0) throw refusal('Name the sentences by a word that stands out.');
+  const sentences = distinct([...(await sentencesAbout(await person.everywhere(), subjects)).values()].flat());
+  await forget(person, { sentences });
+  return say(`Erased ${count(sentences.length, 'sentence')}.`);
 }
 
 /** Erases the chat's last message, its reply and what it taught, learned yet or not. Gives nothing if there is none. */
 export async function forgetLastMessage({ person, session }: Invocation): Promise<Outcome | undefined> {
-  const { sessions, facts, identity, agenda } = person.knowledge;
-  const last = session && (await sessions.read(session)).lastSaid;
+  const { knowledge } = person;
+  const last = session && (await knowledge.sessions.read(session)).lastSaid;
   if (!last) return undefined;
-  const taught = await forget(person, async () => ({
-    turns: [last],
-    facts: (await facts.items.all()).filter(({ mentions }) => mentions.some(({ turn }) => turn === last)),
-    observations: (await identity.observations.all()).filter(({ turn }) => turn === last),
-    goals: (await agenda.items.all()).filter(({ set }) => set.turn === last),
-  }));
-  return { lines: [line('Your last message is forgotten, with its reply.'), ...reportForgotten(taught).lines] };
+  let taught: Memory[] = [];
+  let repeated: Memory[] = [];
+  const forgotten = await forget(person, async () => {
+    const said = (await memoriesIn([knowledge])).filter(({ sources }) => sources.some(({ turn }) => turn === last));
+    taught = said.filter(({ sources }) => sources[0]?.turn === last);
+    repeated = said.filter((memory) => !taught.includes(memory));
+    return {
+      turns: [last],
+      facts: (await knowledge.facts.items.all()).filter(({ mentions }) => mentions[0].turn === last),
+      observations: (await knowledge.identity.observations.all()).filter(({ turn }) => turn === last),
+      goals: (await knowledge.agenda.items.all()).filter(({ set }) => set.turn === last),
+    };
+  });
+  const offer = await offerSentences(await person.everywhere(), taught, '');
+  return {
+    lines: [
+      line('Your last message is forgotten, with its reply.'),
+      ...(reportForgotten(forgotten) ?? []),
+      ...(repeated.length > 0 ? [line('You had said this before, so it is still remembered:')] : []),
+      ...repeated.map(describe),
+      ...offer.lines,
+    ],
+    choices: [...repeated.map(choiceToForget), ...(offer.choices ?? [])],
+  };
 }
 
-function reportForgotten({ facts = [], observations = [], goals = [] }: Forgettable): Outcome {
+function reportForgotten({ facts = [], observations = [], goals = [] }: Forgettable): ResultLine[] | undefined {
   const wishes = observations.filter(({ source }) => source === 'stated');
   const parts = [
     facts.length > 0 ? count(facts.length, 'fact') : '',
@@ -83,13 +219,42 @@ function reportForgotten({ facts = [], observations = [], goals = [] }: Forgetta
     goals.length > 0 ? count(goals.length, 'goal') : '',
   ];
   const what = new Intl.ListFormat('en-GB').format(parts.filter(Boolean));
-  if (!what) return { lines: observations.length > 0 ? [line('Forgotten.')] : [] };
-  return {
-    lines: [
-      line(`Forgot ${what}, and the sentences in the chat logs.`),
-      ...[...[...facts, ...goals].map(({ text }) => text), ...wishes.map(describeTrait)]
-        .slice(0, MOST_LISTED)
-        .map((text) => item(text)),
-    ],
-  };
+  if (!what) return undefined;
+  const texts = [...[...facts, ...goals].map(({ text }) => text), ...wishes.map(describeTrait)];
+  return [
+    line(`Forgot ${what}, and the sentences in the chat logs.`),
+    ...listed(
+      texts.map((text) => item(text)),
+      MOST_LISTED,
+    ),
+  ];
+}
+
+function choiceToForget({ id, text }: { id: string; text: string }): Choice {
+  return { label: `Forget "${shorten(text, 60)}"`, command: `/forget --id ${id}` };
+}
+
+function describe({ text, state, scope }: Memory): ResultLine {
+  return item(text, [state, SCOPE_NAMES[scope]].filter(Boolean).join(' · '));
+}
+
+function quoted(sentence: string): ResultLine {
+  return item(`"${shorten(oneLine(sentence), 160)}"`);
+}
+
+function listed(lines: ResultLine[], most: number): ResultLine[] {
+  return lines.length > most ? [...lines.slice(0, most), line(`${lines.length - most} more.`)] : lines;
+}
+
+function amounts(memories: number, sentences: number): string {
+  const parts = [memories > 0 && count(memories, 'memory', 'memories'), sentences > 0 && count(sentences, 'sentence')];
+  return parts.filter(Boolean).join(' and ');
+}
+
+function alternatives(subjects: readonly string[]): string {
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(subjects.map((one) => `"${shorten(one, 40)}"`));
+}
+
+function distinct(sentences: readonly Sentence[]): Sentence[] {
+  return [...new Map(sentences.map((sentence) => [`${sentence.turn} ${sentence.text}`, sentence])).values()];
 }

@@ -3,12 +3,11 @@ import { shorten } from '../../base/text';
 import { forgetRequest, isTakingBack } from '../../learning/plain-commands';
 import { type CommandName, COMMANDS } from '../../protocol/commands';
 import type { TurnInput } from '../../protocol/events';
-import { mentioning } from '../forgetting';
 import type { Person } from '../person';
 import { takeBackLastMessage } from '../taking-back';
 import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
 import { erase, exportEverything, incognito, isolate, pause, resume, withinIsolation } from './data';
-import { forgetLastMessage, forgetSubject } from './forget';
+import { forgetCommand, forgetIfRemembered, forgetLastMessage } from './forget';
 import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
 import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
@@ -27,7 +26,7 @@ const HANDLERS: Record<CommandName, Handler> = {
   brainstorm: enterMode('brainstorm'),
   mode: lockMode,
   remember: rememberText,
-  forget: forgetSubject,
+  forget: forgetCommand,
   memories: listMemories,
   goal: setGoal,
   'goal done': completeGoal,
@@ -92,10 +91,5 @@ async function runPlainWords(invocation: Invocation): Promise<Outcome | undefine
   if (session && isTakingBack(argument)) return takeBackLastMessage(person, session);
   const request = forgetRequest(argument);
   if (!request) return undefined;
-  if (!request.subject) return forgetLastMessage(invocation);
-  // "Forget my last approach" is about the work, and erases nothing unless something remembered matches.
-  const { facts, observations, goals } = await mentioning(person, request.subject);
-  return facts.length + observations.length + goals.length > 0
-    ? forgetSubject({ ...invocation, argument: request.subject })
-    : undefined;
+  return request.subject ? forgetIfRemembered(person, request.subject) : forgetLastMessage(invocation);
 }
