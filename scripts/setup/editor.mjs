@@ -34,23 +34,24 @@ export async function writeSettings(profile, settings) {
   }
 }
 
-export async function installInCodeServer(profile) {
-  const { program, args, env } = await codeServerCommand(profile);
-  await run(program, [...args, '--install-extension', vsix, '--force'], {
-    env,
-    stdio: ['ignore', 'ignore', 'inherit'],
-  });
+export async function installInCodeServer(profile, extraEnv = {}) {
+  await runCodeServer(profile, ['--install-extension', vsix, '--force'], extraEnv);
 }
 
-/** Serves the profile on loopback, with no password. Resolves to `{ url, pid, exited, stop }`. */
-export async function startCodeServer(profile, { port, env: extraEnv = {}, args: extraArgs = [] } = {}) {
+export async function runCodeServer(profile, words, extraEnv) {
+  const { program, args, env } = await codeServerCommand(profile);
+  await run(program, [...args, ...words], { env: { ...env, ...extraEnv }, stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+/** Serves the profile on loopback, behind `password` if there is one. Resolves to `{ url, pid, exited, stop }`. */
+export async function startCodeServer(profile, { port, password, env: extraEnv = {}, args: extraArgs = [] } = {}) {
   const { program, args, env } = await codeServerCommand(profile);
   port = await freePort(port);
-  const listen = ['--auth', 'none', '--bind-addr', `127.0.0.1:${port}`];
+  const listen = ['--auth', password ? 'password' : 'none', '--bind-addr', `127.0.0.1:${port}`];
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-proxy'];
   const server = await startServer(program, [...args, ...listen, ...quiet, ...extraArgs], {
     url: `http://127.0.0.1:${port}/healthz`,
-    env: { ...env, ...extraEnv },
+    env: { ...env, ...extraEnv, PASSWORD: password },
     log: cachePath('logs', `code-server-${port}.log`),
   });
   return { url: `http://localhost:${port}`, ...server };
@@ -63,5 +64,7 @@ async function codeServerCommand(profile) {
   // PORT would override --bind-addr, and the hook would hand the command to the editor that this terminal is in.
   delete env.PORT;
   delete env.VSCODE_IPC_HOOK_CLI;
+  // It would outrank the password that is shown.
+  delete env.HASHED_PASSWORD;
   return { program, args: [...profileArguments(profile), '--config', join(profile, 'code-server.yaml')], env };
 }

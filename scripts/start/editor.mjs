@@ -1,3 +1,4 @@
+import { require as requireTypeScript } from 'tsx/cjs/api';
 import {
   installInCodeServer,
   profileArguments,
@@ -9,6 +10,9 @@ import { cachePath, vsix } from '../setup/paths.mjs';
 import { freePort, run } from '../setup/processes.mjs';
 import { findOnPath } from '../setup/programs.mjs';
 import { announce } from '../setup/report.mjs';
+import { keptProfile, passwordOf } from './profile.mjs';
+
+const { dataFolder } = requireTypeScript('../../src/storage/data-folder.ts', import.meta.url);
 
 const OPEN_CHAT = { SUNWELL_OPEN_CHAT: '1' };
 
@@ -17,7 +21,7 @@ const USUAL_PORT = 8733;
 
 /** Opens Sunwell in a profile of its own, which leaves the user's settings alone, and resolves when it is closed. */
 export async function openEditor(settings, folders) {
-  const profile = cachePath('profile');
+  const profile = await keptProfile(dataFolder(), cachePath('profile'));
   await writeSettings(profile, { ...QUIET_SETTINGS, ...settings });
   const code = findOnPath('code');
   await (code ? openCode(code, profile, folders) : openCodeServer(profile, folders));
@@ -33,7 +37,14 @@ async function openCode(code, profile, folders) {
 async function openCodeServer(profile, folders) {
   await installInCodeServer(profile);
   const port = await freePort(USUAL_PORT).catch(() => undefined);
-  const { url, exited } = await startCodeServer(profile, { port, env: OPEN_CHAT, args: ['--open', ...folders] });
+  const password = await passwordOf(profile);
+  const { url, exited } = await startCodeServer(profile, {
+    port,
+    password,
+    env: OPEN_CHAT,
+    args: ['--open', ...folders],
+  });
   announce(`Sunwell is ready at ${url}. Press Ctrl+C to stop.`);
+  console.log(`  Password: ${password}`);
   await exited;
 }
