@@ -17,6 +17,7 @@ const project = (name, include, options) => ({ extends: true, test: { name, incl
 export default defineConfig({
   plugins: [markdownAsText],
   test: {
+    setupFiles: ['scripts/test/empty-data-folder.mjs'],
     // Stages run side by side, so the default of a second is too little.
     expect: { poll: { timeout: MINUTE / 2 } },
     projects: [

@@ -62,7 +62,8 @@ export async function ensureModel(host, name) {
 export async function runSunwellSetup(host, model) {
   announce('Setting up Sunwell');
   const models = ['--model', model, '--extraction-model', model, '--embedding-model', EMBEDDING_MODEL];
-  await run(process.execPath, [cli, 'setup', '--host', host, ...models]);
+  // It stores nothing, and has no business with the user's store or its settings.
+  await run(process.execPath, [cli, 'setup', '--storage', cachePath('no-store'), '--host', host, ...models]);
 }
 
 // Through the API, because the `ollama create` command skips sub-folders.

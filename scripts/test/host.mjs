@@ -8,6 +8,7 @@ import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import * as esbuild from 'esbuild';
 import { launchBrowser } from '../setup/browser.mjs';
 import { profileArguments, QUIET_SETTINGS, startCodeServer, writeSettings } from '../setup/editor.mjs';
+import { homeIn } from '../setup/home.mjs';
 import { EMBEDDING_MODEL } from '../setup/models.mjs';
 import { cachePath, root } from '../setup/paths.mjs';
 import { SetupError } from '../setup/report.mjs';
@@ -46,7 +47,7 @@ export async function runHostSuite() {
       'sunwell.embeddingModel': EMBEDDING_MODEL,
     });
     const vscode = await findVsCode();
-    const options = { profile, workspace, resultFile };
+    const options = { profile, workspace, resultFile, env: { ...homeIn(scratch), SUNWELL_TEST_RESULT: resultFile } };
     await (vscode ? runInVsCode(vscode, options) : runInCodeServer(options));
     return await readResult(resultFile);
   } finally {
@@ -68,13 +69,13 @@ async function findVsCode() {
   }
 }
 
-async function runInVsCode(vscodeExecutablePath, { profile, workspace, resultFile }) {
+async function runInVsCode(vscodeExecutablePath, { profile, workspace, resultFile, env }) {
   try {
     await runTests({
       vscodeExecutablePath,
       extensionDevelopmentPath: root,
       extensionTestsPath: suite,
-      extensionTestsEnv: { SUNWELL_TEST_RESULT: resultFile },
+      extensionTestsEnv: env,
       launchArgs: [workspace, ...profileArguments(profile)],
     });
   } catch (error) {
@@ -83,11 +84,11 @@ async function runInVsCode(vscodeExecutablePath, { profile, workspace, resultFil
   }
 }
 
-async function runInCodeServer({ profile, workspace, resultFile }) {
+async function runInCodeServer({ profile, workspace, resultFile, env }) {
   const browser = await launchBrowser();
   let server;
   try {
-    server = await startCodeServer(profile, { env: { SUNWELL_TEST_RESULT: resultFile } });
+    server = await startCodeServer(profile, { env });
     const remote = (path) => `vscode-remote://${new URL(server.url).host}${pathToFileURL(resolve(path)).pathname}`;
     const payload = JSON.stringify([
       ['extensionDevelopmentPath', remote(root)],

@@ -8,9 +8,13 @@ export class ActiveUser {
   private current?: { name: string; workspace: string; person: Promise<Person> };
   private stopWatching?: () => void;
 
-  constructor(private readonly shared: Shared) {}
+  constructor(
+    private readonly shared: Shared,
+    private readonly restoreIfLost: () => Promise<void> | undefined,
+  ) {}
 
   async person(): Promise<Person> {
+    await this.restoreIfLost();
     const person = await this.opened();
     await person.knowledge.followIsolation();
     return person;

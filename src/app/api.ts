@@ -1,4 +1,4 @@
-import type { Fix } from '../base/problem';
+import type { Fix, Problem } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Mode } from '../base/vocabulary';
 import type { Secrets } from '../persona/attestation';
@@ -21,6 +21,8 @@ import type { Transfer } from './transfer';
 export interface Ports {
   /** The global storage folder. */
   storage: string;
+  /** Keeps a copy of the store in the user's data folder, and restores from it. `warn` is told when that falls behind. */
+  safetyCopy?: { dataFolder: string; warn: (problem: Problem) => void };
   /** The open project. `storage` is where its data goes, unless an earlier window already chose a folder for `uri`. */
   workspace?: { uri: string; storage?: string };
   /** The open folders, for the model's tools, reviews and a SOUL.md. */

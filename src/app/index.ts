@@ -30,6 +30,7 @@ import { dryRun } from './dry-run';
 import { checkExtraction } from './evaluation/check';
 import { Housekeeping } from './housekeeping';
 import type { Person, Shared } from './person';
+import { confirmingResults, SafetyCopy } from './safety-copy';
 import { applyFix, chatModels, preload, setUp } from './setup';
 import { createTransfer } from './transfer';
 import { runTurn } from './turn';
@@ -41,6 +42,8 @@ import { ChatWithoutMemory } from './without-memory';
 import { Workspaces } from './workspaces';
 
 export { parseSettings } from '../base/settings';
+export { writePrivately } from '../storage/write-whole';
+export { shareStore } from './default-store';
 
 /** What a test or a benchmark may put in the place of the real thing. */
 export interface Overrides {
@@ -62,7 +65,8 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       void settle();
     },
   );
-  const active = new ActiveUser(shared);
+  const copy = ports.safetyCopy && new SafetyCopy(ports.storage, ports.safetyCopy.dataFolder, ports.safetyCopy.warn);
+  const active = new ActiveUser(shared, () => copy?.restoreIfLost());
   const housekeeping = new Housekeeping(shared, closing.signal);
   let withoutMemory: ChatWithoutMemory | undefined;
   const stopListening = onTornLine((message) => ports.log(message));
@@ -73,12 +77,15 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     if (!person) return;
     await person.worker.wake();
     await housekeeping.runIfDue();
+    await copy?.follow();
   }
 
   /** Whatever changes the store also tells the views, and lets the worker follow up. */
   async function changing<T>(work: (person: Person) => Promise<T>): Promise<T> {
     try {
-      return await work(await active.ready());
+      const result = await work(await active.ready());
+      await copy?.confirm();
+      return result;
     } finally {
       shared.emit({ type: 'state' });
       void settle();
@@ -94,6 +101,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       const opening = active.person();
       const problem = await opening.then(() => undefined, problemOf);
       if (problem) yield* (withoutMemory ??= new ChatWithoutMemory(shared)).runTurn(problem, session, input, signal);
+      else if (copy) yield* confirmingResults(runTurn(opening, session, input, signal), copy);
       else yield* runTurn(opening, session, input, signal);
     },
     endSession: (session) => shared.chats.end(session),
@@ -134,6 +142,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     ...createAssistants(access),
     ...createTransfer(access),
     async editableFile(file) {
+      await copy?.restoreIfLost();
       const path = file === 'soul' ? ownSoulPath(ports.storage) : (await active.person()).knowledge.identity.own.path;
       await createIfMissing(path, file === 'soul' ? DEFAULT_SOUL_TEXT : IDENTITY_TEMPLATE);
       return path;
@@ -147,6 +156,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       shared.chats.dispose();
       stopListening();
       await Promise.all([active.close(), housekeeping.idle(), shared.tagger.dispose()]);
+      await copy?.close();
     },
   };
 }

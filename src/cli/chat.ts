@@ -6,7 +6,7 @@ import type { Place, Receipt, TurnEvent } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import { forEachMessage } from './lines';
 import type { Options } from './options';
-import { note, print, printJson, reportFailure, warn, write } from './output';
+import { makeOutputPrivate, note, print, printJson, reportFailure, warn, write } from './output';
 import { resultAsText } from './result-text';
 
 /** What one line of input came to. */
@@ -40,6 +40,7 @@ export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply:
     exchange = { reply: '', receipts: [] };
     for await (const event of sunwell.runTurn(session, { text, skipReply: !reply }, stopSignal())) {
       if (event.type === 'session') session = event.session;
+      if (event.type === 'result' && event.result.document && !event.result.document.isForReading) makeOutputPrivate();
       collect(exchange, event);
       if (!json) show(event);
     }

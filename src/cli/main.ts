@@ -6,13 +6,13 @@ import { silenceNotices } from '../models/silence';
 import { chat } from './chat';
 import { extract, recall, setUp } from './commands';
 import { openSunwell, type Options, parseSetting } from './options';
-import { note, printJson, printJsonText, reportFailure } from './output';
+import { makeOutputPrivate, note, printJson, printJsonText, reportFailure } from './output';
 import { importFile, learnImports, link, writeInstructions } from './transfer';
 
 const program = new Command('sunwell')
   .description('A chat assistant that learns who you are and how you like to be answered, on your own machine.')
   .version(version)
-  .option('--storage <dir>', "where memory is kept (default: the VS Code extension's global storage)")
+  .option('--storage <dir>', 'where memory is kept (default: the store of the editor that you used last)')
   .option('--workspace <folder>', 'the project that is being talked about (default: the current folder)')
   .option('--host <url>', 'the address of Ollama')
   .option('--model <name>', 'the model that answers')
@@ -96,6 +96,7 @@ program
   .description('print all that is kept, globally and for every project, as JSON')
   .action(
     run(async (sunwell, { json }) => {
+      makeOutputPrivate();
       const text = await sunwell.exportAll();
       if (json) printJson(JSON.parse(text));
       else printJsonText(text);

@@ -1,16 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InvalidArgumentError } from 'commander';
-import { name, publisher } from '../../package.json';
 import { createSunwell } from '../app';
 import type { Sunwell } from '../app/api';
+import { defaultStore, editorSettingsIn, isKnownStore } from '../app/default-store';
 import { NO_WORKSPACE, WORKSPACE_VARIABLE } from '../base/assistants';
 import { refusal } from '../base/problem';
-import { type Settings, settingsSchema } from '../base/settings';
+import { parseSettings, type Settings, settingsSchema } from '../base/settings';
 import { parseHost } from '../models/host';
-import { note } from './output';
+import { dataFolder } from '../storage/data-folder';
+import { note, warn } from './output';
 
 export interface Options {
   storage?: string;
@@ -30,23 +30,29 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
   const { host, model, extractionModel, embeddingModel, workspace = '.' } = options;
   if (host) parseHost(host);
   if (!existsSync(workspace)) throw refusal(`The workspace ${workspace} does not exist.`);
-  const settings = settingsSchema.parse({
+  const data = dataFolder();
+  const storage = resolve(options.storage ?? (await defaultStore(data)));
+  const flags = {
     host,
     model,
     extractionModel,
     embeddingModel,
-    'identity.enabled': options.identity,
-    ...options.set,
-  });
+    ...(!options.identity && { 'identity.enabled': false }),
+  };
+  const editorSettings = editorSettingsIn(storage);
+  const settings = (): Settings => parseSettings({ ...editorSettings(), ...flags, ...options.set });
+  // Settings that cannot be read stop the command here, since the defaults may allow more.
+  settings();
   const uri = (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
   const sunwell = createSunwell({
-    storage: resolve(options.storage ?? editorStorage()),
+    storage,
+    safetyCopy: !options.storage || (await isKnownStore(data, storage)) ? { dataFolder: data, warn } : undefined,
     workspace: uri === NO_WORKSPACE ? undefined : { uri },
     project: { folders: () => [resolve(workspace)], isTrusted: () => true },
     waitsForLearning: true,
     hostToken: () => Promise.resolve(process.env.SUNWELL_OLLAMA_TOKEN),
     installation: dirname(dirname(realpathSync(__filename))),
-    settings: () => settings,
+    settings,
     log: (line) => options.verbose && note(line),
   });
   if (options.allow)
@@ -67,21 +73,4 @@ export function parseSetting(assignment: string, earlier: Partial<Settings> = {}
   const parsed = schema.safeParse(isText ? text : JSON.parse(text));
   if (!parsed.success) throw new InvalidArgumentError(`${parsed.error.issues[0]?.message}.`);
   return { ...earlier, [key]: parsed.data };
-}
-
-/** The extension's global storage in the first editor that has one, or else where VS Code would put it. */
-function editorStorage(): string {
-  const home = homedir();
-  const configuration =
-    { darwin: join(home, 'Library', 'Application Support'), win32: process.env.APPDATA }[process.platform as string] ??
-    process.env.XDG_CONFIG_HOME ??
-    join(home, '.config');
-  const storageIn = (...profile: string[]): string => join(...profile, 'User', 'globalStorage', `${publisher}.${name}`);
-  const others = [
-    storageIn(configuration, 'Code - Insiders'),
-    storageIn(configuration, 'VSCodium'),
-    storageIn(process.env.XDG_DATA_HOME ?? join(home, '.local', 'share'), 'code-server'),
-  ];
-  const usual = storageIn(configuration, 'Code');
-  return [usual, ...others].find((folder) => existsSync(folder)) ?? usual;
 }

@@ -1,4 +1,6 @@
-import type { Problem } from '../base/problem';
+import { fchmodSync, fstatSync } from 'node:fs';
+import { messageOf, type Problem } from '../base/problem';
+import { PRIVATE_FILE } from '../storage/private';
 
 /** What can drive a terminal, or make it show text in another order. */
 const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -10,6 +12,16 @@ export function write(text: string): void {
 
 export function print(line: string): void {
   write(`${line}\n`);
+}
+
+/** Comes before an export. If standard output is a file, the shell has made it readable to all. */
+export function makeOutputPrivate(): void {
+  try {
+    if (process.platform !== 'win32' && fstatSync(process.stdout.fd).isFile())
+      fchmodSync(process.stdout.fd, PRIVATE_FILE);
+  } catch (error) {
+    note(`Others may be able to read the file that this goes to (${messageOf(error)}).`);
+  }
 }
 
 /** To standard error. */

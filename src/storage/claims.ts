@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { mkdir, readdir, realpath, rm, rmdir, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { PRIVATE_FOLDER } from './private';
 
 /** The claim of a process that was killed, or is asleep, gives way after this long. A running one refreshes it. */
 export const STALE_LOCK_MS = 5000;
@@ -26,15 +27,15 @@ process.once('exit', () => standing.forEach((claim) => rmSync(claim, { recursive
 /** Gives nothing while another claim stands. */
 export async function tryClaim(path: string): Promise<Claim | undefined> {
   const lock = `${path}.lock`;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   for (;;) {
-    await mkdir(lock).catch(ignoring('EEXIST'));
+    await mkdir(lock, PRIVATE_FOLDER).catch(ignoring('EEXIST'));
     const earlier = (await readdir(lock).catch(ignoring('ENOENT'))) ?? [];
     for (const name of earlier) if (await isFresh(join(lock, name))) return undefined;
 
     const name = randomBytes(8).toString('hex');
     // The last holder removes the empty lock, perhaps just now.
-    await mkdir(join(lock, name)).catch(ignoring('ENOENT'));
+    await mkdir(join(lock, name), PRIVATE_FOLDER).catch(ignoring('ENOENT'));
     const claim = hold(lock, name);
     try {
       if (claim.isHeld()) {

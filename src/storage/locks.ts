@@ -2,6 +2,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, SunwellError } from '../base/problem';
+import { notingChange } from './changes';
 import { type Claim, ignoring, originalOf, tryClaim } from './claims';
 
 /** About half a minute. Counted and not timed, so that a sleep does not use them up. */
@@ -17,7 +18,7 @@ export function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
     const claim = await waitForClaim(path);
     held.set(path, claim);
     try {
-      return await work();
+      return await notingChange(path, work);
     } finally {
       held.delete(path);
       await claim.release();

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { PreloadOptions, Sunwell } from '../app/api';
-import { type Fix, problemOf } from '../base/problem';
+import { type Fix, messageOf, type Problem, problemOf } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
+import { dataFolder } from '../storage/data-folder';
 import { tokenKey, tokenReader } from './assistants/host-tokens';
+import { warnOnce } from './assistants/warnings';
 import { confirm } from './dialogs';
 import { Documents } from './documents';
 import { carryOut } from './fixes';
@@ -33,6 +35,7 @@ export class EditorHost implements Host {
   private readonly changes = new vscode.EventEmitter<Change>();
   readonly onChange = this.changes.event;
   private readonly fixesUnderWay = new Map<string, Promise<boolean>>();
+  private readonly dataFolder = dataFolder();
   private loading?: Promise<Sunwell>;
   private hasOffered = false;
 
@@ -47,6 +50,9 @@ export class EditorHost implements Host {
       this.documents,
       this.changes,
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('sunwell') && reconnect()),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('sunwell') && this.shareStore()),
+      // Of several editors or profiles, the command line goes with the one that was used last.
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && this.loading && this.shareStore()),
       context.secrets.onDidChange(({ key }) => key.startsWith(tokenKey('')) && reconnect()),
     );
   }
@@ -119,12 +125,30 @@ export class EditorHost implements Host {
     await (await this.loading)?.dispose();
   }
 
+  /** Never rejects: the editor works without the command line. */
+  private async shareStore(): Promise<void> {
+    const { globalStorageUri, extension } = this.context;
+    try {
+      await (await import('../app')).shareStore(this.dataFolder, globalStorageUri.fsPath, userSettings(extension));
+    } catch (error) {
+      const message = `The command line and MCP may not find this editor's memories and settings. ${messageOf(error)}`;
+      this.warn({ kind: 'storage', message });
+    }
+  }
+
+  private warn(problem: Problem): void {
+    this.log.warn(problem.message);
+    void warnOnce(this, problem);
+  }
+
   private async load(): Promise<Sunwell> {
     const { createSunwell, parseSettings } = await import('../app');
     const { context } = this;
     const workspace = workspaceUri();
+    await this.shareStore();
     const core = createSunwell({
       storage: context.globalStorageUri.fsPath,
+      safetyCopy: { dataFolder: this.dataFolder, warn: (problem) => this.warn(problem) },
       workspace: workspace && { uri: workspace.toString(), storage: context.storageUri?.fsPath },
       project: PROJECT,
       secrets: context.secrets,

@@ -32,7 +32,9 @@ export async function saveDocument({ name, text }: NonNullable<CommandResult['do
   const defaultUri = vscode.Uri.joinPath(vscode.Uri.file(homedir()), name);
   const target = await vscode.window.showSaveDialog({ defaultUri, title: `Save ${name}` });
   if (!target) return;
-  await vscode.workspace.fs.writeFile(target, Buffer.from(text));
+  // The editor's own way of writing has no modes, but is the only one to another machine.
+  if (target.scheme === 'file') await (await import('../app')).writePrivately(target.fsPath, text);
+  else await vscode.workspace.fs.writeFile(target, Buffer.from(text));
   inform(`Saved ${target.fsPath}.`);
 }
 

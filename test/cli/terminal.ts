@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { build } from 'esbuild';
 import { beforeAll, onTestFinished } from 'vitest';
+import { homeIn } from '../../scripts/setup/home.mjs';
 import { temporaryFolder } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
 
@@ -36,10 +37,14 @@ export async function terminal({ prelude = '' } = {}) {
     wishes: [{ quote: 'keep answers short', style: 'length:brief' }],
   };
   ollama.answer = (body) => (body.format.properties.wishes ? JSON.stringify(found) : answer(body));
-  const env = { HOME: home, USERPROFILE: home, APPDATA: home, SUNWELL_CACHE: home, OLLAMA_HOST: ollama.host };
-  function start(words) {
+  const env = { ...homeIn(home), SUNWELL_CACHE: home, OLLAMA_HOST: ollama.host };
+  function start(words, options = {}) {
     const first = `data:text/javascript,${encodeURIComponent(prelude)}`;
-    const child = spawn(process.execPath, ['--import', first, bundle, ...words.split(' ')], { cwd: home, env });
+    const child = spawn(process.execPath, ['--import', first, bundle, ...words.split(' ')], {
+      cwd: home,
+      env,
+      ...options,
+    });
     onTestFinished(() => void child.kill());
     return child;
   }
@@ -61,7 +66,7 @@ export async function terminal({ prelude = '' } = {}) {
         : [];
     return { stdout, stderr, code, objects };
   }
-  return { home, ollama, start, run };
+  return { home, env, ollama, start, run };
 }
 
 export const asLines = (...texts) => texts.map((text) => JSON.stringify({ text }));

@@ -94,7 +94,11 @@ function withChat(test) {
       secrets: { get: async () => undefined, store: async () => {}, onDidChange: new vscode.EventEmitter().event },
       subscriptions: [],
     };
+    // Or this store would go on with the last test's.
+    const usual = process.env.SUNWELL_DATA ?? '';
+    process.env.SUNWELL_DATA = join(storage, 'data');
     const host = new EditorHost(context);
+    process.env.SUNWELL_DATA = usual;
     const chats = new ParticipantChats(host, new ReceiptFeed(host, () => false));
     const acme = otherVendorsModel();
     try {

@@ -4,7 +4,14 @@ import { join, resolve } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
 import { afterEach, vi } from 'vitest';
 import { launchBrowser } from '../../scripts/setup/browser.mjs';
-import { installInCodeServer, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../scripts/setup/editor.mjs';
+import {
+  installInCodeServer,
+  QUIET_SETTINGS,
+  runCodeServer,
+  startCodeServer,
+  writeSettings,
+} from '../../scripts/setup/editor.mjs';
+import { homeIn } from '../../scripts/setup/home.mjs';
 import { cachePath } from '../../scripts/setup/paths.mjs';
 
 type Settings = Record<string, unknown>;
@@ -16,6 +23,11 @@ export interface Workbench {
   setSettings(settings: Settings): Promise<void>;
   /** Sunwell's `globalStorageUri`. */
   globalStorage: string;
+  /** What a command line needs to have the editor's home. */
+  env: NodeJS.ProcessEnv;
+  /** Closes every window, uninstalls Sunwell and restarts the editor. */
+  uninstall(): Promise<void>;
+  install(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -39,15 +51,25 @@ export async function startWorkbench(options: { settings: Settings; env?: NodeJS
   const scratch = await mkdtemp(join(tmpdir(), 'sunwell-'));
   const profile = join(scratch, 'profile');
   await writeSettings(profile, { ...TEST_SETTINGS, ...options.settings });
-  await installInCodeServer(profile);
   // File dialogs start in the home folder. Without VSCODE_CLI, the editor takes its PATH from a login shell.
-  const server = await startCodeServer(profile, { env: { HOME: scratch, VSCODE_CLI: '1', ...options.env } });
+  const env = { ...homeIn(scratch), VSCODE_CLI: '1', ...options.env };
+  await installInCodeServer(profile, env);
+  let server = await startCodeServer(profile, { env });
   const browser = await launchBrowser();
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
   context.setDefaultTimeout(WAIT_MS);
 
   return {
     globalStorage: join(profile, 'User', 'globalStorage', 'sunwell.sunwell'),
+    env,
+    async uninstall() {
+      for (const page of context.pages()) await page.close();
+      await server.stop();
+      await runCodeServer(profile, ['--uninstall-extension', 'sunwell.sunwell'], env);
+      // The browser keeps the editor's state and secrets by port.
+      server = await startCodeServer(profile, { env, port: Number(new URL(server.url).port) });
+    },
+    install: () => installInCodeServer(profile, env),
     setSettings: (settings) => writeSettings(profile, settings),
     async open(folder) {
       const path = resolve(scratch, folder);

@@ -5,7 +5,9 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
 import { launchBrowser } from '../../setup/browser.mjs';
+import envPaths from 'env-paths';
 import { installInCodeServer, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../setup/editor.mjs';
+import { homeIn } from '../../setup/home.mjs';
 import { CHAT } from './probed-window';
 import { type Resident, residentOf } from './resident';
 
@@ -21,19 +23,22 @@ export interface HostFootprint {
 /** The extension host of a real editor with no folder open: bare, or with sunwell.vsix, this store and a chat. */
 export async function measureExtensionHost(sunwell?: { storage: string; host: string }): Promise<HostFootprint> {
   const profile = await mkdtemp(join(tmpdir(), 'sunwell-bench-'));
+  // The encoder stays where it is.
+  const cache = process.env.SUNWELL_CACHE || envPaths('sunwell', { suffix: '' }).cache;
+  const env = { ...homeIn(join(profile, 'home')), SUNWELL_CACHE: cache };
   await writeSettings(profile, {
     ...QUIET_SETTINGS,
     'workbench.welcomePage.walkthroughs.openOnInstall': false,
     'sunwell.host': sunwell?.host,
   });
   if (sunwell) {
-    await installInCodeServer(profile);
+    await installInCodeServer(profile, env);
     await cp(sunwell.storage, join(profile, 'User', 'globalStorage', 'sunwell.sunwell'), {
       recursive: true,
       preserveTimestamps: true,
     });
   }
-  const server = await startCodeServer(profile);
+  const server = await startCodeServer(profile, { env });
   const browser = await launchBrowser();
   try {
     const page = await browser.newPage();

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE, NO_WORKSPACE, WORKSPACE_VARIABLE } from '../../base/assistants';
+import { DATA_VARIABLE, dataFolder } from '../../storage/data-folder';
 import { inform } from '../dialogs';
 import type { Host } from '../host';
 import { userSettings } from '../settings';
@@ -12,8 +13,8 @@ interface Launch {
   env: Record<string, string>;
 }
 
-/** The settings that bear on the server's tools. */
-const PASSED_ON = ['host', 'embeddingModel', 'identity.enabled', 'identity.globalFallback'];
+/** The server reads the other settings from the store, so a configuration that was copied follows them. */
+const PASSED_ON = ['host', 'embeddingModel'];
 
 /** Offers `sunwell mcp` to VS Code. Nobody starts that one by hand, so it checks consent at each call. */
 export function registerMcpServer(host: Host): vscode.Disposable {
@@ -81,6 +82,7 @@ function launchOf(context: vscode.ExtensionContext, env: Record<string, string>)
       storage,
       ...settings.flatMap((one) => ['--set', one]),
     ],
-    env: { ELECTRON_RUN_AS_NODE: '1', ...env },
+    // A client passes on few variables, and perhaps not those by which the data folder is found.
+    env: { ELECTRON_RUN_AS_NODE: '1', [DATA_VARIABLE]: dataFolder(), ...env },
   };
 }

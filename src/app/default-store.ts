@@ -1,0 +1,127 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { z } from 'zod';
+import { name, publisher } from '../../package.json';
+import { SunwellError } from '../base/problem';
+import { xdgFolder } from '../storage/data-folder';
+import { readText, remove, writeText } from '../storage/files';
+import { JSON_FORMAT, parseFile } from '../storage/formats';
+import { withLock } from '../storage/locks';
+import { StoredFile } from '../storage/stored-file';
+import { validate } from '../storage/validation';
+import { copyFolderOf, registerIn, SafetyCopy } from './safety-copy';
+import { NO_FOLDER } from './workspaces';
+
+/** In the data folder: the store of the editor that was used last. */
+const POINTER = 'editor.json';
+const pointerSchema = z.object({ version: z.literal(1), storage: z.string().refine(isAbsolute).optional() });
+
+/** In the store: what its editor's user has set. */
+const SETTINGS = 'editor-settings.json';
+const settingsFileSchema = z.object({ version: z.literal(1), settings: z.record(z.string(), z.unknown()) });
+
+/** These name an Ollama and its models, which a terminal may not reach. The address may also hold a login. */
+const NOT_SHARED = /^(?:host|model|.*Model)$/;
+
+/** Has the command line and MCP use this editor's store and settings. At a first start, it comes before any other use. */
+export async function shareStore(data: string, storage: string, settings: Record<string, unknown>): Promise<void> {
+  const shared = Object.fromEntries(Object.entries(settings).filter(([setting]) => !NOT_SHARED.test(setting)));
+  await withLock(join(storage, SETTINGS), () => writeIfChanged(join(storage, SETTINGS), { settings: shared }));
+  await withLock(join(data, POINTER), async () => {
+    if (!existsSync(registerIn(storage).path) && !hasCopy(data, storage)) await takeOverOwnerless(data, storage);
+    await writeIfChanged(join(data, POINTER), { storage });
+  });
+}
+
+/** The store of the editor that was used last. Until one has said so, the first that there is, or else VS Code's. */
+export async function defaultStore(data: string): Promise<string> {
+  const usual = usualStores();
+  return (await pointedAt(data)) ?? usual.find((store) => existsSync(store) || hasCopy(data, store)) ?? usual[0];
+}
+
+/** An editor's store has its safety copy also when it is named with `--storage`, or a restore would undo a forgetting. */
+export async function isKnownStore(data: string, storage: string): Promise<boolean> {
+  return hasCopy(data, storage) || storage === (await pointedAt(data).catch(() => undefined));
+}
+
+async function pointedAt(data: string): Promise<string | undefined> {
+  const pointer = new StoredFile(join(data, POINTER), { schema: pointerSchema, empty: { version: 1 } });
+  return existsSync(pointer.path) ? (await pointer.read()).storage : undefined;
+}
+
+function hasCopy(data: string, storage: string): boolean {
+  return existsSync(copyFolderOf(data, storage));
+}
+
+/** Reads at each call, so that a server that runs for days follows the editor. Only the first call can throw. */
+export function editorSettingsIn(storage: string): () => Record<string, unknown> {
+  const path = join(storage, SETTINGS);
+  const read = (): Record<string, unknown> =>
+    validate(path, settingsFileSchema, parseFile(path, readFileSync(path, 'utf8'), JSON_FORMAT)).settings;
+  let last: Record<string, unknown> | undefined;
+  return () => {
+    try {
+      return (last = existsSync(path) ? read() : (last ?? {}));
+    } catch (error) {
+      if (last) return last;
+      throw error;
+    }
+  };
+}
+
+/**
+ * A new install goes on with a store that no editor has: one that was uninstalled from another editor, or that only the
+ * command line has used. It moves, since forgetting would not reach what stayed behind.
+ */
+async function takeOverOwnerless(data: string, storage: string): Promise<void> {
+  const earlier = await defaultStore(data).catch(() => storage);
+  const isLive = existsSync(registerIn(earlier).path);
+  if (earlier === storage || !(isLive ? await isCommandLinesOwn(earlier) : hasCopy(data, earlier))) return;
+  if (isLive) await bringInStep(data, earlier);
+  await rename(copyFolderOf(data, earlier), copyFolderOf(data, storage));
+  await bringInStep(data, storage);
+  if (isLive) await remove(earlier);
+}
+
+/** An editor registers each window, with a folder outside the store or as having none. */
+async function isCommandLinesOwn(storage: string): Promise<boolean> {
+  const register = await registerIn(storage)
+    .read()
+    .catch(() => undefined);
+  if (!register || existsSync(join(storage, SETTINGS))) return false;
+  return Object.entries(register.workspaces).every(([key, folder]) => key !== NO_FOLDER && !isAbsolute(folder));
+}
+
+/** Restores a store or copies it, whichever is due, and rejects unless all of it went through. */
+async function bringInStep(data: string, storage: string): Promise<void> {
+  const failures: SunwellError[] = [];
+  const copy = new SafetyCopy(storage, data, (problem) => failures.push(new SunwellError(problem)));
+  await copy.restoreIfLost().finally(() => copy.close());
+  if (failures[0]) throw failures[0];
+}
+
+/** Whatever is there gives way, damaged or not: the editor has the original. */
+async function writeIfChanged(path: string, content: object): Promise<void> {
+  const text = JSON_FORMAT.print({ version: 1, ...content }, undefined);
+  if (text !== (await readText(path).catch(() => undefined))) await writeText(path, text);
+}
+
+function usualStores(): [string, ...string[]] {
+  const configuration =
+    { darwin: join(homedir(), 'Library', 'Application Support'), win32: process.env.APPDATA }[
+      process.platform as string
+    ] ?? xdgFolder('CONFIG');
+  const storeIn = (...profile: string[]): string => join(...profile, 'User', 'globalStorage', `${publisher}.${name}`);
+  const flatpaks = join(homedir(), '.var', 'app');
+  return [
+    storeIn(configuration, 'Code'),
+    storeIn(configuration, 'Code - Insiders'),
+    storeIn(configuration, 'VSCodium'),
+    storeIn(xdgFolder('DATA'), 'code-server'),
+    storeIn(configuration, 'Cursor'),
+    storeIn(flatpaks, 'com.visualstudio.code', 'config', 'Code'),
+    storeIn(flatpaks, 'com.vscodium.codium', 'config', 'VSCodium'),
+  ];
+}

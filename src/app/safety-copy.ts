@@ -1,0 +1,234 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { z } from 'zod';
+import { derivedId } from '../base/ids';
+import { messageOf, type Problem, problemOf, SunwellError } from '../base/problem';
+import type { TurnEvent } from '../protocol/events';
+import { onFileChange } from '../storage/changes';
+import { listFolder } from '../storage/files';
+import { withLock } from '../storage/locks';
+import { type Join, Mirror } from '../storage/mirror';
+import { StoredFile } from '../storage/stored-file';
+
+const DELAY_MS = 1000;
+const FILES_BETWEEN_PAUSES = 100;
+/** By then the fault is the folder's, and each turn would try every chat's log in vain. */
+const MOST_FAILURES = 20;
+
+const REGISTER = 'workspaces.json';
+/** The folder of the projects that are kept within the store. */
+const PROJECTS = 'workspaces';
+/** It is made again, and is most of a store's size. */
+const CACHE = 'vectors.jsonl';
+/** It grows with every turn, so only a thorough pass takes it. */
+const TELEMETRY = 'telemetry.jsonl';
+/** Written by every forgetting and erasure, and when consent is revoked. */
+const TAKING_BACK = ['forgetting.json', 'privacy.json'];
+
+const registerSchema = z.looseObject({ version: z.literal(1), workspaces: z.record(z.string(), z.string()) });
+const itemsSchema = z.looseObject({ items: z.array(z.looseObject({ id: z.string() })), erased: z.array(z.string()) });
+
+export function copyFolderOf(dataFolder: string, storage: string): string {
+  return join(dataFolder, 'copies', derivedId(storage));
+}
+
+/** For reading only, which unlike `Workspaces` registers no project. */
+export function registerIn(storage: string): StoredFile<z.infer<typeof registerSchema>> {
+  return new StoredFile(join(storage, REGISTER), { schema: registerSchema, empty: { version: 1, workspaces: {} } });
+}
+
+/**
+ * VS Code deletes the global storage after an uninstall, and may clean up a project's. So each store has a copy in the
+ * user's data folder, which follows every write a moment later, and from which a lost folder comes back.
+ */
+export class SafetyCopy {
+  private readonly folder: string;
+  private readonly global: Mirror;
+  private readonly register: ReturnType<typeof registerIn>;
+  private readonly changed = new Set<string>();
+  private stopListening?: () => void;
+  private timer?: NodeJS.Timeout;
+  private isTakingBack = false;
+  private hasCaughtUp = false;
+  private hasWarned = false;
+
+  constructor(
+    private readonly storage: string,
+    dataFolder: string,
+    private readonly warn: (problem: Problem) => void,
+  ) {
+    this.folder = copyFolderOf(dataFolder, storage);
+    this.global = new Mirror(storage, join(this.folder, 'global'));
+    this.register = registerIn(storage);
+  }
+
+  /** Comes before each use of the store, which may have gone under a running process. It looks at one file a folder. */
+  async restoreIfLost(): Promise<void> {
+    this.stopListening ??= onFileChange((path) => this.noteChange(path));
+    await this.restore(this.global);
+    // One project that cannot come back holds up no other.
+    for (const project of (await this.projects()) ?? []) await this.restore(project).catch(this.report);
+  }
+
+  /** Ends a command or an action. It rejects only if the copy still holds something that the user has taken back. */
+  async confirm(): Promise<void> {
+    const isTakingBack = this.isTakingBack;
+    this.isTakingBack = false;
+    await this.pass(isTakingBack).catch((error: unknown) => {
+      if (!isTakingBack || !existsSync(this.folder)) return this.report(error);
+      const message = `That is done, except in the safety copy in ${this.folder} (${messageOf(error)}). Make that folder writable, or delete it.`;
+      throw new SunwellError({ kind: 'storage', message });
+    });
+  }
+
+  /** Brings the copy up to date, or warns. */
+  follow(): Promise<void> {
+    return this.pass(false).catch(this.report);
+  }
+
+  async close(): Promise<void> {
+    this.hasCaughtUp = false;
+    await this.follow();
+    this.stopListening?.();
+  }
+
+  private noteChange(path: string): void {
+    this.changed.add(path);
+    this.isTakingBack ||= TAKING_BACK.includes(basename(path)) || (basename(path) !== CACHE && !existsSync(path));
+    this.timer ??= setTimeout(() => void this.follow(), DELAY_MS).unref();
+  }
+
+  private async pass(isTakingBack: boolean): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.stopListening && existsSync(this.storage)) await this.exclusively(() => this.copy(isTakingBack));
+  }
+
+  private async restore(mirror: Mirror): Promise<void> {
+    if (!mirror.isLost) return;
+    this.hasCaughtUp = false;
+    await this.exclusively(async () => mirror.isLost && mirror.restore(joinOf)).catch((error: unknown) => {
+      const message = `${mirror.live}: it could not be restored from ${mirror.copy} (${messageOf(error)}).`;
+      throw new SunwellError({ kind: 'storage', message });
+    });
+  }
+
+  /**
+   * A pass takes what this process wrote, and the few global files, some of which are edited by hand. A thorough one
+   * compares every file, so it also finds what a killed process left.
+   */
+  private async copy(isTakingBack: boolean): Promise<void> {
+    const changed = [...this.changed];
+    const isThorough = isTakingBack || !this.hasCaughtUp;
+    this.changed.clear();
+    this.hasCaughtUp = false;
+    const projects = await this.projects();
+    const failures: unknown[] = [];
+    const unrestored: string[] = [];
+    for (const mirror of [this.global, ...(projects ?? [])]) {
+      const written = new Set(
+        changed.filter((path) => isWithin(mirror.live, path)).map((path) => relative(mirror.live, path)),
+      );
+      if (mirror.isLost) {
+        unrestored.push(mirror.live);
+        continue;
+      }
+      await mirror.start().catch((error: unknown) => failures.push(error));
+      const isWhole = isThorough || !mirror.hasCopy;
+      const compared = isWhole ? await mirror.names() : mirror === this.global ? await mirror.names(PROJECTS) : [];
+      for (const [index, name] of [...new Set([...written, ...compared])].entries()) {
+        if (failures.length >= MOST_FAILURES && !isTakingBack) break;
+        if (basename(name) === CACHE || (basename(name) === TELEMETRY && !isWhole)) continue;
+        await mirror.follow(name, { isChanged: written.has(name) }).catch(async (error: unknown) => {
+          failures.push(error);
+          // On a full disk, a file's copy had better be missing than hold what was forgotten.
+          if (isTakingBack) await mirror.drop(name);
+        });
+        if (index % FILES_BETWEEN_PAUSES === FILES_BETWEEN_PAUSES - 1) await setImmediate();
+      }
+    }
+    if (projects && !this.global.isLost) await this.dropProjectsOtherThan(projects);
+    if (isTakingBack && unrestored[0]) throw new Error(`${unrestored[0]} is yet to be restored`);
+    if (failures.length > 0) return this.report(failures[0]);
+    this.hasCaughtUp = true;
+    this.hasWarned &&= unrestored.length > 0;
+  }
+
+  /** Those whose data is outside the store. Nothing while the register is damaged. */
+  private async projects(): Promise<Mirror[] | undefined> {
+    const register = await this.register.read().catch(() => undefined);
+    if (!register) return undefined;
+    return [...new Set(Object.values(register.workspaces).map((folder) => resolve(this.storage, folder)))]
+      .filter((folder) => !isWithin(this.storage, folder))
+      .map((folder) => new Mirror(folder, join(this.folder, 'projects', derivedId(folder))));
+  }
+
+  /** A project that was linked to another has left the register, and so the reach of forgetting. */
+  private async dropProjectsOtherThan(kept: readonly Mirror[]): Promise<void> {
+    const parent = join(this.folder, 'projects');
+    for (const name of existsSync(parent) ? await listFolder(parent) : []) {
+      const folder = join(parent, name);
+      if (!kept.some(({ copy }) => copy === folder)) await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  /** The lock is in the store, which can be written when the data folder cannot. */
+  private exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return withLock(join(this.storage, 'safety-copy'), work);
+  }
+
+  private readonly report = (error: unknown): void => {
+    if (this.hasWarned) return;
+    this.hasWarned = true;
+    const message = `The safety copy in ${this.folder} is not up to date, so an uninstall could lose memories. ${messageOf(error)}`;
+    this.warn({ kind: 'storage', message });
+  };
+}
+
+/** Holds back a command's result until the copy has what it did. A reply is never held back. */
+export async function* confirmingResults(
+  events: AsyncIterable<TurnEvent>,
+  copy: SafetyCopy,
+): AsyncGenerator<TurnEvent, void, void> {
+  for await (const event of events) {
+    const problem = event.type === 'result' && (await copy.confirm().then(() => undefined, problemOf));
+    if (problem) return yield { type: 'error', problem };
+    yield event;
+  }
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const name = relative(folder, path);
+  return name.split(sep)[0] !== '..' && !isAbsolute(name);
+}
+
+/** Work that was under way when a folder went may have started a file afresh, which must not stand for all there was. */
+function joinOf(name: string): Join | undefined {
+  if (name === REGISTER)
+    return joining(registerSchema, (fresh, lost) => {
+      // A folder that leaves the register would be out of reach of forgetting. This one can still be linked.
+      const kept = Object.entries(fresh.workspaces).map(([key, folder]) =>
+        [undefined, folder].includes(lost.workspaces[key]) ? [key, folder] : [`${key} (2)`, folder],
+      );
+      return { ...lost, workspaces: { ...(Object.fromEntries(kept) as object), ...lost.workspaces } };
+    });
+  if (!name.endsWith('.json')) return undefined;
+  return joining(itemsSchema, (fresh, lost) => {
+    const erased = new Set([...lost.erased, ...fresh.erased]);
+    const items = new Map([...lost.items, ...fresh.items].map((item) => [item.id, item]));
+    return { ...fresh, items: [...items.values()].filter(({ id }) => !erased.has(id)), erased: [...erased] };
+  });
+}
+
+function joining<T>(schema: z.ZodType<T>, both: (fresh: T, lost: T) => unknown): Join {
+  return (fresh, lost) => {
+    try {
+      return `${JSON.stringify(both(schema.parse(JSON.parse(fresh)), schema.parse(JSON.parse(lost))))}\n`;
+    } catch {
+      // It is another kind of file, or damaged.
+      return undefined;
+    }
+  };
+}

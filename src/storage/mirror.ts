@@ -1,0 +1,112 @@
+import { type Dirent, existsSync, type Stats, statSync } from 'node:fs';
+import { chmod, mkdir, readdir, readFile, rm, utimes } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { ignoring, originalOf } from './claims';
+import { checkLocks } from './locks';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './private';
+import { writePrivately, writeWhole } from './write-whole';
+
+/** In a live folder that its copy follows. It goes when the folder does, which is how a loss is told from an erasure. */
+const MARK = 'safety-copy.json';
+
+/** Joins a file that was started afresh after a loss with the lost one. Nothing means that the fresh one stands. */
+export type Join = (fresh: string, lost: string) => string | undefined;
+
+/** A live folder and its copy. Files are named by their path within either. The caller holds a lock on the pair. */
+export class Mirror {
+  constructor(
+    readonly live: string,
+    readonly copy: string,
+  ) {}
+
+  get isLost(): boolean {
+    return !this.isFollowed && existsSync(this.copy);
+  }
+
+  get hasCopy(): boolean {
+    return existsSync(this.copy);
+  }
+
+  private get isFollowed(): boolean {
+    return existsSync(join(this.live, MARK));
+  }
+
+  /** The mark comes last, so that whoever comes after a crash goes on with it. */
+  async restore(joinOf: (name: string) => Join | undefined): Promise<void> {
+    for (const name of await filesIn(this.copy)) {
+      if (originalOf(name)) continue;
+      const [from, to] = [join(this.copy, name), join(this.live, name)];
+      if (!statOf(to)) {
+        await copyFile(from, to, { fsync: true });
+        continue;
+      }
+      const joined = joinOf(name)?.(await readFile(to, 'utf8'), await readFile(from, 'utf8'));
+      if (joined) await writePrivately(to, joined);
+    }
+    await this.mark();
+  }
+
+  /** Marks a live folder that has no copy yet. */
+  async start(): Promise<void> {
+    if (!this.isFollowed && !this.hasCopy && existsSync(this.live)) await this.mark();
+  }
+
+  /** What is on either side, less the folder `except`. */
+  async names(except?: string): Promise<string[]> {
+    return [...new Set([...(await filesIn(this.live, except)), ...(await filesIn(this.copy, except))])];
+  }
+
+  /** Makes the copy of a file what the live one is, or removes it with that. */
+  async follow(name: string, { isChanged }: { isChanged: boolean }): Promise<void> {
+    const [from, to] = [join(this.live, name), join(this.copy, name)];
+    const [live, copied] = [name === MARK || originalOf(name) ? undefined : statOf(from), statOf(to)];
+    const isSame = live && copied ? !isChanged && haveSameStamp(live, copied) : live === copied;
+    if (isSame || !this.isFollowed) return;
+    // No flush: the live file has had one, and the next start mends a copy that a power cut left short.
+    await (live ? copyFile(from, to, { fsync: false }) : this.drop(name));
+  }
+
+  async drop(name: string): Promise<void> {
+    await rm(join(this.copy, name), { force: true }).catch(ignoring('ENOTDIR'));
+  }
+
+  private async mark(): Promise<void> {
+    await mkdir(this.live, { recursive: true, mode: PRIVATE_FOLDER });
+    await chmod(this.live, PRIVATE_FOLDER);
+    await writePrivately(join(this.live, MARK), '{"version":1}\n');
+  }
+}
+
+/** Keeps the file's time, by which chats are ordered and a change is seen. */
+async function copyFile(from: string, to: string, { fsync }: { fsync: boolean }): Promise<void> {
+  // Before the content, so that a write in between leaves a copy that counts as behind.
+  const stats = statOf(from);
+  const content = await readFile(from).catch(ignoring('ENOENT'));
+  if (!stats || !content) return;
+  await mkdir(dirname(to), { recursive: true, mode: PRIVATE_FOLDER });
+  await writeWhole(to, content, { mode: PRIVATE_FILE, fsync, tmpCreated: checkLocks, timeout: 0 });
+  await utimes(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+}
+
+function haveSameStamp(one: Stats, other: Stats): boolean {
+  return one.size === other.size && Math.abs(one.mtimeMs - other.mtimeMs) < 0.01;
+}
+
+function statOf(path: string): Stats | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? stats : undefined;
+}
+
+async function filesIn(root: string, except?: string, folder = ''): Promise<string[]> {
+  const names: string[][] = [];
+  for (const entry of existsSync(join(root, folder)) ? await entriesOf(join(root, folder)) : []) {
+    const name = join(folder, entry.name);
+    if (name === except || name.endsWith('.lock')) continue;
+    names.push(entry.isDirectory() ? await filesIn(root, except, name) : [name]);
+  }
+  return names.flat();
+}
+
+async function entriesOf(folder: string): Promise<Dirent[]> {
+  return (await readdir(folder, { withFileTypes: true }).catch(ignoring('ENOENT'))) ?? [];
+}
