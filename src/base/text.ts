@@ -52,8 +52,3 @@ export function shorten(text: string, length: number): string {
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount.toLocaleString('en')} ${amount === 1 ? singular : plural}`;
 }
-
-/** Drops a byte order mark, which `Buffer.toString` would keep. */
-export function decode(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
-}

@@ -10,13 +10,21 @@ import { resultAsText } from './result-text';
 export async function importFile(
   sunwell: Sunwell,
   { json, dryRun, learn, keepApart }: Options & { dryRun?: boolean; learn: boolean; keepApart?: boolean },
-  [path = '']: string[],
+  paths: string[],
 ): Promise<void> {
-  const preview = await withProgress('Reading', (watch) => sunwell.previewImport(path, watch));
-  if (dryRun) return printReport(json, { report: [`It holds ${preview.title}.`, ...preview.lines].join('\n') });
-  const result = await withProgress('Importing', (watch) => preview.accept({ ...watch, keepsApart: keepApart }));
-  printReport(json, { report: resultAsText(result) });
-  if (learn && preview.kind === 'messages') await learnWaiting(sunwell);
+  let hasMessages = false;
+  for (const path of paths) {
+    const preview = await withProgress('Reading', (watch) => sunwell.previewImport(path, watch));
+    if (dryRun) {
+      printReport(json, { report: [`It holds ${preview.title}.`, ...preview.lines].join('\n') });
+      continue;
+    }
+    const result = await withProgress('Importing', (watch) => preview.accept({ ...watch, keepsApart: keepApart }));
+    printReport(json, { report: resultAsText(result) });
+    hasMessages ||= preview.kind === 'messages';
+  }
+  if (dryRun) return;
+  if (learn && hasMessages) await learnWaiting(sunwell);
   // The facts are safe by now; this embeds them, so that the first question need not go by keywords.
   await sunwell.settle();
 }
@@ -61,7 +69,7 @@ export async function writeInstructions(
       ? ''
       : createTwoFilesPatch(path, path, before, after, '', '', { headerOptions: FILE_HEADERS_ONLY });
   const isWritten = Boolean(write && diff);
-  if (isWritten) await edit.accept();
+  if (write) await edit.accept();
   const report = isWritten
     ? `Wrote ${path}.`
     : diff

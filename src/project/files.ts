@@ -1,5 +1,6 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { decode } from '../base/decoding';
 import { refusal } from '../base/problem';
 import { holdsSecrets } from '../base/secret-files';
 import { shorten } from '../base/text';
@@ -103,8 +104,7 @@ export async function contentOf({ root, path }: ProjectPath): Promise<Content> {
 export const TOO_LARGE = `too large (over ${MOST_FILE_BYTES / 1024} KB)`;
 
 function decodeFile(bytes: Buffer): Content {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = decode(bytes);
   return text.includes('\0') ? { skipped: 'binary' } : { text: text.replaceAll('\r\n', '\n') };
 }
 

@@ -4,8 +4,9 @@ import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { withDeadline } from '../base/deadline';
+import { decode } from '../base/decoding';
 import { refusal } from '../base/problem';
-import { decode, oneLine, shorten } from '../base/text';
+import { oneLine, shorten } from '../base/text';
 
 const MOST_SECONDS = 15;
 const MOST_OUTPUT_BYTES = 8 * 2 ** 20;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { holdsSecrets } from '../base/secret-files';
-import { filesUnder, isFolder, type ProjectPath, projectPath } from './files';
+import { contentOf, filesUnder, isFolder, isIgnored, linesOf, type ProjectPath, projectPath } from './files';
 import { Git } from './git';
 import { machineMade } from './machine-made';
 import { isInside, type Project } from './project';
@@ -9,6 +9,7 @@ import { withoutSecrets } from './secrets';
 const MOST_NAMES = 10;
 const MOST_MATCHES = 30;
 const MOST_MATCHES_A_FILE = 6;
+const MOST_BINARIES_TRIED = 300;
 const MOST_OUTPUT_BYTES = 2 ** 20;
 /** A longer line is minified code or data. */
 const LONGEST_LINE = 2000;
@@ -38,7 +39,10 @@ export async function search(
     const { text, isCut } = await git.run(words, MOST_OUTPUT_BYTES);
     isPartial ||= isCut;
     const seen = new Map<string, number>();
-    for (const row of text.split('\n').slice(0, -1)) {
+    const plain = new Set(await git.list(['grep', ...scope, '--no-color', '-Ilz', '-e', '', '--', within || '.']));
+    const searched = (await isFolder(place)) || (await isIgnored(place, signal)) ? files : [within];
+    const others = searched.filter((path) => !plain.has(path));
+    for (const row of [...text.split('\n').slice(0, -1), ...(await wideRows(root, others, wanted))]) {
       const [path = '', number, line = ''] = row.split('\0');
       if (line.length > LONGEST_LINE || holdsSecrets(path) || machineMade(path)) continue;
       const earlier = seen.get(path) ?? 0;
@@ -58,4 +62,17 @@ export async function search(
   }
   const more = isPartial || names.length > MOST_NAMES ? ['[there is more: narrow the query or give a path]'] : [];
   return [...names.slice(0, MOST_NAMES), ...matches, ...more].join('\n') || 'Nothing matches.';
+}
+
+/** Git takes UTF-16 for binary, so the files that it passed over are read here. The rows are in its format. */
+async function wideRows(root: string, paths: readonly string[], wanted: string): Promise<string[]> {
+  const rows: string[][] = [];
+  for (const path of paths.filter((one) => !machineMade(one)).slice(0, MOST_BINARIES_TRIED)) {
+    const content = await contentOf({ root, path, name: path });
+    const lines = 'text' in content ? linesOf(content.text) : [];
+    rows.push(
+      lines.flatMap((line, index) => (line.toLowerCase().includes(wanted) ? `${path}\0${index + 1}\0${line}` : [])),
+    );
+  }
+  return rows.flat();
 }

@@ -2,8 +2,8 @@ import { statSync, watchFile, unwatchFile } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { notText, strictDecoder } from '../base/decoding';
 import { messageOf, SunwellError } from '../base/problem';
-import { decode } from '../base/text';
 import { originalOf } from './claims';
 import { checkLocks, claimOn, withLock, writeProblem } from './locks';
 import { writeWhole } from './write-whole';
@@ -53,7 +53,20 @@ export async function readText(path: string, maxBytes = Infinity): Promise<strin
     throw fileProblem(path, `it is larger than the limit of ${describeBytes(maxBytes)}.`);
   }
   const bytes = await readBytes(path);
-  return bytes && decode(bytes);
+  return bytes && textOf(path, bytes);
+}
+
+/** Refuses what would come out garbled, since that would be learned, or written back. */
+export function textOf(path: string, bytes: Uint8Array): string {
+  const decoder = strictDecoder(bytes);
+  try {
+    const text = decoder.decode(bytes);
+    // Zeros at the end are a crash's work, which the file's own reader reports.
+    if (!/\0[^\0]/.test(text)) return text;
+  } catch {
+    // Refused below.
+  }
+  throw fileProblem(path, notText(decoder.encoding));
 }
 
 export function readBytes(path: string): Promise<Buffer | undefined> {

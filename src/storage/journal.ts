@@ -1,10 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { constants, open, truncate } from 'node:fs/promises';
 import { text as streamText } from 'node:stream/consumers';
 import { z } from 'zod';
+import { decode, notText, strictDecoder } from '../base/decoding';
 import { messageOf } from '../base/problem';
-import { decode } from '../base/text';
-import { readBytes, readText, stampOf, writeText } from './files';
+import { fileProblem, readBytes, stampOf, writeText } from './files';
 import { checkLocks, hasLostALock, withLock, writeProblem } from './locks';
 import { damage, refuseEmpty, refuseNewerVersion, validate } from './validation';
 
@@ -38,7 +39,8 @@ export class Journal<T> {
       // Reading first leaves a damaged or newer file untouched.
       const earlier = await this.content();
       if (!earlier) return writeText(this.path, HEADER + print(records));
-      await add((earlier.ending === 'newline' ? '' : '\n') + print(records));
+      const added = (earlier.ending === 'newline' ? '' : '\n') + print(records);
+      await (earlier.wideText === undefined ? add(added) : writeText(this.path, earlier.wideText + added));
       if (earlier.ending === 'torn') reportTorn(this.path);
       const stamp = await stampOf(this.path);
       // With the lock lost, the stamp may be that of another's write.
@@ -50,10 +52,10 @@ export class Journal<T> {
   /** Replaces the records, and drops torn lines, in which erased text could otherwise live on. */
   rewrite(change: (records: readonly T[]) => readonly T[]): Promise<void> {
     return withLock(this.path, async () => {
-      const before = await readText(this.path);
-      if (before === undefined) return;
+      const before = await readBytes(this.path);
+      if (!before) return;
       const after = HEADER + print(change(await this.read()));
-      if (after !== before) await writeText(this.path, after);
+      if (after !== decode(before)) await writeText(this.path, after);
     });
   }
 
@@ -93,14 +95,19 @@ function reportTorn(path: string): void {
 interface Content<T> {
   records: readonly T[];
   ending: 'newline' | 'record' | 'torn';
+  /** The text of a file that an editor saved as UTF-16, to which UTF-8 cannot be appended. */
+  wideText?: string;
 }
 
-function parse<T>(path: string, bytes: Buffer, schema: z.ZodType<T>): Content<T> {
+function parse<T>(path: string, saved: Buffer, schema: z.ZodType<T>): Content<T> {
+  const wideText = strictDecoder(saved).encoding === 'utf-8' ? undefined : decode(saved);
+  const bytes = wideText === undefined ? saved : Buffer.from(wideText);
   const records: T[] = [];
   let [hasHeader, number, last] = [false, 0, BLANK as unknown];
   for (const line of linesOf(bytes)) {
-    last = parseLine(path, line, ++number);
+    last = parseLine(path, line.toString(), ++number);
     if (last === BLANK || last === TORN) continue;
+    if (!isUtf8(line)) throw fileProblem(path, notText('utf-8'));
     if (hasHeader) {
       records.push(validate(path, schema, last, number));
     } else {
@@ -111,16 +118,16 @@ function parse<T>(path: string, bytes: Buffer, schema: z.ZodType<T>): Content<T>
   }
   if (!hasHeader) {
     refuseEmpty(path, decode(bytes));
-    throw damage(path, 'it is damaged (its first line is cut short)');
+    throw damage(path, 'it is damaged (its first line is cut short, or is not UTF-8)');
   }
-  return { records, ending: bytes.at(-1) === NEWLINE ? 'newline' : last === TORN ? 'torn' : 'record' };
+  return { records, wideText, ending: bytes.at(-1) === NEWLINE ? 'newline' : last === TORN ? 'torn' : 'record' };
 }
 
 /** One at a time, since the text of 10,000 vectors would stay in memory until a full collection. */
-function* linesOf(bytes: Buffer): Generator<string> {
+function* linesOf(bytes: Buffer): Generator<Buffer> {
   for (let start = 0; start < bytes.length;) {
     const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-    yield bytes.toString('utf8', start, end);
+    yield bytes.subarray(start, end);
     start = end;
   }
 }

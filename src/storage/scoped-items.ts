@@ -53,6 +53,11 @@ export class ScopedItems<Item extends { id: string }> {
     return (await this.all()).find((item) => item.id === id);
   }
 
+  async erasedIds(): Promise<Set<string>> {
+    const files = await Promise.all(SCOPES.map((scope) => this.files[scope].read()));
+    return new Set(files.flatMap(({ erased }) => erased));
+  }
+
   /** Adds the items that are in neither scope and were never erased, and gives those. `limit` may trim or refuse. */
   async add(wanted: Scope, items: readonly Item[], limit: (items: Item[]) => Item[]): Promise<Item[]> {
     if (items.length === 0) return [];

@@ -58,9 +58,8 @@ test('lines are kept as written, without the byte order mark, blanks, repeats an
 });
 
 test.each([
-  ['long.txt', `fine\n${'x'.repeat(301)}`, 'line 2: A fact can have 300 characters'],
   ['many.txt', 'fact\n'.repeat(20_001), 'at most 20,000 facts'],
-  ['wide.txt', Buffer.from('\uFEFFI use fish', 'utf16le'), 'not UTF-8'],
+  ['wide.txt', Buffer.from('I use fish', 'utf16le'), 'not UTF-8'],
   ['notes.pdf', 'fine', 'one fact a line'],
   ['other.json', '[]', "not an export of Sunwell's"],
   ['torn.json', '{"format": "sunwell-export"', 'damaged'],

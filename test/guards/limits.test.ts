@@ -20,7 +20,7 @@ async function said(window, text) {
 }
 const imported = async (window, path) => (await report(window, path)).join('\n');
 const tooLong = 'x'.repeat(LIMITS.messageBytes + 1);
-const fact = 'x'.repeat(LIMITS.factCharacters + 1);
+const fact = 'x'.repeat(LIMITS.statementCharacters + 1);
 
 /** One step past each limit, by each way in. Versions and logs are not here: past theirs, the oldest goes. */
 test.each([
@@ -30,7 +30,7 @@ test.each([
   ['an imported message', '256 KB', (window) => imported(window, history([tooLong]))],
   ['a fact', '1,000 characters', (window) => said(window, `/remember ${fact}`)],
   ['a goal', '300 characters', (window) => said(window, `/goal ${fact}`)],
-  ['an imported fact', '300 characters', (window) => imported(window, saved('facts.txt', fact))],
+  ['an imported fact', '1,000 characters', (window) => imported(window, saved('facts.txt', fact))],
   ['a list of facts', '20,000 facts', (window) => imported(window, saved('facts.txt', 'a\n'.repeat(20_001)))],
   [
     'the facts of a scope',

@@ -121,16 +121,18 @@ describe('the importers', () => {
     check(
       fc.property(fc.array(turn, { minLength: 1 }), (turns) => {
         const messages = turns.flatMap(([isUser, text]) => (isUser ? [{ text }] : []));
-        expect(readChat('chat 1', CHATS[source](turns))).toMatchObject({ source, messages, flaws: [] });
+        expect(readChat(CHATS[source](turns))).toMatchObject({ source, messages, flaws: [] });
       }),
       50,
     );
   });
 
-  test('a list gives one fact for each line that is not blank', () =>
+  test('a list gives one fact for each line that has words', () =>
     check(
       fc.property(fc.array(fc.oneof(sentence, fc.string())), lineEnd, (lines, end) => {
-        expect(readFactList('facts.txt', lines.join(end))).toEqual(lines.map(oneLine).filter(Boolean));
+        const facts = lines.map(oneLine).filter((line) => /[\p{L}\p{N}]/u.test(line));
+        fc.pre(!facts.some((line) => /^#+ |:$/.test(line)));
+        expect(readFactList('facts.txt', lines.join(end))).toEqual({ facts, leftOut: [] });
       }),
     ));
 
@@ -146,9 +148,12 @@ describe('the importers', () => {
 
   test('Markdown gives its paragraphs and items, and none of its code, quotations and headings', async () => {
     const window = (await machine()).open();
-    const block = fc.tuple(fc.constantFrom('§', '- §', '1. §', '# §', '> §', '```\n§\n```'), sentence);
+    const block = fc.tuple(
+      fc.constantFrom('§', '- §', '1. §', '# §', '> §', '```\n§\n§\n§\n§\n```'),
+      sentence.map((words) => `So ${words} it is.`),
+    );
     const property = fc.asyncProperty(fc.array(block, { maxLength: 5 }), lineEnd, async (blocks, end) => {
-      const text = blocks.map(([form, words]) => form.replace('§', words)).join('\n\n');
+      const text = blocks.map(([form, words]) => form.replaceAll('§', words)).join('\n\n');
       const { lines } = await window.previewImport(saved('notes.md', text.replaceAll('\n', end)));
       const own = blocks.flatMap(([form, words]) => (/^[§1-]/.test(form) ? [`“${words}”`] : []));
       expect(lines.filter((line) => line.startsWith('“'))).toEqual([...new Set(own)]);

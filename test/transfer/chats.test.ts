@@ -12,7 +12,6 @@ const OWN_WORDS = {
   'chatgpt.json': ['I work at Norvik', 'my cat is Milo', 'I started at Halden Labs on Monday. My password is [secret]'],
   'claude.json': ['I use fish', 'we use Postgres'],
   'vscode-chat.json': ['I use Helix', 'I live in Oslo'],
-  'instructions.md': ['In this service we use Postgres.', 'Please never abbreviate names, and always use tabs.'],
 };
 const SAVINGS = {
   clean: (text) => text,
@@ -103,7 +102,7 @@ test("a project's instructions teach that project alone", async () => {
   const folder = temporaryFolder();
   cpSync('test/fixtures/import/instructions.md', `${folder}/AGENTS.md`);
   await learn(open(folder), `${folder}/AGENTS.md`);
-  expect(await open(folder).facts()).toHaveLength(3);
+  expect(await open(folder).facts()).toHaveLength(2);
   expect(await open('/elsewhere').facts()).toEqual([]);
 });
 
@@ -188,9 +187,8 @@ test('a pause keeps imported turns waiting', async () => {
 
 test.each([
   ['cut.json', sample('chatgpt.json').slice(0, -40), 'ends too early'],
-  ['mixed.json', '[{"chat_messages": []}, 3]', 'entry 2 is not a chat'],
   ['date.json', '[{"chat_messages": [{"sender": "human", "created_at": "soon"}]}]', /chat 1: .*not a date/],
-  ['export.zip', 'PK', 'unzip'],
+  ['export.zip', 'PK', 'cannot be read as a zip'],
   ['AGENTS.md', 'We use tabs.\n<!-- sunwell:begin -->\n', 'begin on line 2'],
 ])('%s is refused with the reason', async (name, content, reason) => {
   const window = (await machine()).open();

@@ -80,7 +80,7 @@ test.each([
   ['<!-- sunwell:end -->\n<!-- sunwell:begin -->\n', 'end on line 1, begin on line 2'],
   ['<!-- sunwell:begin -->\n<!-- sunwell:end -->\n'.repeat(2), 'begin on line 3'],
   ['```\nopen', 'ends inside a code block'],
-  [Buffer.from('\uFEFFwide', 'utf16le'), 'not UTF-8'],
+  [Buffer.from('no byte order mark', 'utf16le'), 'not UTF-8'],
 ])('a file with %j is refused', async (content, reason) => {
   const { plan, path } = await setUp();
   writeFileSync(path, content);

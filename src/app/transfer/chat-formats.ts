@@ -3,7 +3,6 @@ import { derivedId } from '../../base/ids';
 import { oneLine, shorten } from '../../base/text';
 import { forgetRequest } from '../../learning/plain-commands';
 import { inAnyCase } from '../../storage/letter-case';
-import { validate } from '../../storage/validation';
 
 /** Something that the user wrote elsewhere. It may still hold secrets. */
 export interface Message {
@@ -18,16 +17,20 @@ export interface Chat {
   messages: Message[];
   /** Why something that may be the user's was not taken. One odd message should not keep out years of others. */
   flaws: string[];
+  /** Why none of it could be read. */
+  damage?: string;
 }
 
-/** The user's own turns in one chat, or nothing if it is in no known format. `place` names it in an error. */
-export function readChat(place: string, value: unknown): Chat | undefined {
+/** The user's own turns in one chat, or nothing if it is in no known format. */
+export function readChat(value: unknown): Chat | undefined {
   const keys = typeof value === 'object' ? Object.keys(value ?? {}).map((key) => key.toLowerCase()) : [];
   const format = FORMATS.find(({ key }) => keys.includes(key));
   if (!format) return undefined;
   const messages: Message[] = [];
   const flaws: string[] = [];
-  for (const entry of format.read(place, value)) {
+  const entries = format.read(value);
+  if (typeof entries === 'string') return { source: format.source, messages, flaws, damage: entries };
+  for (const entry of entries) {
     if ('flaw' in entry) {
       flaws.push(entry.flaw);
       continue;
@@ -50,11 +53,19 @@ function unlessKnown(author: string, others: readonly string[]): Written[] {
   return [{ flaw: `a message has the unknown author "${shorten(oneLine(author), 30)}"` }];
 }
 
-const FORMATS: { key: string; source: string; read: (place: string, value: unknown) => Written[] }[] = [
-  { key: 'mapping', source: 'ChatGPT', read: (place, value) => fromChatGpt(validate(place, chatGptSchema, value)) },
-  { key: 'chat_messages', source: 'Claude', read: (place, value) => fromClaude(validate(place, claudeSchema, value)) },
-  { key: 'requests', source: 'VS Code', read: (place, value) => fromVsCode(validate(place, vsCodeSchema, value)) },
+const FORMATS: { key: string; source: string; read: (value: unknown) => Written[] | string }[] = [
+  { key: 'mapping', source: 'ChatGPT', read: (value) => checked(value, chatGptSchema, fromChatGpt) },
+  { key: 'chat_messages', source: 'Claude', read: (value) => checked(value, claudeSchema, fromClaude) },
+  { key: 'requests', source: 'VS Code', read: (value) => checked(value, vsCodeSchema, fromVsCode) },
 ];
+
+/** What a chat holds, or else what is wrong with it. */
+function checked<T>(value: unknown, schema: z.ZodType<T>, read: (chat: T) => Written[]): Written[] | string {
+  const result = schema.safeParse(value);
+  if (result.success) return read(result.data);
+  const [issue] = result.error.issues;
+  return shorten(oneLine(`${issue?.path.join('.')}: ${issue?.message}`), 200);
+}
 
 /** In seconds or milliseconds since 1970, or as text. As seconds, 1e11 is the year 5138; as milliseconds, 1973. */
 const time = z
@@ -118,9 +129,11 @@ function fromChatGptMessage(message: z.infer<typeof chatGptMessageSchema>, chatM
 const claudeSchema = inAnyCase(
   z.object({
     created_at: time,
+    current_leaf_message_uuid: words,
     chat_messages: z.array(
       z.object({
         uuid: words,
+        parent_message_uuid: words,
         sender: z.string(),
         created_at: time,
         text: words,
@@ -130,8 +143,41 @@ const claudeSchema = inAnyCase(
   }),
 );
 
-function fromClaude(chat: z.infer<typeof claudeSchema>): Written[] {
-  return chat.chat_messages.flatMap(({ uuid, sender, created_at, text, content }): Written[] => {
+type ClaudeChat = z.infer<typeof claudeSchema>;
+
+/**
+ * An edit gives a message a sibling. The download does not say which branch was kept, so unless the file does, it is
+ * the one that was written to last. Only the siblings of that branch go, so that a broken link costs nothing.
+ */
+function keptOfClaude({
+  chat_messages: all,
+  current_leaf_message_uuid: leaf,
+}: ClaudeChat): ClaudeChat['chat_messages'] {
+  const key = (id: string | null | undefined): string | undefined => id?.toLowerCase() ?? undefined;
+  const byId = new Map(all.flatMap((message) => (message.uuid ? [[key(message.uuid), message] as const] : [])));
+  // In older files no message names a parent.
+  const hasLinks = all.some((message) => byId.has(key(message.parent_message_uuid)));
+  const parentOf = ({ parent_message_uuid: parent }: (typeof all)[number]): string | undefined =>
+    hasLinks && parent === null ? 'root' : key(parent);
+  const newest = all.toSorted((a, b) => (a.created_at ?? 0) - (b.created_at ?? 0));
+  const parents = new Set(all.map(parentOf));
+  const branch = new Set<(typeof all)[number]>();
+  let last = byId.get(key(leaf)) ?? newest.findLast(({ uuid }) => !uuid || !parents.has(key(uuid)));
+  for (; last && !branch.has(last); last = byId.get(parentOf(last))) branch.add(last);
+
+  const children = new Map<string | undefined, typeof all>();
+  for (const message of all) {
+    const siblings = children.get(parentOf(message)) ?? [];
+    children.set(parentOf(message), siblings);
+    if (parentOf(message) && !branch.has(message)) siblings.push(message);
+  }
+  const dropped = new Set([...branch].flatMap((message) => children.get(parentOf(message)) ?? []));
+  for (const { uuid } of dropped) for (const child of children.get(key(uuid)) ?? []) dropped.add(child);
+  return all.filter((message) => !dropped.has(message));
+}
+
+function fromClaude(chat: ClaudeChat): Written[] {
+  return keptOfClaude(chat).flatMap(({ uuid, sender, created_at, text, content }): Written[] => {
     if (!is(sender, 'human')) return unlessKnown(sender, ['assistant']);
     const blocks = (content ?? []).flatMap((block) => (is(block.type, 'text') && block.text) || []);
     const said = blocks.join('\n') || text;

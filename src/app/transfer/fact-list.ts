@@ -1,33 +1,57 @@
+import { stripVTControlCharacters } from 'node:util';
 import { derivedId } from '../../base/ids';
 import { LIMITS } from '../../base/limits';
-import { messageOf, refusal } from '../../base/problem';
+import { refusal } from '../../base/problem';
 import { REDACTED, redact } from '../../base/redaction';
-import { count } from '../../base/text';
+import { count, oneLine } from '../../base/text';
 import type { StoredFact } from '../../memory/fact';
-import { factText } from '../../memory/fact-store';
 import { IMPORT_SESSION } from '../../memory/session';
 import type { Person } from '../person';
+import { describeLeftOut, type LeftOut, TOO_LONG } from './left-out';
+import { inContext, isNegative, labelOf } from './rule-context';
 
-/** Checks every line, and stops at the first that is past a limit. */
-export function readFactList(path: string, text: string): string[] {
-  const facts: string[] = [];
-  for (const { 0: line, index } of text.matchAll(/\S[^\r\n]*/g)) {
-    if (facts.length === LIMITS.factsPerScope)
-      throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has more.`);
-    try {
-      if (/[\0\uFFFD]/.test(line)) throw refusal('It is not UTF-8 text. Save the file as UTF-8.');
-      // Tidying the spaces in a line of many megabytes would take long, only to refuse it.
-      if (line.length > LIMITS.messageBytes) throw refusal(`A fact can have ${LIMITS.factCharacters} characters.`);
-      facts.push(factText(line));
-    } catch (error) {
-      const number = text.slice(0, index).replace(/[^\r\n]+|\r(?=\n)/g, '').length + 1;
-      throw refusal(`${path}, line ${number}: ${messageOf(error)} Nothing was imported.`);
-    }
-  }
-  return facts;
+export interface FactList {
+  facts: string[];
+  leftOut: LeftOut[];
 }
 
-export async function importFactList({ knowledge, clock }: Person, checked: readonly string[]): Promise<string[]> {
+/** One fact a line. A line that is too long costs only itself, and the lines under "Never:" keep their negation. */
+export function readFactList(path: string, text: string): FactList {
+  const list: FactList = { facts: [], leftOut: [] };
+  let negation: { label: string; isHeading: boolean; hasItems: boolean } | undefined;
+  let [line, end, lines] = [1, 0, 0];
+  for (const { 0: written, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    if (++lines > LIMITS.factsPerScope)
+      throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has more.`);
+    const breaks = text.slice(end, index).replace(/[^\r\n]+|\r(?=\n)/g, '').length;
+    [line, end] = [line + breaks, index + written.length];
+    if (breaks > 1 && negation?.hasItems && !negation.isHeading) negation = undefined;
+    // Tidying a line of many megabytes would take long, only to leave it out.
+    const fact = written.length > LIMITS.messageBytes ? written : oneLine(stripVTControlCharacters(written));
+    if (fact.length > LIMITS.statementCharacters) {
+      list.leftOut.push({ line, text: fact, reason: TOO_LONG });
+      continue;
+    }
+    if (!/[\p{L}\p{N}]/u.test(fact)) continue;
+    const heading = /^#+ (.*)|^[=─━═*-]{3,} (.*) [=─━═*-]{3,}$/.exec(fact)?.slice(1).join('');
+    if (heading !== undefined || fact.endsWith(':')) {
+      const label = labelOf(heading ?? fact);
+      negation = isNegative(label) ? { label, isHeading: heading !== undefined, hasItems: false } : undefined;
+      if (!negation) list.leftOut.push({ line, text: fact, reason: 'it is a heading' });
+    } else if (negation) {
+      negation.hasItems = true;
+      const negated = inContext([negation.label], fact.replace(/^(?:[-*+•]|\d+[.)]) /, ''));
+      if (negated.length > LIMITS.statementCharacters) list.leftOut.push({ line, text: fact, reason: TOO_LONG });
+      else list.facts.push(negated);
+    } else list.facts.push(fact);
+  }
+  return list;
+}
+
+export async function importFactList(
+  { knowledge, clock }: Person,
+  { facts: checked, leftOut }: FactList,
+): Promise<string[]> {
   const redacted = (await redact(checked.join('\n'))).text.split('\n');
   const harmless = redacted.filter((line) => line && !line.includes(REDACTED));
   const known = new Set((await knowledge.facts.inForce()).map((fact) => fact.text));
@@ -51,5 +75,6 @@ export async function importFactList({ knowledge, clock }: Person, checked: read
     ...(checked.length > harmless.length
       ? [`Left out ${count(checked.length - harmless.length, 'line')} with a secret.`]
       : []),
+    ...(await describeLeftOut(leftOut)),
   ];
 }

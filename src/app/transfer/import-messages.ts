@@ -4,7 +4,6 @@ import { redact } from '../../base/redaction';
 import { count, oneLine, shorten } from '../../base/text';
 import { ownProse } from '../../learning/own-prose';
 import { isOffTheRecord } from '../../learning/plain-commands';
-import type { TurnRecord } from '../../memory/session';
 import type { Person } from '../person';
 import type { Message } from './chat-formats';
 import { batchesOf, enqueue, importedIds } from './import-queue';
@@ -12,7 +11,6 @@ import type { Plan, Watch } from './plan';
 
 interface Source {
   title: string;
-  from: NonNullable<TurnRecord['imported']>['from'];
   messages: readonly Message[];
   /** What could not be read, as sentences. */
   flaws?: readonly string[];
@@ -23,12 +21,12 @@ interface Source {
 type Dated = Required<Message>;
 
 const SAMPLES = 5;
-const MOST_FLAWS_SHOWN = 5;
+const MOST_FLAWS_SHOWN = 20;
 const TOO_LONG = `Longer than ${LIMITS.messageBytes / 1024} KB`;
 
 /** Picks the messages that are worth queueing, oldest first, since a retraction must come after what it takes back. */
 export async function planMessages(person: Person, source: Source, { signal }: Required<Watch>): Promise<Plan> {
-  const { title, from, messages, flaws = [], savedMs } = source;
+  const { title, messages, flaws = [], savedMs } = source;
   const known = await importedIds(person.knowledge);
   const nowMs = person.clock.now().getTime();
   const left = new Map<string, number>();
@@ -50,21 +48,18 @@ export async function planMessages(person: Person, source: Source, { signal }: R
     }
   }
   const wanted = [...fresh.values()].sort((a, b) => a.atMs - b.atMs);
-  const noun = from === 'chat' ? 'message' : 'passage';
   const leftOut = [
     ...[...left].map(([reason, amount]) => `${reason}: ${amount.toLocaleString('en')}.`),
     ...flaws.slice(0, MOST_FLAWS_SHOWN),
     ...(flaws.length > MOST_FLAWS_SHOWN ? [`And ${count(flaws.length - MOST_FLAWS_SHOWN, 'more such flaw')}.`] : []),
   ];
-  const samples = await withoutSecrets(from === 'chat' ? wanted.slice(-SAMPLES) : wanted.slice(0, SAMPLES));
+  const samples = await withoutSecrets(wanted.slice(-SAMPLES));
   const days = [
     ...new Set([wanted[0], wanted.at(-1)].map((one) => new Date(one?.atMs ?? 0).toISOString().slice(0, 10))),
   ];
   const summary = [
-    `${count(wanted.length, noun)} to learn from${from === 'chat' ? `, written by you (${days.join(' to ')})` : ''}.`,
-    from === 'project-file'
-      ? 'What they teach stays in this project.'
-      : 'What is about you will hold everywhere, and what is about a project only in this one.',
+    `${count(wanted.length, 'message')} to learn from, written by you (${days.join(' to ')}).`,
+    'What is about you will hold everywhere, and what is about a project only in this one.',
   ];
   return {
     kind: 'messages',
@@ -76,18 +71,13 @@ export async function planMessages(person: Person, source: Source, { signal }: R
       ...samples.map(({ text }) => `“${shorten(oneLine(ownProse(text).text), 100)}”`),
     ],
     async carryOut(active, watch) {
-      const queued = await queue(active, wanted, from, watch);
-      return [`Imported ${count(queued, noun)} of ${title}, to be learned from.`, ...leftOut];
+      const queued = await queue(active, wanted, watch);
+      return [`Imported ${count(queued, 'message')} of ${title}, to be learned from.`, ...leftOut];
     },
   };
 }
 
-async function queue(
-  person: Person,
-  messages: readonly Dated[],
-  from: Source['from'],
-  watch: Required<Watch>,
-): Promise<number> {
+async function queue(person: Person, messages: readonly Dated[], watch: Required<Watch>): Promise<number> {
   const settings = person.settings();
   const isObservable = settings['identity.enabled'] && settings['identity.extraction.enabled'];
   const known = await importedIds(person.knowledge);
@@ -106,7 +96,7 @@ async function queue(
       isModeChosen: false,
       isLearnable: true,
       isObservable,
-      imported: { from, length: text.length },
+      imported: { from: 'chat', length: text.length },
     }));
   });
   return done;

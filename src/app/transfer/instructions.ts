@@ -1,14 +1,19 @@
+import { basename } from 'node:path';
 import { asData } from '../../base/chat';
+import { decode } from '../../base/decoding';
 import { refusal } from '../../base/problem';
-import { decode, oneLine } from '../../base/text';
+import { oneLine, words } from '../../base/text';
 import { defineModes } from '../../identity/modes';
 import { resolveStyle } from '../../identity/style';
 import { currentIdentity } from '../../learning/current-identity';
 import { byImportance, type Fact } from '../../memory/fact';
+import { stampOf } from '../../storage/files';
 import { STYLE_HEADING } from '../assistants/marked-block';
 import type { Person } from '../person';
+import { rulesOfFile } from './import-instructions';
 import { readInstructionFile, replaceInstructionFile } from './instruction-file';
 import { findBlock, linesOf, withBlock } from './marked-block';
+import { openUnticked } from './unticked';
 
 export interface InstructionChoices {
   facts: { id: string; text: string; isPersonal: boolean; isTicked: boolean }[];
@@ -18,7 +23,7 @@ export interface InstructionEdit {
   path: string;
   before: string;
   after: string;
-  /** Refuses if the file is no longer as `before` shows it. */
+  /** Remembers the choice of facts, even if the file stays as it is. Refuses if it is no longer as `before` shows it. */
   accept(): Promise<void>;
 }
 
@@ -26,24 +31,46 @@ export interface InstructionEdit {
 const MOST_FACTS = 200;
 const MOST_TICKED = 50;
 
-/** These files get committed, so a personal fact starts ticked only if the block has it already. */
+/**
+ * These files get committed, so a personal fact starts ticked only if the block has it already. Nor does one that was
+ * unticked before, or that the file says in its own words.
+ */
 export async function instructionChoices({ knowledge, project }: Person, file: string): Promise<InstructionChoices> {
   const { path, bytes = Buffer.alloc(0) } = await readInstructionFile(project, file);
   const isPersonal = personalIn(knowledge);
   const lines = linesOf(decode(bytes));
   const block = findBlock(path, lines);
   const written = new Set(block && lines.slice(block.begin, block.end).map((line) => line.trim()));
+  const isSaid = saidIn(path, decode(bytes));
+  const { files } = await openUnticked(knowledge.folders.workspace).read();
+  const unticked = new Set(Object.values(files).flat());
+  // Of a block that was written elsewhere, only its date tells what was there to choose from.
+  const isUnrecorded = [...written].some((line) => line.startsWith('## ')) && !Object.hasOwn(files, basename(path));
+  const writtenMs = isUnrecorded ? (await stampOf(path))?.modifiedMs : undefined;
+  const wasUnticked = ({ id, replaces = [], mentions: [first] }: Fact): boolean =>
+    [id, ...replaces].some((one) => unticked.has(one)) || Date.parse(first.at) < (writtenMs ?? -Infinity);
   const facts = (await knowledge.facts.inForce()).toSorted(
     (a, b) => Number(isPersonal(a)) - Number(isPersonal(b)) || byImportance(a, b),
   );
+  const isWritten = ({ text }: Fact): boolean => written.has(itemOf(text));
+  const offered = facts.filter((fact) => !isPersonal(fact) && !isSaid(fact) && !wasUnticked(fact));
+  const ticked = new Set(offered.slice(0, MOST_TICKED));
   return {
-    facts: facts.map((fact, index) => ({
+    facts: facts.map((fact) => ({
       id: fact.id,
       text: fact.text,
       isPersonal: isPersonal(fact),
-      isTicked: written.has(itemOf(fact.text)) || (!isPersonal(fact) && index < MOST_TICKED),
+      isTicked: isWritten(fact) || ticked.has(fact),
     })),
   };
+}
+
+/** Whether the file says it outside the block. */
+function saidIn(path: string, text: string): (fact: Fact) => boolean {
+  const key = (rule: string): string => words(rule).join(' ');
+  const said = new Set(rulesOfFile(path, text).rules.map((rule) => key(rule.text)));
+  return (fact) =>
+    [fact.text, ...(fact.isEdited ? [] : fact.mentions.map(({ quote }) => quote))].some((one) => said.has(key(one)));
 }
 
 export async function planInstructions(
@@ -59,6 +86,10 @@ export async function planInstructions(
   if (sections.length === 0 && !findBlock(seen.path, linesOf(decode(before))))
     throw refusal('There is nothing to write: Sunwell does not know your style yet, and no fact is chosen.');
   const after = withBlock(seen.path, before, sections.join('\n\n'));
+  const [chosen, isSaid] = [new Set(factIds), saidIn(seen.path, decode(before))];
+  const unticked = (await knowledge.facts.inForce()).flatMap((fact) =>
+    chosen.has(fact.id) || isSaid(fact) ? [] : fact.id,
+  );
   return {
     path: seen.path,
     before: decode(before),
@@ -66,7 +97,11 @@ export async function planInstructions(
     async accept() {
       if ((await knowledge.forgettings()) !== forgettings)
         throw refusal('Something was forgotten since the diff was made, so nothing was written. Try again.');
-      await replaceInstructionFile(project, file, seen, after);
+      await openUnticked(knowledge.folders.workspace).update((stored) => ({
+        ...stored,
+        files: { ...stored.files, [basename(seen.path)]: unticked },
+      }));
+      if (!after.equals(before)) await replaceInstructionFile(project, file, seen, after);
     },
   };
 }

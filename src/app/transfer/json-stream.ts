@@ -1,8 +1,8 @@
-import { createReadStream } from 'node:fs';
 import { JSONParser } from '@streamparser/json';
+import { notText, strictDecoder } from '../../base/decoding';
 import { messageOf } from '../../base/problem';
 import { fileProblem } from '../../storage/files';
-import type { Watch } from './plan';
+import type { JsonFile } from './json-files';
 
 interface Member {
   /** A number in a list, a name in an object. */
@@ -11,34 +11,39 @@ interface Member {
 }
 
 /** Gives the members at the top of a JSON file one by one, and leaves the event loop free between its chunks. */
-export async function* streamJson(path: string, bytes: number, watch: Required<Watch>): AsyncGenerator<Member> {
+export async function* streamJson(file: JsonFile, onRead: (bytes: number) => void): AsyncGenerator<Member> {
   const members: Member[] = [];
   const parser = new JSONParser({ paths: ['$.*'], keepStack: false });
   parser.onValue = ({ key, value }) => void (key !== undefined && members.push({ key, value }));
   // Not the parser's own message, which quotes the file.
-  const damaged = (cause: string): Error => fileProblem(path, `it is damaged (${cause}). Nothing was imported.`);
-  let read = 0;
-  for await (const chunk of chunksOf(path)) {
-    watch.signal.throwIfAborted();
+  const damaged = (cause: string): Error => fileProblem(file.path, `it is damaged (${cause}).`);
+  let decoder: ReturnType<typeof strictDecoder> | undefined;
+  let parsed = 0;
+  for await (const chunk of chunksOf(file)) {
+    onRead(chunk.length);
+    decoder ??= strictDecoder(chunk);
+    let text: string;
     try {
-      parser.write(chunk);
-    } catch (error) {
-      const position = /position "(\d+)"/.exec(messageOf(error))?.[1];
-      throw damaged(
-        `it is not JSON in UTF-8 ${position ? `at byte ${read + Number(position)}` : `before byte ${read + chunk.length}`}`,
-      );
+      text = decoder.decode(chunk, { stream: true });
+    } catch {
+      throw fileProblem(file.path, notText(decoder.encoding));
     }
-    read += chunk.length;
-    watch.onProgress(read, bytes);
+    try {
+      parser.write(text);
+    } catch (error) {
+      const position = Number(/position "(\d+)"/.exec(messageOf(error))?.[1] ?? 0);
+      throw damaged(`it is not JSON in ${decoder.encoding.toUpperCase()}, from about byte ${parsed + position}`);
+    }
+    parsed += chunk.length;
     yield* members.splice(0);
   }
-  if (!parser.isEnded) throw damaged(read === 0 ? 'it is empty' : 'it ends too early');
+  if (!parser.isEnded) throw damaged(parsed === 0 ? 'it is empty' : 'it ends too early');
 }
 
-async function* chunksOf(path: string): AsyncGenerator<Buffer> {
+async function* chunksOf(file: JsonFile): AsyncGenerator<Buffer> {
   try {
-    yield* createReadStream(path) as AsyncIterable<Buffer>;
+    yield* (await file.open()) as AsyncIterable<Buffer>;
   } catch (error) {
-    throw fileProblem(path, `it could not be read (${messageOf(error)}).`);
+    throw fileProblem(file.path, `it could not be read (${messageOf(error)}).`);
   }
 }

@@ -1,5 +1,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { notText, strictDecoder } from '../../base/decoding';
 import { refusal } from '../../base/problem';
+import { textOf } from '../../storage/files';
 
 const BEGIN = '<!-- sunwell:begin -->';
 const END = '<!-- sunwell:end -->';
@@ -9,23 +11,29 @@ const BOM = '\xEF\xBB\xBF';
 
 /** The file's bytes with `body` between the markers, or in a new block at the end. No other byte changes. */
 export function withBlock(path: string, file: Buffer, body: string): Buffer {
-  if (file.includes(0)) throw refusal(`${path}: it is not UTF-8 text. Save the file as UTF-8.`);
+  const { encoding } = strictDecoder(file);
   // In Latin-1 each byte is one character, so bytes that are not UTF-8 come back as they were.
-  const whole = file.toString('latin1');
+  if (encoding === 'utf-8')
+    return Buffer.from(textWithBlock(path, file.toString('latin1'), Buffer.from(body).toString('latin1')), 'latin1');
+  const wide = Buffer.from(`\uFEFF${textWithBlock(path, textOf(path, file), body)}`, 'utf16le');
+  return encoding === 'utf-16be' ? wide.swap16() : wide;
+}
+
+function textWithBlock(path: string, whole: string, body: string): string {
+  if (whole.includes('\0')) throw refusal(`${path}: ${notText('utf-8')}`);
   const bom = whole.startsWith(BOM) ? BOM : '';
   const text = whole.slice(bom.length);
   const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
-  const inner = Buffer.from(`\n${body}\n\n`.replaceAll('\n', lineEnd)).toString('latin1');
+  const inner = `\n${body}\n\n`.replaceAll('\n', lineEnd);
   const lines = linesOf(text);
   const block = findBlock(path, lines);
-  if (block)
-    return Buffer.from(bom + lines.toSpliced(block.begin + 1, block.end - block.begin - 1, inner).join(''), 'latin1');
+  if (block) return bom + lines.toSpliced(block.begin + 1, block.end - block.begin - 1, inner).join('');
 
   const endsInBreak = !text || /[\r\n]$/.test(text);
   const gap = (endsInBreak ? '' : lineEnd) + (lines.at(-1)?.trim() ? lineEnd : '');
   const extended = text + gap + BEGIN + lineEnd + inner + END + (endsInBreak ? lineEnd : '');
   if (!findBlock(path, linesOf(extended))) throw refusal(`${path}: it ends inside a code block. Close that first.`);
-  return Buffer.from(bom + extended, 'latin1');
+  return bom + extended;
 }
 
 /** The lines of the two markers, counted from 0. A marker stands alone on its line, and outside fenced code. */

@@ -1,5 +1,8 @@
 import type { Person } from '../person';
 
+export const FORMATS =
+  "Sunwell imports its own .json export, ChatGPT's or Claude's export (the .zip, its folder or its conversations.json), a VS Code chat export, rules in .md, .mdc or .cursorrules, an identity in .yaml, or a .txt file with one fact a line.";
+
 export interface Watch {
   onProgress?: (done: number, total: number) => void;
   signal?: AbortSignal;
@@ -11,7 +14,7 @@ export interface ImportOptions extends Watch {
 }
 
 export interface Preview {
-  kind: 'export' | 'messages' | 'identity' | 'facts';
+  kind: 'export' | 'messages' | 'rules' | 'identity' | 'facts';
   /** What the file is. */
   title: string;
   /** What it holds, and what will become of that. */
@@ -20,6 +23,8 @@ export interface Preview {
   isEmpty?: boolean;
   /** The project that an export was made in, if by default it would go into another one that is open now. */
   madeIn?: string;
+  /** The folder, if the file is one part of an export whose other parts are there too. */
+  partOf?: string;
 }
 
 /** A file that has been read and checked. */

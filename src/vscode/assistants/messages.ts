@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ChatMessage } from '../../base/chat';
+import { decode } from '../../base/decoding';
 
 /** VS Code's messages as the core takes them. The result of a tool is a message of its own there. */
 export function coreMessages(messages: readonly vscode.LanguageModelChatRequestMessage[]): ChatMessage[] {
@@ -31,7 +32,7 @@ function textOf(part: unknown): string {
   if (part instanceof vscode.LanguageModelTextPart) return part.value;
   if (part instanceof vscode.LanguageModelPromptTsxPart) return textsIn(part.value).join('');
   const { mimeType = '', data } = (part ?? {}) as { mimeType?: string; data?: Uint8Array };
-  if (/^(?:text\/|application\/json)/.test(mimeType)) return new TextDecoder().decode(data);
+  if (data && /^(?:text\/|application\/json)/.test(mimeType)) return decode(data);
   // A type with no slash, such as cache_control, is a note for another vendor.
   return mimeType.includes('/') ? `(An attachment of type ${mimeType} was left out.)` : '';
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { ImportPreview } from '../../app/transfer';
 import type { Watch } from '../../app/transfer/plan';
+import { IMPORT_EXTENSIONS } from '../../protocol/import-files';
 import { chooseLocalPath, inform, withCancellableProgress } from '../dialogs';
 import type { Host } from '../host';
 
@@ -8,15 +9,28 @@ export async function importFile(host: Host): Promise<void> {
   const path = await chooseLocalPath({
     title: 'Import into Sunwell',
     openLabel: 'Import',
+    // Elsewhere a dialog that takes folders shows no files. There, one part of an export leads to its folder.
+    canSelectFiles: true,
+    canSelectFolders: process.platform === 'darwin',
     filters: {
-      'An export, chats, instructions, an identity or facts': ['json', 'md', 'yaml', 'yml', 'txt'],
+      'An export, chats, instructions, an identity or facts': IMPORT_EXTENSIONS,
       'All files': ['*'],
     },
   });
-  if (!path) return;
+  if (path) await importPath(host, path);
+}
+
+async function importPath(host: Host, path: string): Promise<void> {
   const core = await host.core();
   const preview = await watched('Reading the file', (watch) => core.previewImport(path, watch));
   if (!preview) return;
+  if (preview.partOf) {
+    const [all, one] = ['All Parts', 'Only This One'];
+    const question = 'This file is one part of an export. Import the other parts in its folder too?';
+    const pressed = await vscode.window.showInformationMessage(question, { modal: true }, all, one);
+    if (pressed === all) return importPath(host, preview.partOf);
+    if (!pressed) return;
+  }
   if (preview.isEmpty) return inform(preview.lines.join(' '));
   const answer = await ask(preview);
   if (!answer) return;

@@ -15,7 +15,10 @@ export async function writeInstructions(host: Host): Promise<void> {
   if (!factIds) return;
   const edit = await core.planInstructions(file, factIds);
   const name = basename(edit.path);
-  if (edit.before === edit.after) return inform(`${name} is up to date.`);
+  if (edit.before === edit.after) {
+    await edit.accept();
+    return inform(`${name} is up to date.`);
+  }
   await host.documents.showDiff({
     title: `${name}: now ↔ with Sunwell's block`,
     before: edit.before,
