@@ -104,6 +104,7 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       stopWatching();
       stopWatchingSoul();
       warmer.expect(undefined);
+      shared.ollamas.close();
       return worker.stop();
     },
   };

@@ -33,7 +33,8 @@ const recordSchema = z.object({
 });
 type VectorRecord = z.infer<typeof recordSchema>;
 
-const BATCH = 32;
+/** Few enough for a slow processor to answer before the wait for an embedding is over. */
+const BATCH = 16;
 
 /** The embeddings of facts. Disposable: whatever is missing or out of date is made again. */
 export class VectorCache {

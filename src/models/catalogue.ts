@@ -1,5 +1,6 @@
 import type { ChatModel, Destination } from '../base/chat';
 import type { Settings } from '../base/settings';
+import { EmbeddingRequests } from './embedding-requests';
 import { destinationOf, parseHost } from './host';
 import { chooseModels, findModel, type InstalledModel, missingModel, type ModelChoice } from './model-choice';
 import { OllamaModel } from './ollama-model';
@@ -12,6 +13,7 @@ import type { Prompt } from './prompt-cache';
 interface Connection {
   server: OllamaServer;
   models: Map<string, OllamaModel>;
+  embeddings: EmbeddingRequests;
   asksInSteps: boolean;
 }
 
@@ -41,11 +43,19 @@ export class Ollamas {
     return new Catalogue(this.connection(), [], this.settings());
   }
 
+  /** Ends the request that nobody waits for any more. */
+  close(): void {
+    this.current?.embeddings.close();
+  }
+
   private connection(): Connection {
     const host = parseHost(this.settings().host);
     if (this.current?.server.host.href !== host.href) {
+      this.close();
+      const server = new OllamaServer(host, this.tokenFor);
       this.current = {
-        server: new OllamaServer(host, this.tokenFor),
+        server,
+        embeddings: new EmbeddingRequests(server),
         models: new Map(),
         asksInSteps: this.asksInSteps,
       };
@@ -116,11 +126,12 @@ export class Catalogue {
   /** Nothing when the model is missing: recall then goes by keywords. */
   embedder(): Embedder | undefined {
     const model = findModel(this.installed, this.choice.embedding);
-    const { server } = this.connection;
+    const { embeddings } = this.connection;
     return (
       model && {
         ...model,
-        embed: async (texts, signal) => server.embed(model.name, await outgoingTexts(model.destination, texts), signal),
+        embed: async (texts, signal) =>
+          embeddings.embed(model.name, await outgoingTexts(model.destination, texts), signal),
       }
     );
   }
