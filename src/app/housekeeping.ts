@@ -6,7 +6,7 @@ import { removeAbandonedCopies } from '../storage/locks';
 import type { Shared } from './person';
 import { userFolder } from './users';
 
-/** Once a day, removes expired logs and what crashes left, also of users and projects that nobody opens any more. */
+/** Once a day, removes what crashes left and any chats past the retention, also of users and projects that nobody opens any more. */
 export class Housekeeping {
   private last?: { atMs: number; done: Promise<void> };
 
@@ -29,13 +29,14 @@ export class Housekeeping {
   private async run(): Promise<void> {
     const { storage, users, workspaces, clock } = this.shared;
     if (this.closing.aborted) return;
+    const days = this.shared.settings()['chat.retentionDays'];
     await removeAbandonedCopies(storage).catch(this.note);
     for (const name of (await users.file.read()).all) {
       await removeAbandonedCopies(userFolder(storage, name)).catch(this.note);
       for (const workspace of await workspaces.all()) {
         this.closing.throwIfAborted();
         const folder = userFolder(workspace, name);
-        await new SessionLogs(folder).tidy(clock.now()).catch(this.note);
+        if (days > 0) await new SessionLogs(folder).expire(clock.now().getTime() - days * DAY).catch(this.note);
         for (const part of ['', 'sessions', 'imports', 'isolated'])
           await removeAbandonedCopies(join(folder, part)).catch(this.note);
       }

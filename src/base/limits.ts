@@ -18,7 +18,6 @@ export const LIMITS = {
   exemplarsPerChat: 2,
   exemplarsPerDay: 10,
   scoredChats: 200,
-  logDays: 90,
 } as const;
 
 export function checkMessageSize(message: string): void {

@@ -17,6 +17,11 @@ export const settingsSchema = z.object({
     .describe('The window that Ollama loads a model with, in tokens, if the model allows as much.'),
   'chat.tools': flag(true, 'Let models that can call tools read files, search and diff within the workspace.'),
   'chat.warmCache': flag(true, 'Have a local model read the next prompt ahead, so that replies start sooner.'),
+  'chat.retentionDays': z
+    .int()
+    .min(0)
+    .default(0)
+    .describe('Delete a chat this many days after its last message, once all of it is learned. 0 keeps every chat.'),
   'learning.approveFirst': flag(false, 'Send every fact and wish to the inbox, and use it only once you accept it.'),
   'learning.readWholeMessage': flag(
     false,

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { LIMITS } from '../base/limits';
 import { type Problem, problemOf, refusal } from '../base/problem';
-import { DAY, MINUTE, oldestFirst } from '../base/time';
+import { MINUTE, oldestFirst } from '../base/time';
 import { remove } from '../storage/files';
 import { Journal } from '../storage/journal';
 import { removeAbandonedCopies, withLock } from '../storage/locks';
@@ -83,7 +82,7 @@ export class SessionLogs {
     return this.pendingIn(await this.index.unsettled());
   }
 
-  /** Now and then, moves the checkpoint on and removes the logs that are past their time. */
+  /** Now and then, moves the checkpoint on. */
   async tidy(now: Date): Promise<void> {
     const isDue = Math.abs(now.getTime() - this.tidiedMs) > TIDY_INTERVAL_MS;
     if (!isDue && !(await this.index.isBehind())) return;
@@ -91,11 +90,17 @@ export class SessionLogs {
     const unsettled = await this.index.unsettled({ afresh: true });
     const { turns, problems } = await this.pendingIn(unsettled);
     if (turns.length + problems.length === 0) await this.index.settle(unsettled);
-    const oldestKept = now.getTime() - LIMITS.logDays * DAY;
+  }
+
+  /** Removes the chats that ended before a time, unless a message in them is still to be learned. */
+  async expire(oldestKept: number): Promise<void> {
     for (const { id } of (await this.index.all()).filter(({ modifiedMs }) => modifiedMs < oldestKept)) {
       // A log that cannot be read is left untouched.
       const session = await this.read(id).catch(() => undefined);
-      if (session?.turns.every(({ at }) => Date.parse(at) < oldestKept)) await this.remove(id);
+      const isOver = session?.turns.every(
+        ({ at, isLearnable, learned }) => Date.parse(at) < oldestKept && (!isLearnable || learned === 'all'),
+      );
+      if (isOver) await this.remove(id);
     }
   }
 
