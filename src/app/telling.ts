@@ -1,6 +1,7 @@
 import { LIMITS } from '../base/limits';
 import { messageOf, refusal } from '../base/problem';
 import { redact } from '../base/redaction';
+import { terms } from '../base/terms';
 import type { Scope } from '../base/vocabulary';
 import { planFacts } from '../jobs/commit-facts';
 import { commitObservations } from '../jobs/commit-observations';
@@ -23,6 +24,11 @@ import { receiptsOf } from './views/receipts';
 /** The session of what the user tells Sunwell outright, outside any chat's log. */
 const TOLD = 'command';
 
+const ORDERS = /^(?:please )?(?:always|never|no|do not|don['’]?t|use|prefer|avoid|only)\b/i;
+const BINDING = new Set(
+  terms('always project repo codebase everywhere general code review brainstorm answer reply future'),
+);
+
 export async function toldNow({ clock, knowledge }: Pick<Person, 'clock' | 'knowledge'>): Promise<Origin> {
   return { id: clock.newId(), session: TOLD, ...(await knowledge.moment(clock.now())) };
 }
@@ -40,7 +46,7 @@ export async function remember(person: Person, text: string, scope?: Scope): Pro
   const { quote, isEnglish, candidates } = await read(person, text, LIMITS.statementCharacters);
   const span = candidates.find(({ label }) => label === 'fact');
   const wishes = span ? [] : wishesIn(candidates, { own: [] }).filter(({ isSure }) => isSure);
-  if (wishes.length > 0)
+  if (sayAllOf(quote, wishes))
     return keepWishes(
       person,
       wishes.map((wish) => ({ ...wish, scope: scope ?? wish.scope })),
@@ -51,7 +57,7 @@ export async function remember(person: Person, text: string, scope?: Scope): Pro
   const found = {
     text: reworded.length <= LIMITS.statementCharacters ? reworded : quote,
     quote,
-    topic: span?.topic.value ?? 'other',
+    topic: span?.topic.value ?? (ORDERS.test(quote) ? 'rule' : 'other'),
     scope: scope ?? (span ? scopeOf(span) : isPersonal ? 'global' : 'workspace'),
     isSure: true,
   };
@@ -61,6 +67,12 @@ export async function remember(person: Person, text: string, scope?: Scope): Pro
   if (repeated && scope === 'global' && !knowledge.isIsolated)
     await knowledge.exclusively(() => knowledge.facts.move(repeated.id, scope));
   return receiptsOf(person, turn, outcomes.flat());
+}
+
+/** Anything that stood beside the wishes would be lost. Words that only bind them to a mode or a project do not count. */
+function sayAllOf(text: string, wishes: readonly FoundObservation[]): boolean {
+  const rest = wishes.reduce((left, { quote }) => left.replace(quote, ''), text);
+  return wishes.length > 0 && terms(rest).every((term) => BINDING.has(term));
 }
 
 export interface Kept {

@@ -5,7 +5,7 @@ import { isEvidence, type Observation, type StoredObservation, styleKey, traitKe
 import { isFreeText } from '../identity/wording';
 import type { FoundObservation } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
-import { type PairReader, retracted } from '../learning/reconciliation';
+import { type PairReader, retracted, sharesTerm } from '../learning/reconciliation';
 import type { Outcome } from '../memory/session';
 import type { Origin } from './place-facts';
 
@@ -72,7 +72,8 @@ export async function endedWishes(
       tagger,
     );
     for (const [index, wish] of wishes.entries())
-      if (positions.includes(index) && wish.value !== statement) ended.add(traitKey(wish));
+      if (positions.includes(index) && wish.value !== statement && sharesTerm(wish.value, statement))
+        ended.add(traitKey(wish));
   }
   return wishes.filter((wish) => ended.has(traitKey(wish)));
 }

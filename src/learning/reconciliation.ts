@@ -3,9 +3,10 @@ import { namesIn, terms } from '../base/terms';
 import type { Topic } from '../base/vocabulary';
 import { type Fact, quoteOf } from '../memory/fact';
 import type { Comparison, Tagger } from '../models/tagger/port';
+import { align, type Alignment, denies } from './alignment';
+import { judgeByWords, type WordVerdict } from './by-words';
 import type { FoundFact, Retraction } from './findings';
 import { opensWithPronoun } from './span-repair';
-import { negations } from './verification';
 
 /** How a new statement bears on what is known. */
 export interface Bearing {
@@ -23,51 +24,54 @@ const SURE = 0.9;
 
 /** A person has one of each of these, unless they say otherwise. */
 const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
-/** Topics that the tagger seldom confuses with another. */
-const CLEAR_TOPICS: readonly Topic[] = ['employer', 'place', 'role', 'editor', 'shell'];
 
 // How English says that something has changed, was wrong, or comes on top of what was said.
-const CHANGES = /\b(?:now|these days|nowadays|changed|switched|moved|new)\b/i;
+const CHANGES =
+  /\b(?:now|these days|nowadays|changed|switched|moved|migrated|upgraded|replaced|instead|no longer|any ?more)\b/i;
 const CORRECTS =
   /\b(?:wrong|mistaken?|incorrect|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
 const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|on the side|both)\b/i;
 /** "Another cat" adds one, and "another company" is a change. */
 const MAY_ADD = /\b(?:an)?other\b/i;
+const FORMER = /\b(?:from|off|instead of|rather than|not|replaced|dropped) (?:the |my |our )?(\S+)/gi;
 const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;
 
-/** `neighbours` are the facts that could be affected. Without the tagger, only the plainest cases are recognised. */
+/** `neighbours` are the facts that could be affected. Without the tagger, only what the words show is recognised. */
 export async function reconcile(
   found: FoundFact,
   neighbours: readonly Fact[],
   tagger: PairReader | undefined,
 ): Promise<Bearing> {
   const said = found.gist ?? found.quote;
-  const identical = neighbours.find(
-    (fact) => hasSameWords(fact.text, found.text) || hasSameWords(ownWords(fact), found.quote),
-  );
+  const isChange = tellsOfChange(found.message ?? said);
+  const aligned = neighbours.map((fact) => {
+    const alignment = align(statementOf(fact), said);
+    return { fact, alignment, words: judgeByWords(alignment, isChange) };
+  });
+  const identical = aligned.find(
+    ({ fact, words }) => words === 'same' || judgeByWords(align(fact.text, found.text), false) === 'same',
+  )?.fact;
+  // "Next Friday", said a week later, is another day.
+  if (identical && hasOtherDate(identical, found)) return { replaces: [identical], mayReplace: [] };
   if (identical) return { repeats: identical, replaces: [], mayReplace: [] };
 
-  const verdicts = tagger ? await judge(tagger, neighbours.map(statementOf), said, found.message) : [];
-  const judged = neighbours.map((fact, index) => ({ fact, ...(verdicts[index] ?? byTopic(fact, found)) }));
-  const replaces = judged
-    .filter(({ fact, ends, clause, whole, isNamedInMessage }) => {
-      // What holds in one project says nothing against what holds everywhere, but the scope is itself a guess.
-      const isInReach =
-        found.scope === 'global' ||
-        fact.scope === 'workspace' ||
-        ((clause.replaces >= SURE || isNamedInMessage) && !ONLY_HERE.test(found.message ?? said));
-      const isChanged =
-        (ends && mayBeRivals(fact, found, clause) && !mayStandBeside(fact, found, Math.max(clause.replaces, whole))) ||
-        fillsSameBlank(fact, found) ||
-        updatesTopic(fact, found, Math.max(clause.replaces, whole));
-      return isChanged && isInReach && !ADDS.test(said) && (!MAY_ADD.test(said) || clause.replaces >= SURE);
-    })
-    .map(({ fact }) => fact);
-  const repeats = judged.find(
-    ({ fact, ends, clause }) =>
-      !ends && !replaces.includes(fact) && clause.same >= SURE_OF_SAME && addsNothing(said, statementOf(fact)),
-  )?.fact;
-  return { repeats, replaces, mayReplace: [] };
+  const open = aligned.filter(({ words }) => words !== 'apart');
+  const statements = open.map(({ fact }) => statementOf(fact));
+  const verdicts = tagger ? await judge(tagger, statements, said, found.message) : [];
+  const judged = open
+    .map((pair, index) => ({ ...pair, ...(verdicts[index] ?? byTopic(pair.fact, found)) }))
+    .sort((a, b) => b.alignment.shared.length - a.alignment.shared.length || b.clause.replaces - a.clause.replaces);
+  const repeats = judged.find((pair) => isRepeat(pair, found))?.fact;
+  const rivals = judged.filter((pair) => pair.fact !== repeats && isInReach(pair, found) && !adds(pair, said));
+  const ended = rivals.filter((pair) => isEnded(pair, found));
+  // A statement changes what it speaks of most fully, and not all that has a word of it.
+  const [best] = judged;
+  const isBest = ({ alignment, words }: Pair): boolean =>
+    alignment.shared.length >= (best?.alignment.shared.length ?? 0) ||
+    (words === 'replaces' && alignment.gaps.length === 0);
+  const replaces = ended.filter((pair) => isBest(pair) || hasOneAnswer(pair.fact, found)).map(({ fact }) => fact);
+  const doubted = rivals.find((pair) => ended.includes(pair) || isDoubtful(pair, found));
+  return { repeats, replaces, mayReplace: doubted && replaces.length === 0 && !repeats ? [doubted.fact] : [] };
 }
 
 /** The positions of the statements that a retraction takes back. */
@@ -78,48 +82,98 @@ export async function retracted(
 ): Promise<number[]> {
   const { gist, message, isFaint } = retraction;
   const verdicts = tagger ? await judge(tagger, statements, gist, message) : [];
-  const ended = verdicts.flatMap((verdict, index) =>
-    (isFaint ? verdict.isNamedInMessage : verdict.ends) ? [{ ...verdict, index }] : [],
-  );
+  const ended = verdicts.flatMap((verdict, index) => {
+    const alignment = align(statements[index] ?? '', gist);
+    const isAboutAnother = alignment.shared.length > 0 && judgeByWords(alignment, true) === 'apart';
+    return (isFaint ? verdict.isNamedInMessage : verdict.ends) && !isAboutAnother ? [{ ...verdict, index }] : [];
+  });
   const named = ended.filter(({ index }) => sharesTerm(statements[index] ?? '', message ?? gist));
-  // A retraction that names none of them takes back only the one that it fits best.
-  const best = ended.toSorted((a, b) => b.clause.replaces - a.clause.replaces).slice(0, 1);
-  return (named.length > 0 ? named : best).map(({ index }) => index);
+  if (named.length > 0) return named.map(({ index }) => index);
+  // A retraction that names none of them takes one back only if no other could be meant.
+  return ended.length === 1 && ended[0] && ended[0].clause.replaces >= SURE ? [ended[0].index] : [];
 }
 
-/** The tagger reads any "now" as a change. Across topics, and with no word in common, that is a change of something else. */
-function mayBeRivals(fact: Fact, found: FoundFact, { replaces }: Comparison): boolean {
-  // Two facts that fit no topic do not thereby share one.
-  const sharesTopic = fact.topic === found.topic && found.topic !== 'other';
-  if (sharesTopic || sharesTerm(statementOf(fact), found.gist ?? found.quote)) return true;
-  if (replaces >= 0.5 && sharesTerm(statementOf(fact), found.message ?? '')) return true;
-  return replaces >= SURE && !CLEAR_TOPICS.includes(fact.topic) && !CLEAR_TOPICS.includes(found.topic);
+/** An earlier fact, with what its words and the tagger make of the new statement. */
+interface Pair extends Verdict {
+  fact: Fact;
+  alignment: Alignment;
+  words: WordVerdict;
 }
 
-/** A project has many tools and servers. With no sign of a change, one more ends another only if the tagger is sure. */
-function mayStandBeside(fact: Fact, found: FoundFact, support: number): boolean {
+function hasOtherDate(fact: Fact, found: FoundFact): boolean {
+  const [earlier, later] = [fact.text, found.text].map((text) => text.match(/\([^()]*\d{4}\)/g)?.join());
+  return later !== undefined && earlier !== later;
+}
+
+function tellsOfChange(message: string): boolean {
+  return CHANGES.test(message) || CORRECTS.test(message);
+}
+
+function isRepeat({ fact, alignment, words, clause, ends }: Pair, found: FoundFact): boolean {
+  const { shared, dropped, added } = alignment;
+  if (words === 'reworded' && added.length + dropped.length === 0) return true;
+  // "I live in Ghent" and "I'm based in Ghent".
+  const isSameAnswer =
+    hasOneAnswer(fact, found) &&
+    shared.some(({ isValue }) => isValue) &&
+    added.length <= dropped.length &&
+    !added.some(({ isValue }) => isValue);
+  return (words === 'reworded' || isSameAnswer) && !ends && clause.same >= SURE_OF_SAME;
+}
+
+/** What holds in one project says nothing against what holds everywhere, but the scope is itself a guess. */
+function isInReach({ fact, words, clause, isNamedInMessage }: Pair, found: FoundFact): boolean {
+  if (found.scope === 'global' || fact.scope === 'workspace') return true;
+  const isSure = words === 'replaces' || clause.replaces >= SURE || isNamedInMessage;
+  return isSure && !ONLY_HERE.test(found.message ?? found.quote);
+}
+
+function adds({ clause }: Pair, said: string): boolean {
+  return ADDS.test(said) || (MAY_ADD.test(said) && clause.replaces < SURE);
+}
+
+function isEnded(pair: Pair, found: FoundFact): boolean {
+  const { fact, words, alignment, clause, whole, ends } = pair;
+  const support = Math.max(clause.replaces, whole);
   const message = found.message ?? found.quote;
-  const isChange =
-    CHANGES.test(message) || CORRECTS.test(message) || negations(message) !== negations(statementOf(fact));
-  return !hasOneAnswer(fact, found) && !isChange && support < SURE;
+  if (words === 'replaces' || fillsSameBlank(fact, found) || updatesTopic(fact, found, support)) return true;
+  if (!ends || words === 'reworded') return false;
+  if (hasOneAnswer(fact, found)) return true;
+  if (words === 'rivals') return tellsOfChange(message) || support >= SURE;
+  // The tagger reads any "now" as a change, so the message must also name what changes, and drop or deny a part of it.
+  const isDenied = alignment.denies.earlier !== alignment.denies.later && alignment.dropped.length === 0;
+  const isChanged =
+    tellsOfChange(message) && (alignment.dropped.length > 0 || namesAsFormer(statementOf(fact), message));
+  const takesUp = align(statementOf(fact), message);
+  const isNamed = takesUp.shared.length * 3 >= takesUp.earlier.length && sharesTerm(statementOf(fact), message);
+  return isNamed && (isChanged || (isDenied && alignment.added.length === 0));
+}
+
+function isDoubtful({ fact, words, alignment, clause }: Pair, found: FoundFact): boolean {
+  const isRelated = alignment.shared.length > 0 || (fact.topic === found.topic && found.topic !== 'rule');
+  return words === 'rivals' || (isRelated && clause.replaces >= SURE && tellsOfChange(found.message ?? found.quote));
+}
+
+/** "From Vim to Zed", "Ruff instead of Black". */
+function namesAsFormer(statement: string, message: string): boolean {
+  return [...message.matchAll(FORMER)].some(({ 1: former = '' }) => sharesTerm(statement, former));
 }
 
 function hasOneAnswer(fact: Fact, found: FoundFact): boolean {
-  return fact.topic === found.topic && [...SINGLE_VALUED, 'role'].includes(found.topic);
+  const arePresent = ![statementOf(fact), found.gist ?? found.quote].some(denies);
+  return arePresent && fact.topic === found.topic && [...SINGLE_VALUED, 'role'].includes(found.topic);
 }
 
 /** "I work at A" and "I work at B": the same words around another name, where a person has only one. */
 function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
   const frame = (statement: string): string => {
     const names = namesIn(statement).flatMap(terms);
-    return (
-      terms(statement)
-        .filter((term) => !names.includes(term))
-        .join() + negations(statement)
-    );
+    return terms(statement)
+      .filter((term) => !names.includes(term))
+      .join();
   };
   const [earlier, later] = [statementOf(fact), found.gist ?? found.quote];
-  const isSingle = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && negations(later) === 0;
+  const isSingle = hasOneAnswer(fact, found) && found.topic !== 'role';
   return isSingle && frame(earlier) === frame(later) && !addsNothing(later, earlier) && !addsNothing(earlier, later);
 }
 
@@ -130,7 +184,7 @@ function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
     hasOneAnswer(fact, found) &&
     support >= 0.4 &&
     !ADDS.test(message) &&
-    (CHANGES.test(message) || CORRECTS.test(message))
+    (tellsOfChange(message) || /\bnew\b/i.test(message))
   );
 }
 
@@ -201,10 +255,6 @@ export function statementOf(fact: Fact): string {
 function ownWords(fact: Fact): string {
   // "It's Marit" says nothing without the fact that it corrected.
   return (!fact.isEdited && !opensWithPronoun(quoteOf(fact)) && quoteOf(fact)) || fact.text;
-}
-
-function hasSameWords(a: string, b: string): boolean {
-  return terms(a).length > 0 && terms(a).join() === terms(b).join() && negations(a) === negations(b);
 }
 
 /** A repeat brings no name of its own, or that name would be lost. */
