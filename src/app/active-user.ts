@@ -2,6 +2,7 @@ import { messageOf } from '../base/problem';
 import { watchFiles } from '../storage/files';
 import { finishForgetting } from './forgetting';
 import { openPerson, type Person, type Shared } from './person';
+import { gatherProject } from './transfer/link';
 
 /** Follows, in whichever window it changed, which user is active, and the project's link and isolation. */
 export class ActiveUser {
@@ -49,6 +50,9 @@ export class ActiveUser {
   }
 
   private async open(name: string): Promise<Person> {
+    await gatherProject(this.shared).catch((error: unknown) =>
+      this.shared.log(`What is stored under another path of this project has yet to be moved: ${messageOf(error)}`),
+    );
     const person = await openPerson(this.shared, name);
     // A forgetting may change nothing but a chat's log, which another window has on show.
     const stopWatching = watchFiles([person.knowledge.tombstones.path], () => this.shared.emit({ type: 'state' }));

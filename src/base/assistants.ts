@@ -8,7 +8,10 @@ export const PROPOSAL_TOOL = 'sunwell_propose_memory';
 
 /** What the extension tells the `sunwell mcp` that it offers to VS Code, and which nobody started by hand. */
 export const NEEDS_CONSENT_VARIABLE = 'SUNWELL_MCP_NEEDS_CONSENT';
-/** Names a workspace that `--workspace` cannot: a remote one, or with `NO_WORKSPACE`, a window with no folder. */
+/**
+ * Names a workspace that `--workspace` cannot: a remote one, or with `NO_WORKSPACE`, a window with no folder. The URI of
+ * a window of several folders is followed by theirs, with spaces between.
+ */
 export const WORKSPACE_VARIABLE = 'SUNWELL_WORKSPACE_URI';
 export const NO_WORKSPACE = 'none';
 

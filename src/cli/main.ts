@@ -4,6 +4,7 @@ import type { Sunwell } from '../app/api';
 import { problemOf } from '../base/problem';
 import { silenceNotices } from '../models/silence';
 import { chat } from './chat';
+import { keepApart, offerLink } from './clones';
 import { extract, recall, setUp } from './commands';
 import { openSunwell, type Options, parseSetting } from './options';
 import { makeOutputPrivate, note, printJson, printJsonText, reportFailure } from './output';
@@ -40,6 +41,7 @@ function run<Own>(
     try {
       const options = this.optsWithGlobals<Options & Own>();
       sunwell = await openSunwell(options);
+      if (!['link', 'setup'].includes(this.name())) await offerLink(sunwell);
       await work(sunwell, options, this.args);
     } catch (error) {
       reportFailure(problemOf(error));
@@ -89,8 +91,15 @@ program
   .action(run(writeInstructions));
 program
   .command('link [project]')
-  .description('give this project the memory of a clone that has moved; with no project, list those there are')
-  .action(run(link));
+  .description(
+    'give this project the memory of another clone, or of where it was before; with no project, list those there are',
+  )
+  .option('--keep-apart', 'do not offer to link this clone again')
+  .action(
+    run<{ keepApart?: boolean }>((sunwell, options, words) =>
+      options.keepApart ? keepApart(sunwell, options) : link(sunwell, options, words),
+    ),
+  );
 program
   .command('export')
   .description('print all that is kept, globally and for every project, as JSON')

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InvalidArgumentError } from 'commander';
 import { createSunwell } from '../app';
@@ -10,6 +10,7 @@ import { refusal } from '../base/problem';
 import { parseSettings, type Settings, settingsSchema } from '../base/settings';
 import { parseHost } from '../models/host';
 import { dataFolder } from '../storage/data-folder';
+import { isMultiRoot, keyOf } from '../project/location';
 import { note, warn } from './output';
 
 export interface Options {
@@ -43,12 +44,18 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
   const settings = (): Settings => parseSettings({ ...editorSettings(), ...flags, ...options.set });
   // Settings that cannot be read stop the command here, since the defaults may allow more.
   settings();
-  const uri = (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
+  const named = (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
+  const [uri = named, ...listed] = named.split(/ (?=[\w+.-]+:\/)/);
+  const folders = isMultiRoot(uri) ? listed.map(keyOf) : [resolve(workspace)];
   const sunwell = createSunwell({
     storage,
     safetyCopy: !options.storage || (await isKnownStore(data, storage)) ? { dataFolder: data, warn } : undefined,
     workspace: uri === NO_WORKSPACE ? undefined : { uri },
-    project: { folders: () => [resolve(workspace)], isTrusted: () => true },
+    project: {
+      folders: () => folders.filter(isAbsolute),
+      elsewhere: () => folders.filter((key) => !isAbsolute(key)),
+      isTrusted: () => true,
+    },
     waitsForLearning: true,
     hostToken: () => Promise.resolve(process.env.SUNWELL_OLLAMA_TOKEN),
     installation: dirname(dirname(realpathSync(__filename))),

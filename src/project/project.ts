@@ -7,6 +7,8 @@ import { fileProblem, readText, stampOf } from '../storage/files';
 export interface Project {
   /** Paths on this machine. Empty with no folder open, and in a window whose files are elsewhere. */
   folders(): readonly string[];
+  /** The URIs of the open folders that are not on this machine. */
+  elsewhere?(): readonly string[];
   isTrusted(): boolean;
 }
 

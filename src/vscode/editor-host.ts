@@ -53,6 +53,8 @@ export class EditorHost implements Host {
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('sunwell') && this.shareStore()),
       // Of several editors or profiles, the command line goes with the one that was used last.
       vscode.window.onDidChangeWindowState(({ focused }) => focused && this.loading && this.shareStore()),
+      // With an isolated folder added, the window is another project.
+      vscode.workspace.onDidChangeWorkspaceFolders(reconnect),
       context.secrets.onDidChange(({ key }) => key.startsWith(tokenKey('')) && reconnect()),
     );
   }

@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { EditorHost } from './editor-host';
+import { offerLink } from './transfer/link';
 
 /** Lets the window and the other extensions start first. */
 const DELAY_MS = 1500;
 const WALKTHROUGHS_READ_MS = 2000;
 const HAS_STARTED_BEFORE = 'hasStartedBefore';
 
-/** What follows activation: the greeting, and the learning that an earlier window left pending. */
+/** What follows activation: the greeting, the offer to link a clone, and the learning that an earlier window left pending. */
 export function scheduleStartUp(host: EditorHost, openChat: () => void): vscode.Disposable {
   const greet = process.env.SUNWELL_OPEN_CHAT === '1' ? openChat : () => void host.attempt(() => welcome(host.context));
   const resumeLearning = (): void => void host.attempt(async () => (await host.core()).settle());
-  const timers = [setTimeout(greet), setTimeout(resumeLearning, DELAY_MS)];
+  const offer = (): void => void host.attempt(() => offerLink(host));
+  const timers = [setTimeout(greet), setTimeout(offer, DELAY_MS), setTimeout(resumeLearning, DELAY_MS)];
   return { dispose: () => timers.forEach(clearTimeout) };
 }
 

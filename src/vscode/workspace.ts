@@ -5,6 +5,8 @@ import type { Project } from '../project/project';
 export const PROJECT: Project = {
   folders: () =>
     (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : [])),
+  elsewhere: () =>
+    (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? [] : uri.toString())),
   isTrusted: () => vscode.workspace.isTrusted,
 };
 

@@ -4,7 +4,7 @@ import { exportAll } from '../export';
 import { discardImports } from './import-queue';
 import { type InstructionChoices, instructionChoices, type InstructionEdit, planInstructions } from './instructions';
 import { type ImportLearning, learnImports } from './learn-imports';
-import { type EarlierProject, earlierProjects, linkProject } from './link';
+import { type EarlierProject, earlierProjects, type LinkOffer, linkOffer, linkProject } from './link';
 import type { ImportOptions, Preview, Watch } from './plan';
 import { readImport } from './read-import';
 
@@ -24,6 +24,10 @@ export interface Transfer {
   earlierProjects(): Promise<EarlierProject[]>;
   /** Joins this project's memory with that of another. */
   linkProject(project: string): Promise<void>;
+  /** Another clone of this repository, of which the user has not yet said whether to link it. */
+  linkOffer(): Promise<LinkOffer | undefined>;
+  /** Ends that offer. An isolated project stays so. */
+  keepClonesApart(): Promise<void>;
 
   /** The facts that could go into an instruction file. `file` is a full path, or one within the first open folder. */
   instructionChoices(file: string): Promise<InstructionChoices>;
@@ -61,6 +65,8 @@ export function createTransfer(access: Access): Transfer {
     exportAll: async () => exportAll(await person()),
     earlierProjects: async () => earlierProjects(await person()),
     linkProject: (project) => changing((active) => linkProject(active, project, person)),
+    linkOffer: async () => linkOffer((await person()).workspaces),
+    keepClonesApart: () => changing(({ workspaces }) => workspaces.keepClonesApart()),
     instructionChoices: async (file) => instructionChoices(await person(), file),
     planInstructions: async (file, factIds) => planInstructions(await person(), file, factIds),
   };

@@ -1,9 +1,18 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { refusal } from '../../base/problem';
-import { remove } from '../../storage/files';
-import { openPerson, type Person } from '../person';
+import { IdentityStore } from '../../identity/identity-store';
+import { isolatedFolders } from '../../learning/knowledge';
+import { keyOf, locate } from '../../project/location';
+import { createIfMissing, listFolder, readText, remove } from '../../storage/files';
+import { withLock } from '../../storage/locks';
+import type { ScopeFolders } from '../../storage/scoped-items';
+import { Isolation } from '../assistants/isolation';
+import { withModes } from '../identity-editing';
+import { openPerson, type Person, type Shared } from '../person';
 import { exportPersona } from '../persona-transfer';
+import { firstIsolated } from '../project-map';
 import { userFolder } from '../users';
+import type { Workspaces } from '../workspaces';
 import { inProject, isEmptyProject, mergeProject, readProject } from './project-data';
 
 export interface EarlierProject {
@@ -13,45 +22,119 @@ export interface EarlierProject {
   chats: number;
 }
 
-/** Those with the open folder's name come first. */
-export async function earlierProjects(person: Person): Promise<EarlierProject[]> {
-  const found: EarlierProject[] = [];
-  for (const { key, folder } of await person.workspaces.others()) {
-    const data = await readProject(inProject(person, folder));
-    if (!isEmptyProject(data))
-      found.push({ project: key, facts: data.facts.length, chats: Object.keys(data.sessions).length });
-  }
-  const name = basename(person.workspaces.key).toLowerCase();
-  const isNamesake = ({ project }: EarlierProject): number =>
-    Number(project.split(/[\\/]/).at(-1)?.toLowerCase() === name);
-  return found.sort((a, b) => isNamesake(b) - isNamesake(a));
+export interface LinkOffer {
+  /** The path of another clone of the open repository. */
+  project: string;
+  /** The question, without how to answer it. */
+  message: string;
 }
 
-/**
- * Moves what every user has here into the other project's folder, which both paths share from then on. It copies before
- * it switches, so that a crash loses nothing. `reopen` stops the work that still writes to the old folder.
- */
+/** Clones of the open repository come first, then those with its name. */
+export async function earlierProjects(person: Person): Promise<EarlierProject[]> {
+  const found: (EarlierProject & { rank: number })[] = [];
+  const clones = await person.workspaces.clones();
+  const name = basename(person.workspaces.key).toLowerCase();
+  for (const { key, folder } of await person.workspaces.others()) {
+    const data = await readProject(inProject(person, folder));
+    const isClone = clones.some((clone) => clone.folder === folder);
+    const rank = isClone ? 2 : Number(key.split(/[\\/]/).at(-1)?.toLowerCase() === name);
+    if (!isEmptyProject(data))
+      found.push({ project: key, facts: data.facts.length, chats: Object.keys(data.sessions).length, rank });
+  }
+  return found.sort((a, b) => b.rank - a.rank).map(({ project, facts, chats }) => ({ project, facts, chats }));
+}
+
+/** Stands until the user links the clones or keeps them apart. */
+export async function linkOffer(workspaces: Workspaces): Promise<LinkOffer | undefined> {
+  const isIsolated = await new Isolation(await workspaces.current()).read();
+  const clones = await workspaces.clones();
+  const isolated = await firstIsolated(clones);
+  const used = await Promise.all(clones.map(async ({ folder }) => (await listFolder(join(folder, 'users'))).length));
+  const clone = isolated ?? clones.findLast((_, index) => used[index]);
+  if (!clone) return undefined;
+  const note = isolated && isIsolated ? ' That one is isolated, and so is this one until you send /isolate off.' : '';
+  return {
+    project: clone.root,
+    message: `${clone.root} is a clone of the same repository, with a memory of its own.${note}`,
+  };
+}
+
+/** Both projects share the other's folder from then on. `reopen` stops the work that still writes to the old one. */
 export async function linkProject(person: Person, project: string, reopen: () => Promise<unknown>): Promise<void> {
-  const { workspaces, users } = person;
+  const { workspaces } = person;
   if (!person.hasWorkspace) throw refusal('Open the folder that you want to link first.');
-  const target = (await workspaces.others()).find(
-    ({ key }) => key === project.replace(/(?<=.)[\\/]$/, '') || key === project,
-  );
+  const [others, clones] = [await workspaces.others(), await workspaces.clones()];
+  const { root } = await locate(keyOf(project));
+  const roots = await Promise.all(others.map(async ({ key }) => (await locate(key)).root));
+  const target =
+    others.find(({ key }) => key === keyOf(project)) ??
+    clones.find((clone) => clone.root === root) ??
+    others[roots.indexOf(root)];
   if (!target) throw refusal(`Sunwell has no separate memory of ${project}.`);
-  const abandoned = await workspaces.current();
-  const { all: names } = await users.file.read();
-  if (await person.isolation.read()) await inProject(person, target.folder).isolation.set(true);
-  for (const name of names) {
-    const user = inProject(await openPerson(person, name), abandoned);
+  await oneMergeAtATime(person, async () => merge(person, await workspaces.current(), target.folder));
+  await reopen();
+  await clearAbandoned(person);
+}
+
+/** Takes up what is stored under the open project's subfolders, links, worktrees and windows. */
+export async function gatherProject(shared: Shared): Promise<void> {
+  const { workspaces } = shared;
+  if ((await workspaces.strays()).length > 0) {
+    await oneMergeAtATime(shared, async () => {
+      const failures: unknown[] = [];
+      for (const { key } of await workspaces.strays()) {
+        const [from, to] = [await workspaces.folderOf(key), await workspaces.current()];
+        // One with a damaged file waits for its repair, and holds up no other.
+        await merge(shared, from, to).then(
+          () => workspaces.unregister(key),
+          (error: unknown) => failures.push(error),
+        );
+      }
+      await clearAbandoned(shared);
+      if (failures.length > 0) throw failures[0];
+    });
+  }
+  await clearAbandoned(shared);
+}
+
+function oneMergeAtATime({ storage }: Pick<Shared, 'storage'>, work: () => Promise<void>): Promise<void> {
+  return withLock(join(storage, 'merging'), work);
+}
+
+/** Moves what every user has. It copies before it switches, so that a crash loses nothing. */
+async function merge(shared: Shared, from: string, to: string): Promise<void> {
+  if (from === to) return;
+  if (await new Isolation(from).read()) await new Isolation(to).set(true);
+  for (const name of (await shared.users.file.read()).all) {
+    const user = inProject(await openPerson(shared, name), from);
     try {
-      const data = await readProject(user);
-      if (!isEmptyProject(data)) await mergeProject(inProject(user, target.folder), data, await exportPersona(user));
+      const [data, target] = [await readProject(user), inProject(user, to)];
+      await carryOver(user.knowledge.folders, target.knowledge.folders);
+      if (!isEmptyProject(data)) await mergeProject(target, data, await exportPersona(user));
     } finally {
       await user.close();
     }
   }
-  await workspaces.linkTo(project);
-  await reopen();
-  // Forgetting would no longer reach these copies.
-  for (const name of names) await remove(userFolder(abandoned, name));
+  await shared.workspaces.redirect(from, to);
+}
+
+/** What an export does not hold: the approval of a soul, and all that was made while the project was isolated. */
+async function carryOver(from: ScopeFolders, to: ScopeFolders): Promise<void> {
+  const made = (await listFolder(isolatedFolders(from).global)).filter((name) => /\.(?:json|yaml)$/.test(name));
+  for (const file of ['soul.json', ...made.map((name) => join('isolated', name))]) {
+    const text = await readText(join(from.workspace, file));
+    if (text !== undefined) await createIfMissing(join(to.workspace, file), text);
+  }
+  const { identity, context_overrides: modes } = await new IdentityStore(isolatedFolders(from)).own.read();
+  if (!identity && !modes) return;
+  await new IdentityStore(isolatedFolders(to)).own.update((own) =>
+    withModes({ ...own, identity: own.identity ?? identity, context_overrides: modes }, own.context_overrides ?? {}),
+  );
+}
+
+/** Forgetting would no longer reach these copies. */
+function clearAbandoned({ workspaces, users }: Pick<Shared, 'workspaces' | 'users'>): Promise<void> {
+  return workspaces.clearAbandoned(async (folder) => {
+    for (const name of (await users.file.read()).all) await remove(userFolder(folder, name));
+  });
 }

@@ -24,6 +24,7 @@ export function registerMcpServer(host: Host): vscode.Disposable {
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (PASSED_ON.some((name) => event.affectsConfiguration(`sunwell.${name}`))) changed.fire();
     }),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => changed.fire()),
     vscode.lm.registerMcpServerDefinitionProvider('sunwell', {
       onDidChangeMcpServerDefinitions: changed.event,
       provideMcpServerDefinitions: () => [offeredServer(host.context)],
@@ -64,7 +65,9 @@ export async function copyMcpConfiguration({ context }: Host): Promise<void> {
 }
 
 function thisWorkspace(): Record<string, string> {
-  return { [WORKSPACE_VARIABLE]: workspaceUri()?.toString() ?? NO_WORKSPACE };
+  const { workspaceFile, workspaceFolders = [] } = vscode.workspace;
+  const folders = workspaceFile ? workspaceFolders.map(({ uri }) => uri.toString()) : [];
+  return { [WORKSPACE_VARIABLE]: [workspaceUri()?.toString() ?? NO_WORKSPACE, ...folders].join(' ') };
 }
 
 /** It runs on the editor's own Node. Clients keep this in files, so it holds neither a token nor the host's login. */
