@@ -9,7 +9,7 @@ import { ownProse } from '../learning/own-prose';
 import { joined, passagesOf } from '../learning/passages';
 import { approvedEmbedder, learningModel, loadedTagger, type Services } from '../learning/services';
 import { embedQuery } from '../memory/query';
-import { IMPORT_SESSION, type Outcome, type Turn } from '../memory/session';
+import { IMPORT_SESSION, isResting, type Outcome, type Turn } from '../memory/session';
 import { PromptTooLong } from '../models/ports';
 import { planFacts } from './commit-facts';
 import { commitGoals } from './commit-goals';
@@ -24,19 +24,19 @@ class ModelNeeded extends Error {}
 /**
  * Takes a logged turn one step on, and marks the step in the log. The first step learns what needs no model, and for
  * most turns that is all. The second learns the rest; it throws when the model cannot be had, and the turn stays
- * pending. Doing a step twice changes nothing.
+ * pending. It also does if the model's answer is unusable, which gives false. Doing a step twice changes nothing.
  */
 export async function learnTurn(
   services: Services,
   turn: Turn,
   onLearned: LearnedListener,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<boolean> {
   const { knowledge, telemetry, clock } = services;
   const started = performance.now();
   const forgettings = await knowledge.forgettings();
   const message = await messageOf(services, turn);
-  if (!message) return;
+  if (!message) return true;
   const tagger = await loadedTagger(services);
   const settings = services.settings();
   const extraction = await extract(message, tagger, settings['learning.readWholeMessage'], signal);
@@ -83,22 +83,25 @@ export async function learnTurn(
   if (turn.learned === 'nothing') {
     rest = await withoutModel(extraction, signal);
     const isMarked = !rest || immediate.observations.length > 0;
-    if ((isMarked && !(await commit(immediate, false))) || !rest) return;
+    if ((isMarked && !(await commit(immediate, false))) || !rest) return true;
   }
   try {
     rest ??= await extraction.withModel({ model: () => learningModel(services, signal), signal });
   } catch (error) {
     if (!(error instanceof InvalidAnswer || error instanceof PromptTooLong)) throw error;
     services.log(`Turn ${turn.id}: ${error.message}`);
-    return knowledge.sessions.append(turn.session, { type: 'invalid-answer', turn: turn.id, reason: error.message });
+    if (!isResting(turn))
+      await knowledge.sessions.append(turn.session, { type: 'invalid-answer', turn: turn.id, reason: error.message });
+    return false;
   }
-  if (!(await commit(rest, true)) || turn.imported) return;
+  if (!(await commit(rest, true)) || turn.imported) return true;
   await telemetry.record(turn.session, clock.now(), {
     event: 'extraction',
     milliseconds: Math.round(performance.now() - started),
     facts: rest.facts.length,
     observations: immediate.observations.length + rest.observations.length,
   });
+  return true;
 }
 
 /** The rest of a turn, unless it needs the model or bears on facts, which earlier turns may have yet to teach. */

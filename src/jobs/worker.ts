@@ -1,15 +1,18 @@
 import { join } from 'node:path';
 import { type Problem, problemOf } from '../base/problem';
+import { MINUTE } from '../base/time';
 import type { Activity } from '../identity/digest-triggers';
 import { embedderCheckedAtEachSend } from '../learning/checked-embedder';
 import type { Knowledge } from '../learning/knowledge';
+import { MOST_CHARACTERS } from '../learning/own-prose';
 import type { Services } from '../learning/services';
-import { isPending, type Turn } from '../memory/session';
+import { isResting, type Turn } from '../memory/session';
 import { tryLease } from '../storage/locks';
 import { signCandidates } from './commit-exemplars';
 import { digestWhereDue } from './digest';
-import { expireProposals, expireSuggestions } from './expire-suggestions';
+import { expireProposals } from './expire-proposals';
 import { type LearnedListener, learnTurn } from './learn-turn';
+import { Retries } from './retries';
 import { ReplyScorer } from './score-replies';
 
 export interface WorkerHooks {
@@ -30,6 +33,9 @@ const RETRY_MS = 5000;
 export class Worker {
   /** What kept the last pass from finishing. */
   problem: Problem | undefined;
+  readonly retries: Retries;
+  /** The resting turns that have had their try in this run. */
+  private readonly rested = new Map<string, Turn>();
   private running: Promise<void> | undefined;
   private isWanted = false;
   private hasCaughtUp = false;
@@ -41,6 +47,7 @@ export class Worker {
     private readonly services: Services,
     private readonly hooks: WorkerHooks,
   ) {
+    this.retries = new Retries(services);
     this.scorer = new ReplyScorer(services);
   }
 
@@ -61,17 +68,24 @@ export class Worker {
     // Lets `wake` note that a run is under way before this one can end.
     await Promise.resolve();
     this.hooks.onBusy(true);
+    this.rested.clear();
     while (this.isWanted && !this.stopping.signal.aborted) {
       this.isWanted = false;
       clearTimeout(this.retry);
       const before = this.problem?.message;
       const isFinished = await this.pass().catch((error: unknown) => this.note(error));
       if (isFinished) this.problem = undefined;
-      else if (!this.stopping.signal.aborted) this.retry = setTimeout(() => void this.wake(), RETRY_MS).unref();
+      const waitMs = isFinished ? this.soonestRetryMs() : RETRY_MS;
+      if (waitMs && !this.stopping.signal.aborted) this.retry = setTimeout(() => void this.wake(), waitMs).unref();
       if (this.problem?.message !== before) this.hooks.onProgress();
     }
     this.running = undefined;
     if (!this.stopping.signal.aborted) this.hooks.onBusy(false);
+  }
+
+  private soonestRetryMs(): number | undefined {
+    const waits = [...this.rested.values()].map((turn) => this.retries.waitMs(turn));
+    return waits.length > 0 ? Math.max(MINUTE, Math.min(...waits)) : undefined;
   }
 
   private async pass(): Promise<boolean> {
@@ -86,8 +100,6 @@ export class Worker {
       await this.inBackground((signal) => this.growPersona(signal)),
     ];
     await expireProposals(knowledge, clock.now());
-    // A user who approves everything first has nothing but suggestions.
-    if (!this.services.settings()['learning.approveFirst']) await expireSuggestions(knowledge, clock.now());
     return steps.every(Boolean);
   }
 
@@ -112,14 +124,15 @@ export class Worker {
       return await this.inBackground(async (signal) => {
         // Wishes need no model, so neither an outage nor a slow answer on an earlier turn holds them up.
         for (const turn of (await sessions.pending()).turns) await this.learn(services, turn, 'nothing', signal);
-        for (const turn of (await sessions.pending()).turns) await this.learn(services, turn, 'styles', signal);
+        const slowLast = (await sessions.pending()).turns.toSorted((a, b) => Number(isSlow(a)) - Number(isSlow(b)));
+        for (const turn of slowLast) await this.learn(services, turn, 'styles', signal);
       });
     } finally {
       await release();
     }
   }
 
-  /** Takes a turn on from one stage, again after an invalid answer or a forgetting. */
+  /** Takes a turn on from one stage, again after an invalid answer or a forgetting. A resting one gets one try at most. */
   private async learn(
     services: Services,
     { id, session }: Turn,
@@ -127,14 +140,19 @@ export class Worker {
     signal: AbortSignal,
   ): Promise<void> {
     const { hooks } = this;
+    let hasFailed = false;
     while (!(await services.privacy()).isPaused) {
       signal.throwIfAborted();
       const turn = (await services.knowledge.sessions.read(session)).turns.find((candidate) => candidate.id === id);
       if (turn?.learned !== stage) return;
-      // It has just been parked, and no more receipts will come.
-      if (!isPending(turn)) return hooks.onLearned(turn, [], true);
+      if (isResting(turn) && (hasFailed || this.rested.has(id) || this.retries.waitMs(turn) > 0)) {
+        this.rested.set(id, turn);
+        // No more receipts will come for now.
+        return hasFailed ? hooks.onLearned(turn, [], true) : undefined;
+      }
       await services.knowledge.followIsolation();
-      await learnTurn(services, turn, hooks.onLearned, signal);
+      hasFailed = !(await learnTurn(services, turn, hooks.onLearned, signal));
+      if (hasFailed) this.retries.noteFailure(turn);
     }
   }
 
@@ -184,4 +202,9 @@ export class Worker {
     this.problem = problem;
     return false;
   }
+}
+
+/** Such a turn must not hold up later ones. What it teaches still counts from when it was said. */
+function isSlow(turn: Turn): boolean {
+  return isResting(turn) || turn.text.length > MOST_CHARACTERS;
 }

@@ -10,7 +10,12 @@ export interface LogFile {
 }
 
 /** Logs last written before this time are settled: they hold nothing pending. */
-const checkpointSchema = z.object({ version: z.literal(1), settledBeforeMs: z.number() });
+const checkpointSchema = z.object({
+  version: z.literal(1),
+  settledBeforeMs: z.number(),
+  /** A checkpoint without it has passed over the turns that the model failed at, and so settles nothing. */
+  waitsForResting: z.literal(true).optional(),
+});
 type Checkpoint = z.infer<typeof checkpointSchema>;
 const NO_CHECKPOINT: Checkpoint = { version: 1, settledBeforeMs: 0 };
 
@@ -57,7 +62,7 @@ export class LogIndex {
   async settle(logs: readonly LogFile[]): Promise<void> {
     const settledBeforeMs = boundaryAfter(logs);
     if (settledBeforeMs <= boundaryOf(await this.checkpoint.read())) return;
-    await this.checkpoint.update((checkpoint) => ({ ...checkpoint, settledBeforeMs }));
+    await this.checkpoint.update((checkpoint) => ({ ...checkpoint, settledBeforeMs, waitsForResting: true }));
   }
 
   /** Runs a write to a log, and tells every window if that log was settled. */
@@ -98,8 +103,8 @@ export async function logsIn(folder: string): Promise<string[]> {
 }
 
 /** File times follow the system's clock. If that was set back, the checkpoint would hide every new log. */
-function boundaryOf({ settledBeforeMs }: Checkpoint): number {
-  return settledBeforeMs > Date.now() ? 0 : settledBeforeMs;
+function boundaryOf({ settledBeforeMs, waitsForResting }: Checkpoint): number {
+  return !waitsForResting || settledBeforeMs > Date.now() ? 0 : settledBeforeMs;
 }
 
 function boundaryAfter(logs: readonly LogFile[]): number {

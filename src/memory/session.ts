@@ -78,7 +78,8 @@ export interface Turn extends Omit<TurnRecord, 'type'> {
   outcomes: Outcome[];
   /** `styles` once the part that needs no model is done. */
   learned: 'nothing' | 'styles' | 'all';
-  invalidAnswers: number;
+  /** What was wrong with each of the model's first unusable answers. */
+  invalidAnswers: string[];
 }
 
 export interface Session {
@@ -91,11 +92,16 @@ export interface Session {
   isModeReleased: boolean;
 }
 
-/** A job is parked after this many invalid answers. An outage does not count. */
-export const MOST_INVALID_ANSWERS = 3;
+/** An outage does not count. */
+const MOST_INVALID_ANSWERS = 3;
 
 export function isPending(turn: Turn): boolean {
-  return turn.isLearnable && turn.learned !== 'all' && turn.invalidAnswers < MOST_INVALID_ANSWERS;
+  return turn.isLearnable && turn.learned !== 'all';
+}
+
+/** Still pending, but the model has failed at it so often that it is tried only now and then. */
+export function isResting(turn: Turn): boolean {
+  return isPending(turn) && turn.invalidAnswers.length >= MOST_INVALID_ANSWERS;
 }
 
 export function replay(id: string, records: readonly SessionRecord[]): Session {
@@ -109,13 +115,13 @@ export function replay(id: string, records: readonly SessionRecord[]): Session {
       session.lastSaid = record.id;
     } else if (record.type === 'turn') {
       session.lastSaid = record.id;
-      turns.set(record.id, { ...record, session: id, outcomes: [], learned: 'nothing', invalidAnswers: 0 });
+      turns.set(record.id, { ...record, session: id, outcomes: [], learned: 'nothing', invalidAnswers: [] });
       session.isModeReleased = false;
     } else {
       const turn = turns.get(record.turn);
       if (turn && record.type === 'reply') Object.assign(turn, { reply: record, verdict: undefined });
       if (turn && record.type === 'rated') turn.verdict = record.verdict;
-      if (turn && record.type === 'invalid-answer') turn.invalidAnswers++;
+      if (turn && record.type === 'invalid-answer') turn.invalidAnswers.push(record.reason);
       if (turn && record.type === 'learned') {
         turn.outcomes.push(...record.outcomes);
         if (turn.learned !== 'all') turn.learned = record.isFinal ? 'all' : 'styles';

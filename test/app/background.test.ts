@@ -9,7 +9,7 @@ const failing = (status, error) => () => ({
 });
 const pending = async (window) => (await window.sidebar()).health.pending;
 
-test('an outage never parks a turn, and holds up no later wish', async () => {
+test('an outage holds up no later wish', async () => {
   const { open, ollama } = await machine({ tagger });
   const usual = ollama.answer;
   ollama.answer = failing(500, 'out of memory');
@@ -25,7 +25,7 @@ test('an outage never parks a turn, and holds up no later wish', async () => {
   expect(await window.facts()).toEqual([FISH]);
 });
 
-test('a turn that can never fit the window is parked, and later ones are learned', async () => {
+test('a turn that can never fit the window waits, and later ones are learned', async () => {
   const { open, ollama } = await machine({ tagger });
   const usual = ollama.answer;
   const overflow = failing(400, 'the input length exceeds the context length');
@@ -33,7 +33,7 @@ test('a turn that can never fit the window is parked, and later ones are learned
   const window = open();
   await window.say('I use fish');
   await window.say('my cat is Milo');
-  expect([await window.facts(), await pending(window)]).toEqual([[CAT], 0]);
+  expect([await window.facts(), await pending(window)]).toEqual([[CAT], 1]);
 });
 
 test('a reply interrupts background work, which then finishes', async () => {

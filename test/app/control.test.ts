@@ -133,17 +133,14 @@ test.each([
   expect(await window.facts()).toHaveLength(2);
 });
 
-test('a suggestion expires after two weeks', async () => {
+test('a suggestion waits for its answer, also without approveFirst and after the clock jumps a year', async () => {
   const { open, clock } = await machine({ tagger });
   const window = open('/here', { 'learning.approveFirst': true });
   await window.say('my cat is Milo');
   window.settings['learning.approveFirst'] = false;
-  clock.advance(13 * DAY);
+  clock.advance(365 * DAY);
   await window.settle();
-  expect(await inbox(window)).toEqual([CAT]);
-  clock.advance(2 * DAY);
-  await window.settle();
-  expect([await inbox(window), await window.facts()]).toEqual([[], []]);
+  expect([await inbox(window), await window.facts()]).toEqual([[CAT], []]);
 });
 
 test('a suggestion leaves the inbox when the same is said for sure', async () => {

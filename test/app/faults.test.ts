@@ -109,21 +109,21 @@ test.each([
   ['{"lasting": true, "fact": "User', 'answered with broken JSON'],
   ['', 'answered with nothing'],
   ['{"verdict": 1}', 'answered in the wrong shape'],
-])('the answer %j stores nothing, and after three the turn is parked', async (answer, reason) => {
+])('the answer %j stores nothing, and after three the turn waits', async (answer, reason) => {
   const { open, ollama, file } = await machine({ tagger });
   const usual = ollama.answer;
   ollama.answer = () => answer;
   const window = open();
-  await window.say('I use fish');
+  await window.say('I use fish', { settle: false });
   await window.settle();
   expect(ollama.questions()).toHaveLength(3);
   expect(window.log.join('\n')).toContain(reason);
   expect(readFileSync(file(`sessions/${window.session}.jsonl`, '/projects/app'), 'utf8')).toContain(reason);
-  expect((await window.sidebar()).health.pending).toBe(0);
+  expect((await window.sidebar()).health.pending).toBe(1);
 
   ollama.answer = usual;
   await window.say('my cat is Milo');
-  expect(await window.facts()).toEqual([CAT]);
+  expect(await window.facts()).toEqual([FISH, CAT]);
 });
 
 test("an invented fact gives way to the user's own words, and the log says why", async () => {

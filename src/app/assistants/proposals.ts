@@ -3,7 +3,7 @@ import { derivedId } from '../../base/ids';
 import { refusal } from '../../base/problem';
 import { redact } from '../../base/redaction';
 import { oneLine, shorten } from '../../base/text';
-import { expireProposals } from '../../jobs/expire-suggestions';
+import { expireProposals } from '../../jobs/expire-proposals';
 import { isProposal, PROPOSED } from '../../memory/fact';
 import { factText } from '../../memory/fact-store';
 import type { ToolInput } from '../../protocol/assistant-tools';

@@ -3,7 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import { type Problem, problemOf, refusal } from '../../base/problem';
 import { MINUTE } from '../../base/time';
 import { learnTurn } from '../../jobs/learn-turn';
+import { restingProblem } from '../../jobs/retries';
 import type { Knowledge } from '../../learning/knowledge';
+import { isResting, type Turn } from '../../memory/session';
 import { tryLease } from '../../storage/locks';
 import type { Access } from '../access';
 import type { Person } from '../person';
@@ -14,7 +16,7 @@ export interface ImportLearning {
   /** How many messages were read this time, and how many still wait. */
   read: number;
   waiting: number;
-  /** Why it stopped early. */
+  /** Why some still wait. */
   problem?: Problem;
 }
 
@@ -47,16 +49,20 @@ export async function learnImports(access: Access, options: Options): Promise<Im
   const release = await tryLease(join(person.storage, 'learning-imports'));
   try {
     if (!release) throw refusal('Another window is learning from imports.');
+    const resting: Turn[] = [];
     for (const { knowledge, log } of logs) {
       for (const { id } of await waitingIn(knowledge, log)) {
-        await learnOne(access, person, { knowledge, log, id }, options);
+        if (!(await learnOne(access, person, { knowledge, log, id }, options))) continue;
         state.read++;
         state.waiting--;
         report();
       }
+      const left = await waitingIn(knowledge, log);
+      resting.push(...left);
       // What it taught has its quotes, and the rest of the text is of no further use.
-      await knowledge.sessions.remove(log);
+      if (left.length === 0) await knowledge.sessions.remove(log);
     }
+    state.problem ??= restingProblem(resting);
   } catch (error) {
     if (!options.signal.aborted) state.problem = problemOf(error);
   } finally {
@@ -66,31 +72,39 @@ export async function learnImports(access: Access, options: Options): Promise<Im
   return state;
 }
 
+/** False if the model's answers were unusable, and the turn still waits. */
 async function learnOne(
   access: Access,
   person: Person,
   { knowledge, log, id }: { knowledge: Knowledge; log: string; id: string },
   { signal, yieldsToChats }: Options,
-): Promise<void> {
+): Promise<boolean> {
+  const { retries } = person.worker;
   const factsBefore = await knowledge.facts.inForce();
+  let hasFailed = false;
   // From the top again after a reply has interrupted it.
-  await person.scheduler.inBackground(async (interruption) => {
+  const isLearned = await person.scheduler.inBackground(async (interruption) => {
     for (;;) {
       interruption.throwIfAborted();
       const turn = (await waitingIn(knowledge, log)).find((waiting) => waiting.id === id);
-      if (!turn) return;
+      if (!turn) return true;
+      if (isResting(turn) && (hasFailed || retries.waitMs(turn) > 0)) return false;
       await knowledge.followIsolation();
       if ((await access.person()) !== person) throw refusal("The user or the project's memory was switched.");
       if ((await person.privacy()).isPaused) throw refusal('Learning is paused.');
-      if (yieldsToChats && (await isChatting(person)))
+      if (yieldsToChats && (await isChatting(person))) {
         await setTimeout(LOOK_AGAIN_MS, undefined, { signal: interruption });
-      else await learnTurn({ ...person, knowledge }, turn, () => Promise.resolve(), interruption);
+        continue;
+      }
+      hasFailed = !(await learnTurn({ ...person, knowledge }, turn, () => Promise.resolve(), interruption));
+      if (hasFailed) retries.noteFailure(turn);
     }
   }, signal);
-  if ((await knowledge.facts.inForce()) === factsBefore) return;
+  if ((await knowledge.facts.inForce()) === factsBefore) return isLearned;
   person.emit({ type: 'state' });
   // It embeds the new fact, so that a later one that repeats or replaces it can find it.
   await person.worker.wake();
+  return isLearned;
 }
 
 async function isChatting({ knowledge: { sessions } }: Person): Promise<boolean> {

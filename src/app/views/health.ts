@@ -1,4 +1,5 @@
 import { type Problem, problemOf } from '../../base/problem';
+import { restingProblem } from '../../jobs/retries';
 import { learningModel } from '../../learning/services';
 import { missingModel } from '../../models/model-choice';
 import { ENCODER_BYTES, hasEncoder } from '../../models/tagger/encoder';
@@ -23,6 +24,8 @@ export async function healthOf(person: Person, damage: readonly Problem[]): Prom
   const { problem: last } = person.worker;
   const isOver = last?.kind === 'ollama-missing' || last?.kind === 'ollama-stopped';
   if (blocking.length === 0 && pending > 0 && last && !isOver) blocking.push(last);
+  const resting = restingProblem(queue?.turns ?? []);
+  if (resting) blocking.push(resting);
 
   const state = isPaused ? 'paused' : blocking.length > 0 ? 'blocked' : 'learning';
   const learning = model?.destination.isLocal ? 'Learning locally' : `Learning on ${model?.destination.id ?? 'Ollama'}`;
