@@ -113,7 +113,8 @@ test('what was forgotten, learned or still waiting, returns with no later import
   await window.importFile(path);
   const stopping = new AbortController();
   await window.learnImports({ signal: stopping.signal, onProgress: (done) => done === 1 && stopping.abort() });
-  await window.act({ type: 'forget', id: (await exported(window)).facts[0].id });
+  const { choices } = await window.runCommand(`/forget --id ${(await exported(window)).facts[0].id}`);
+  await window.runCommand(choices[0].command);
   expect(await window.discardImports()).toBe(2);
   expect(await learn(window, path)).toEqual({ read: 1, waiting: 0 });
   expect(await window.facts()).toEqual([FISH]);
