@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { notText, strictDecoder } from '../base/decoding';
 import { messageOf, SunwellError } from '../base/problem';
+import { noteChange } from './changes';
 import { originalOf } from './claims';
 import { checkLocks, claimOn, withLock, writeProblem } from './locks';
+import { PRIVATE_FILE } from './private';
 import { writeWhole } from './write-whole';
 
-/** Memories are nobody else's business on a shared machine. */
-const PRIVATE_FILE = 0o600;
 const FILES_BETWEEN_PAUSES = 100;
 
 export function fileProblem(path: string, cause: string): SunwellError {
@@ -92,6 +92,7 @@ export async function listFolder(path: string): Promise<string[]> {
 
 export async function remove(path: string): Promise<void> {
   await rm(path, { recursive: true, force: true });
+  noteChange(path);
 }
 
 /** Removes each file under its lock, so that no change which is under way writes it back. */
