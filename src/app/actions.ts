@@ -4,34 +4,32 @@ import { type Observation, slotOf } from '../identity/observation';
 import { isFreeText } from '../identity/wording';
 import { acceptFact } from '../jobs/commit-facts';
 import { changePersona } from '../learning/persona-in-force';
-import type { Goal } from '../memory/agenda';
+import { type Goal, undropped } from '../memory/agenda';
 import type { Fact } from '../memory/fact';
 import type { Outcome } from '../memory/session';
 import { type ReplacementQuestion, replacementQuestions } from '../memory/successors';
-import type { Action } from '../protocol/actions';
+import { type Action, type Answer, isAnswer } from '../protocol/actions';
 import type { CommandResult, Receipt } from '../protocol/events';
-import type { Scoped, ScopedItems } from '../storage/scoped-items';
-import type { Invocation } from './commands/command';
-import { addGoal, setNextAction } from './commands/goals';
+import { takeAnswer } from './commands/forms';
 import { forget } from './forgetting';
 import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
 import type { Person } from './person';
 import { restoreFact, restoreWish } from './restoring';
 import { wasTakenBackBy } from './taking-back';
-import { quickComparer, remember, storable, toldNow } from './telling';
+import { quickComparer, storable, toldNow } from './telling';
 import { receiptsOf } from './views/receipts';
-import { goBack, receiptOfChange, reversalOf, withWayBack } from './ways-back';
+import { changeItem, goBack, reversalOf, withWayBack } from './ways-back';
 
 type ItemAction = Extract<Action, { id: string }>;
 
 export async function act(person: Person, action: Action): Promise<CommandResult> {
+  if (isAnswer(action))
+    return takeAnswer({ person, argument: '', attachments: [], signal: new AbortController().signal }, action);
   return { lines: [], receipts: (await carryOut(person, action)) ?? [] };
 }
 
-async function carryOut(person: Person, action: Action): Promise<Receipt[] | void> {
+async function carryOut(person: Person, action: Exclude<Action, Answer>): Promise<Receipt[] | void> {
   switch (action.type) {
-    case 'remember':
-      return remember(person, action.text, action.scope);
     case 'edit-guide':
       return editGuide(person, action.text);
     case 'save-mode':
@@ -40,10 +38,6 @@ async function carryOut(person: Person, action: Action): Promise<Receipt[] | voi
       return removeMode(person, action.name);
     case 'revoke':
       return person.privacyStore.setConsent(action.destination, false);
-    case 'add-goal':
-      return void (await addGoal(fromForm(person, await storable(action.text))));
-    case 'set-next-action':
-      return void (await setNextAction(fromForm(person, `${action.goal} ${await storable(action.text)}`)));
     case 'rate-reply':
       return rateReply(person, action);
     default:
@@ -85,26 +79,8 @@ async function answerReplacement(
   return receiptsOf(person, turn, [{ id: older.id, outcome: 'retired' }]);
 }
 
-/** Changes some fields of an item, with a receipt whose Undo sets them back. */
-async function changeItem<Item extends { id: string }>(
-  person: Person,
-  items: ScopedItems<Item>,
-  before: Scoped<Item>,
-  fields: Partial<Item>,
-  told: Pick<Receipt, 'kind' | 'text' | 'summary'>,
-): Promise<Receipt[]> {
-  await items.changeOne(before.id, (stored) => ({ ...stored, ...fields }));
-  return [
-    await receiptOfChange(person, { ...told, id: before.id, scope: before.scope }, await reversalOf(items, [before])),
-  ];
-}
-
 function rewording(kind: Receipt['kind'], was: string, text: string): Pick<Receipt, 'kind' | 'text' | 'summary'> {
   return { kind, text, summary: `Changed “${was}” to: ${text}` };
-}
-
-function fromForm(person: Person, argument: string): Invocation {
-  return { person, argument, attachments: [], signal: new AbortController().signal };
 }
 
 async function rateReply(
@@ -175,6 +151,7 @@ async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promis
   switch (action.type) {
     case 'undo':
       return agenda.items.changeOne(id, (stored) => {
+        if (stored.dropped?.turn === action.turn) return undropped(stored);
         if (stored.done?.turn === action.turn) return { ...stored, done: undefined };
         return stored.set.turn === action.turn ? undefined : stored;
       });
@@ -185,8 +162,13 @@ async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promis
       if (text === goal.text) return;
       return changeItem(person, agenda.items, goal, { text }, rewording('goal', goal.text, text));
     }
-    case 'restore':
-      throw refusal('Use /goal reopen.');
+    case 'restore': {
+      if (!goal.dropped) throw refusal('That goal is not dropped, so there is nothing to restore.');
+      const { id: turn, ...told } = await toldNow(person);
+      const fields = { dropped: undefined, done: undropped(goal).done, touched: { ...told, turn } };
+      const summary = `Back on the agenda: ${goal.text}`;
+      return changeItem(person, agenda.items, goal, fields, { kind: 'goal', text: goal.text, summary });
+    }
     case 'move':
       return person.knowledge.exclusively(() => agenda.move(id, action.scope));
     case 'pin':

@@ -30,6 +30,20 @@ export function receiptOfChange(
   );
 }
 
+/** Changes some fields of an item, with a receipt whose Undo sets them back. */
+export async function changeItem<Item extends { id: string }>(
+  services: Pick<Services, 'knowledge' | 'clock'>,
+  items: ScopedItems<Item>,
+  before: Scoped<Item>,
+  fields: Partial<Item>,
+  told: Pick<Receipt, 'kind' | 'text' | 'summary'>,
+): Promise<Receipt[]> {
+  await items.changeOne(before.id, (stored) => ({ ...stored, ...fields }));
+  return [
+    await receiptOfChange(services, { ...told, id: before.id, scope: before.scope }, await reversalOf(items, [before])),
+  ];
+}
+
 /** False if no way back was noted for this receipt. */
 export async function goBack(knowledge: Knowledge, { id, turn }: Pick<Receipt, 'id' | 'turn'>): Promise<boolean> {
   const noted = waysBack.get(knowledge)?.get(`${turn} ${id}`);

@@ -9,9 +9,8 @@ import { INCOGNITO_PREFIX } from '../memory/session-logs';
 import { SoulFiles } from '../persona/soul-files';
 import type { TurnEvent, TurnInput } from '../protocol/events';
 import { Telemetry } from '../telemetry/telemetry';
+import { SLASH_COMMAND } from './commands';
 import type { Shared } from './person';
-
-const COMMAND = /^\s*\/[a-z-]+(?:\s|$)/i;
 
 /**
  * Keeps the chat going while `users.json` or `workspaces.json` cannot be used. Who is speaking is then unknown, or
@@ -39,7 +38,7 @@ export class ChatWithoutMemory {
     try {
       checkMessageSize(input.text);
       // A model would only pretend to have done it.
-      if (COMMAND.test(input.text) || forgetRequest(input.text)) throw new SunwellError(cause);
+      if (SLASH_COMMAND.test(input.text) || forgetRequest(input.text)) throw new SunwellError(cause);
       const message = `${cause.message} Until that is put right, Sunwell answers without its memory and keeps nothing.`;
       yield { type: 'warning', problem: { ...cause, message } };
       yield* reply(this.conversation, { ...input, session: INCOGNITO_PREFIX + session }, signal);

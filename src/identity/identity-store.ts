@@ -69,15 +69,15 @@ export class IdentityStore {
   }
 }
 
-/** Evicts the oldest inferred and superseded observations. A wish in force is never evicted, whatever the count. */
+/** Evicts the oldest inferred and superseded observations. A wish in force, or the last one withdrawn, always stays. */
 export function withinCaps(observations: StoredObservation[]): StoredObservation[] {
   const newestFirst = observations.toReversed().sort((a, b) => oldestFirst(b, a));
   const decided = new Set<string>();
   const kept = new Set(
     newestFirst.filter((observation) => {
       if (observation.isPinned || observation.isSuggested) return true;
-      const slot = slotOf(observation);
-      return observation.source === 'stated' && isEvidence(observation) && !decided.has(slot) && decided.add(slot);
+      const slot = `${isEvidence(observation)} ${slotOf(observation)}`;
+      return observation.source === 'stated' && !decided.has(slot) && decided.add(slot);
     }),
   );
   const perSession = new Map<string, number>();

@@ -4,6 +4,7 @@ import { isBefore, momentOf } from '../base/time';
 import { type FoundGoal, isSameGoal, newsOf } from '../learning/goals';
 import type { Knowledge } from '../learning/knowledge';
 import type { Prose } from '../learning/own-prose';
+import { addsNothingTo } from '../memory/agenda';
 import type { Outcome } from '../memory/session';
 import type { Origin } from './place-facts';
 
@@ -37,18 +38,24 @@ export async function commitGoals(
     await agenda.touch(goal.id, occasion, (isClear && change) || {});
     if (isClear && isDone) outcomes.push({ id: goal.id, outcome: 'retired' });
   }
+  const resembled = (text: string): string[] =>
+    open.map((goal) => goal.text).filter((known) => isSameGoal(known, text));
   const fresh = goals
-    .filter(({ text }) => !open.some((goal) => isSameGoal(goal.text, text)))
+    // One that resembles a goal and adds nothing to it is a repeat. If it adds something, the inbox asks.
+    .filter(({ text }) => !resembled(text).some((known) => addsNothingTo(known, text)))
     .slice(0, Math.max(0, LIMITS.openGoals - (await agenda.items.all()).filter(({ done }) => !done).length))
     .map((goal) => ({
       ...goal,
       id: derivedId(turn, 'goal', goal.quote),
       set: occasion,
       touched: occasion,
-      isSuggested: approvesFirst || undefined,
+      isSuggested: approvesFirst || resembled(goal.text).length > 0 || undefined,
     }));
   await agenda.add('workspace', fresh);
   // Not only the new ones: an attempt before a crash may have stored some, and given no receipt.
   const added = (await agenda.items.all()).filter(({ set }) => set.turn === turn);
-  return [...outcomes, ...added.map(({ id }): Outcome => ({ id, outcome: approvesFirst ? 'suggested' : 'saved' }))];
+  return [
+    ...outcomes,
+    ...added.map(({ id, isSuggested }): Outcome => ({ id, outcome: isSuggested ? 'suggested' : 'saved' })),
+  ];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
+import { terms } from '../base/terms';
 import { DAY, latestOf, oldestFirst } from '../base/time';
 import { momentFields, prioritySchema, type Scope } from '../base/vocabulary';
 import { type Scoped, ScopedItems, type ScopeFolders } from '../storage/scoped-items';
@@ -20,6 +21,8 @@ export const goalSchema = z.object({
   /** When it last came up. */
   touched: occasionSchema,
   done: occasionSchema.optional(),
+  /** A dropped goal also counts as `done`, and is only listed among what is retired. */
+  dropped: occasionSchema.optional(),
   isSuggested: z.boolean().optional(),
 });
 export type StoredGoal = z.infer<typeof goalSchema>;
@@ -32,6 +35,15 @@ const DONE_GOALS_KEPT = 50;
 export function statusOf({ done, touched }: StoredGoal, now: Date): 'active' | 'stale' | 'done' {
   if (done) return 'done';
   return now.getTime() - Date.parse(touched.at) > STALE_AFTER_MS ? 'stale' : 'active';
+}
+
+export function addsNothingTo(known: string, text: string): boolean {
+  return terms(text).every((term) => terms(known).includes(term));
+}
+
+/** The goal as it was before it was dropped. */
+export function undropped(goal: StoredGoal): StoredGoal {
+  return { ...goal, dropped: undefined, done: goal.done?.turn === goal.dropped?.turn ? undefined : goal.done };
 }
 
 /** What the user is working towards, across chats. */
@@ -48,7 +60,7 @@ export class Agenda {
       ['active', 'stale', 'done'].indexOf(statusOf(goal, now)) * 10 +
       (goal.done ? 0 : prioritySchema.options.indexOf(goal.priority));
     return (await this.items.all())
-      .filter(({ isSuggested }) => !isSuggested)
+      .filter(({ isSuggested, dropped }) => !isSuggested && !dropped)
       .sort((a, b) => rank(a) - rank(b) || oldestFirst(b.touched, a.touched));
   }
 
@@ -74,6 +86,9 @@ function withinLimits(goals: StoredGoal[]): StoredGoal[] {
   if (goals.filter(({ done }) => !done).length > LIMITS.openGoals) {
     throw refusal(`The agenda holds at most ${LIMITS.openGoals} open goals. Complete or drop some first.`);
   }
-  const outdated = goals.filter(({ done }) => done).slice(0, -DONE_GOALS_KEPT);
+  const outdated = goals
+    .filter(({ done }) => done)
+    .sort((a, b) => oldestFirst(a.touched, b.touched))
+    .slice(0, -DONE_GOALS_KEPT);
   return goals.filter((goal) => !outdated.includes(goal));
 }

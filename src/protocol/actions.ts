@@ -2,9 +2,27 @@ import { z } from 'zod';
 import { scopeSchema } from '../base/vocabulary';
 
 const id = z.string();
+const text = z.string();
+
+/** What is typed into a form with one field. Unlike a chat's message, the text is never read as a command. */
+const answerSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('remember'), text, scope: scopeSchema.optional() }),
+  z.object({ type: z.literal('wish'), text }),
+  z.object({ type: z.literal('forget-words'), text }),
+  z.object({ type: z.literal('add-goal'), text }),
+  z.object({ type: z.literal('set-next-action'), goal: id, text }),
+  z.object({ type: z.literal('switch-user'), text }),
+  z.object({ type: z.literal('rename-persona'), text }),
+]);
+export type Answer = z.infer<typeof answerSchema>;
+
+export function isAnswer(action: Action): action is Answer {
+  return answerSchema.safeParse(action).success;
+}
 
 /** What a button on a receipt or in the sidebar does. An `id` names a fact, an observation or a goal. */
 export const actionSchema = z.discriminatedUnion('type', [
+  ...answerSchema.options,
   /** Takes back what one turn did to an item, and brings back whatever it replaced. */
   z.object({ type: z.literal('undo'), id, turn: id }),
   /** Erases the item and all that derives from it, for good. On a trait's row, it removes the trait. */
@@ -16,17 +34,20 @@ export const actionSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('dismiss'), id }),
   /** Puts what is retired back in force, and retires what took its place. */
   z.object({ type: z.literal('restore'), id }),
-  z.object({ type: z.literal('remember'), text: z.string(), scope: scopeSchema }),
   /** The user's own wording of the general guide. Empty text hands the wording back to Sunwell. */
   z.object({ type: z.literal('edit-guide'), text: z.string() }),
   /** Adds a mode or changes one, a built-in one included. `trigger` is a regular expression, or empty. */
-  z.object({ type: z.literal('save-mode'), name: z.string(), prompt: z.string(), trigger: z.string() }),
+  z.object({
+    type: z.literal('save-mode'),
+    name: z.string(),
+    prompt: z.string(),
+    trigger: z.string(),
+    /** Refuses a name that is in use. */
+    isNew: z.boolean().optional(),
+  }),
   /** Removes one of the user's modes, or their override of a built-in one. */
   z.object({ type: z.literal('remove-mode'), name: z.string() }),
   z.object({ type: z.literal('revoke'), destination: z.string() }),
-  /** As `/goal`, for a form: a text that starts with "done" is still a goal. */
-  z.object({ type: z.literal('add-goal'), text: z.string() }),
-  z.object({ type: z.literal('set-next-action'), goal: id, text: z.string() }),
   /** A thumb on a reply, which counts for or against it as an exemplar. The last one holds. */
   z.object({ type: z.literal('rate-reply'), session: id, turn: id, verdict: z.enum(['up', 'down']) }),
 ]);

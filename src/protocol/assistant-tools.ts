@@ -3,6 +3,14 @@ import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../base/assistants';
 import { LIMITS } from '../base/limits';
 import { scopeSchema } from '../base/vocabulary';
 
+/** Many models and clients send `null` for an input that they mean to leave out. */
+function orDefault<Value extends string | number>(schema: z.ZodType<Value>, fallback: Value): z.ZodType<Value> {
+  return schema
+    .nullable()
+    .default(fallback as never)
+    .transform((value) => value ?? fallback);
+}
+
 /** The tools for other assistants. MCP serves them all, and VS Code's agent mode those that only read. */
 export const ASSISTANT_TOOLS = {
   [IDENTITY_TOOL]: {
@@ -14,7 +22,7 @@ export const ASSISTANT_TOOLS = {
       mode: z
         .string()
         .max(100)
-        .optional()
+        .nullish()
         .describe("general (the default), code-review, brainstorm, or the name of one of the user's own modes."),
     }),
   },
@@ -25,7 +33,7 @@ export const ASSISTANT_TOOLS = {
     isReadOnly: true,
     input: z.object({
       query: z.string().trim().min(1).max(2000).describe('A question, or a few words.'),
-      limit: z.int().min(1).max(20).default(7).describe('The most facts to give.'),
+      limit: orDefault(z.int().min(1).max(20), 7).describe('The most facts to give.'),
     }),
   },
   [PROPOSAL_TOOL]: {
@@ -35,7 +43,9 @@ export const ASSISTANT_TOOLS = {
     isReadOnly: false,
     input: z.object({
       text: z.string().min(1).max(LIMITS.factCharacters).describe('One sentence, such as "User deploys with Nomad".'),
-      scope: scopeSchema.default('workspace').describe('workspace for this project, or global for the user anywhere.'),
+      scope: orDefault(scopeSchema, 'workspace').describe(
+        'workspace for this project, or global for the user anywhere.',
+      ),
     }),
   },
 } as const;

@@ -1,11 +1,14 @@
 import type { Attachment, ChatModel } from '../base/chat';
 import type { Problem } from '../base/problem';
 import type { Mode, Scope } from '../base/vocabulary';
+import type { Answer } from './actions';
 import type { Evidence } from './evidence';
 
 export interface TurnInput {
   /** A message, or a slash command with its arguments. */
   text: string;
+  /** What was typed into a result's form. It is taken in the place of `text`. */
+  answer?: Answer;
   /** The id of a turn that got no reply: answers `text` again without logging or learning it twice. */
   retryOf?: string;
   /** An Ollama model by name, or a model from elsewhere. Absent means the settings and routing decide. */
@@ -81,8 +84,8 @@ export interface CommandResult {
   lines: ResultLine[];
   /** Ways to go on; choosing one runs its `command` as a slash command. */
   choices?: { label: string; command: string }[];
-  /** Asks for free text, to be run as `${command} ${text}`. */
-  ask?: { prompt: string; command: string };
+  /** Asks for free text, which a form puts into `answer`. Where there is no form, the user types it after `command`. */
+  ask?: { prompt: string; command: string; answer: Answer };
   /** Something to save, or if it `isForReading`, only to open. */
   document?: { name: string; language: string; text: string; isForReading?: boolean };
   diff?: { title: string; before: string; after: string };

@@ -13,6 +13,8 @@ const key = z.int();
 export const chatRequestSchema = z.discriminatedUnion('type', [
   readySchema,
   z.object({ type: z.literal('send'), text: z.string() }),
+  /** Answers the question of the entry's result. */
+  z.object({ type: z.literal('fill-in'), key, text: z.string() }),
   z.object({ type: z.literal('stop') }),
   z.object({ type: z.literal('retry'), key }),
   /** Carries out the fix of the entry's error, then answers its question. */

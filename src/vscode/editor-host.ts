@@ -92,7 +92,7 @@ export class EditorHost implements Host {
   async confirmAndAct(action: Action): Promise<void> {
     const asked = CONFIRMATIONS[action.type];
     if (asked && !(await confirm(asked.question, asked.detail, asked.button))) return;
-    await this.attempt(async () => (await this.core()).act(action));
+    await this.attempt(async () => presentResult(this, await (await this.core()).act(action)));
   }
 
   chatOpened(chat?: PreloadOptions): void {

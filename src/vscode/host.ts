@@ -22,7 +22,7 @@ export interface Host {
   present(result: CommandResult): Promise<void>;
   /** Runs a slash command, such as `/identity history`, outside a chat, and presents its result. */
   runCommand(command: string): Promise<void>;
-  /** Asks first if the action cannot be taken back. */
+  /** Asks first if the action cannot be taken back, and presents its result. */
   confirmAndAct(action: Action): Promise<void>;
   /** Runs a task, and shows its failure to the user instead of rejecting. */
   attempt<T>(task: () => PromiseLike<T>): Promise<T | undefined>;

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
+import type { Answer } from '../protocol/actions';
 import type { CommandResult, ResultLine } from '../protocol/events';
 import { confirm, inform } from './dialogs';
 import type { Host } from './host';
@@ -19,8 +20,8 @@ export async function presentResult(host: Host, result: CommandResult): Promise<
   if (receipts.length > 0) notifyReceipts(host, receipts);
 
   if (choices.length > 0 || ask) {
-    const command = await chooseNext(result);
-    if (command) await host.runCommand(command);
+    const next = await chooseNext(result);
+    if (next) await (typeof next === 'string' ? host.runCommand(next) : host.confirmAndAct(next));
   } else if (lines.length > 0 && !diff && receipts.length === 0) {
     if (isShort(lines)) inform(asSentences(lines));
     else await host.documents.show(lines.find(({ style }) => style === 'heading')?.text ?? 'Sunwell', asPage(lines));
@@ -38,13 +39,14 @@ export async function saveDocument({ name, text }: NonNullable<CommandResult['do
   inform(`Saved ${target.fsPath}.`);
 }
 
-/** The command to run with the user's answer, or nothing if they gave none. */
-export async function askForText({ prompt, command }: NonNullable<CommandResult['ask']>): Promise<string | undefined> {
-  const answer = (await vscode.window.showInputBox({ prompt: forNotification(prompt), ignoreFocusOut: true }))?.trim();
-  return answer ? `${command} ${answer}` : undefined;
+/** The user's answer, or nothing if they gave none. */
+export async function askForText({ prompt, answer }: NonNullable<CommandResult['ask']>): Promise<Answer | undefined> {
+  const text = (await vscode.window.showInputBox({ prompt: forNotification(prompt), ignoreFocusOut: true }))?.trim();
+  return text ? { ...answer, text } : undefined;
 }
 
-async function chooseNext({ lines, choices = [], ask, diff }: CommandResult): Promise<string | undefined> {
+/** The command that was chosen, or the answer that was typed. */
+async function chooseNext({ lines, choices = [], ask, diff }: CommandResult): Promise<string | Answer | undefined> {
   const [first, ...others] = choices;
   if (!first) return ask && askForText(ask);
   const lead = lines[0]?.style === 'text' ? lines[0] : undefined;
@@ -54,7 +56,7 @@ async function chooseNext({ lines, choices = [], ask, diff }: CommandResult): Pr
     return (await confirm(lead.text, asPage(rest), first.label)) ? first.command : undefined;
   }
 
-  const items: (vscode.QuickPickItem & { next?(): string | Promise<string | undefined> })[] = [
+  const items: (vscode.QuickPickItem & { next?(): string | Promise<Answer | undefined> })[] = [
     ...choices.map(({ label, command }) => ({ label: forLabel(label), next: () => command })),
     ...(ask ? [{ label: `$(edit) ${forLabel(ask.prompt)}`, next: () => askForText(ask) }] : []),
     { label: '', kind: vscode.QuickPickItemKind.Separator },

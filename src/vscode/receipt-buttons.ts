@@ -73,10 +73,11 @@ async function apply(host: Host, button: ReceiptButton, candidates: Receipt[]): 
   const prepared = receipt && (await button.prepare(receipt));
   if (!receipt || !prepared) return;
   const [action, outcome] = prepared;
-  await (await host.core()).act(action);
+  const { receipts = [] } = await (await host.core()).act(action);
   if (action.type === 'edit') receipt.text = action.text;
   if (action.type === 'move') receipt.scope = action.scope;
-  inform(outcome);
+  if (receipts.length > 0) notifyReceipts(host, receipts);
+  else inform(outcome);
 }
 
 async function chooseReceipt(title: string, receipts: Receipt[]): Promise<Receipt | undefined> {

@@ -75,8 +75,8 @@ export class ReplyWriter {
     else if (document) this.button(`Save ${document.name}…`, () => this.host.attempt(() => saveDocument(document)));
     if (!ask) return;
     this.button(ask.prompt, async () => {
-      const command = await askForText(ask);
-      if (command) await sendToParticipant(command);
+      const answer = await askForText(ask);
+      if (answer) await this.host.confirmAndAct(answer);
     });
   }
 

@@ -215,13 +215,14 @@ it('takes what is forgotten off the screen', async () => {
   await countOf(panel.locator('.entry', { hasText: 'Basalt' })).toBe(1);
 });
 
-it('shows an incognito chat as one, and comes back from a reload without it', async () => {
+it('shows an incognito chat as one, and comes back from a reload still incognito, without its messages', async () => {
   await say(panel, 'Is this on the record?');
   await runCommand(page, 'Sunwell: Incognito Chat');
   await textOf(panel.locator('.top')).toContain('Incognito');
   await say(panel, 'Is this between us?');
   await reloadWith({});
   await panel.locator('.welcome').waitFor();
+  await textOf(panel.locator('.top')).toContain('Incognito');
   await button(panel, 'History').click();
   await textOf(panel.locator('.sessions')).toContain('on the record');
   await textOf(panel.locator('.sessions')).not.toContain('between us');

@@ -77,7 +77,7 @@ test('a receipt is plain text, and its buttons move, edit and undo', async () =>
   await page.keyboard.press('Escape');
   await button(reply, 'Edit').click();
   await answer(page, 'Word it your way', 'My desk is by the window');
-  await notification(page, 'Now kept as: My desk is by the window');
+  await notification(page, /Changed .* to: My desk is by the window/);
   await page.keyboard.press('Escape');
   await button(reply, 'Undo').click();
   await notification(page, 'Undone: My desk is by the window');

@@ -143,5 +143,6 @@ test('/help lists every command, each of which answers on an empty store with Ol
 test('a mistyped command is refused, and a path is a message', async () => {
   const { window } = await setUp();
   expect(await said(window, '/identiy')).toBe('There is no command /identiy. /help lists them.');
-  for (const text of ['/tmp is full, why?', '/usr/bin/env fails']) expect((await window.say(text)).reply).toBe('Fine.');
+  for (const text of ['/tmp/ is full, why?', '/usr/bin/env fails'])
+    expect((await window.say(text)).reply).toBe('Fine.');
 });

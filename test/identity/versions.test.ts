@@ -64,7 +64,7 @@ test("a restored guide of the user's own holds their words alone, so that a trai
 test("restoring a project's version also records what it changes everywhere", async () => {
   const { window, open } = await afterChats('in this project, use bullet points');
   await window.say('keep it short');
-  await window.say('/identity restore p1');
+  await window.say('/identity restore p1 confirm');
   expect((await modeView(window)).guide).toBe(directive('format:bullets'));
   expect(await deltas(open('/other'))).toEqual(['2 Removed: Brief', '1 Added: Brief']);
 });

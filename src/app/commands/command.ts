@@ -2,6 +2,7 @@ import type { Attachment } from '../../base/chat';
 import { refusal } from '../../base/problem';
 import type { ReplyRequest } from '../../conversation/conversation';
 import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
+import type { Answer } from '../../protocol/actions';
 import type { CommandResult, ResultLine } from '../../protocol/events';
 import type { Person } from '../person';
 
@@ -9,6 +10,8 @@ export interface Invocation {
   person: Person;
   /** What follows the command's name, trimmed. */
   argument: string;
+  /** The second word of a two-word name, as typed. */
+  verb?: string;
   attachments: readonly Attachment[];
   /** Absent outside a chat. */
   session?: string;
@@ -30,6 +33,10 @@ export const item = (text: string, detail?: string): ResultLine => ({ style: 'it
 
 export function say(text: string): Outcome {
   return { lines: [line(text)] };
+}
+
+export function askFor(prompt: string, command: string, answer: Answer): Outcome {
+  return { lines: [], ask: { prompt, command, answer } };
 }
 
 export function refuseIfIncognito(session: string | undefined): void {

@@ -19,7 +19,7 @@ import {
 } from '../mentions';
 import type { Person } from '../person';
 import { memoryPage } from '../views/memories';
-import { type Invocation, item, line, type Outcome, say, splitWord } from './command';
+import { askFor, type Invocation, item, line, type Outcome, say, splitWord } from './command';
 import { deleteChat } from './delete-chat';
 
 type Choice = NonNullable<CommandResult['choices']>[number];
@@ -31,7 +31,7 @@ const MOST_ERASED_UNASKED = 10;
 
 export async function forgetCommand(invocation: Invocation): Promise<Outcome> {
   const { person, argument } = invocation;
-  if (!argument) return { lines: [], ask: { prompt: 'Forget what has these words…', command: '/forget' } };
+  if (!argument) return askFor('Forget what has these words…', '/forget', { type: 'forget-words', text: '' });
   if (/^(?:that|this)$/i.test(argument))
     return (await forgetLastMessage(invocation)) ?? say('There is no earlier message in this chat.');
   const [flag, rest] = splitWord(argument);
@@ -50,7 +50,7 @@ export async function forgetIfRemembered(person: Person, subject: string): Promi
 }
 
 /** `confirmed` says how far the user has agreed that it reaches. Without it, only what leaves no doubt is erased. */
-async function forgetWords(person: Person, given: string, confirmed?: 'named' | 'similar'): Promise<Outcome> {
+export async function forgetWords(person: Person, given: string, confirmed?: 'named' | 'similar'): Promise<Outcome> {
   const subject = oneLine(given);
   if (new PhraseFinder().phrases([subject]).length === 0) return offerEverydayWord(person, subject);
   const everywhere = await person.everywhere();

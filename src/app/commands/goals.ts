@@ -3,16 +3,35 @@ import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { type Priority, prioritySchema } from '../../base/vocabulary';
 import { isSameGoal } from '../../learning/goals';
-import type { Occasion, StoredGoal } from '../../memory/agenda';
+import { addsNothingTo, type Goal, type Occasion, type StoredGoal } from '../../memory/agenda';
 import type { GoalRow } from '../../protocol/views';
 import { storable, toldNow } from '../telling';
 import { agendaRows } from '../views/agenda';
 import { receiptsOf } from '../views/receipts';
-import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
+import { changeItem } from '../ways-back';
+import {
+  askFor,
+  heading,
+  type Invocation,
+  item,
+  line,
+  type Outcome,
+  refuseIfIncognito,
+  say,
+  splitWord,
+} from './command';
 import { isNumber, Numbering } from './numbering';
 
 const PRIORITY_MARK = /(?:^|\s)(?:!|--priority[ =]|priority:\s*)(high|normal|low)\b[,;]?/i;
 const NEXT_MARK = /(?:[\s,;.]{1,20}(?:next(?: action| step)?:|--next\b)|\s(?:->|→))\s*/i;
+
+const VERB_LABELS = {
+  done: 'Done:',
+  reopen: 'Reopen:',
+  drop: 'Drop:',
+  next: 'Next action of:',
+  priority: 'Priority of:',
+};
 
 const numbering = new Numbering();
 
@@ -21,29 +40,53 @@ export async function setGoal(invocation: Invocation): Promise<Outcome> {
   const { argument, session } = invocation;
   if (!argument || argument.toLowerCase() === 'list') return listGoals(invocation);
   refuseIfIncognito(session);
-  if (argument === '--new') return { lines: [], ask: { prompt: 'What are you working towards?', command: '/goal' } };
-  return addGoal(invocation);
+  if (argument === '--new') return askFor('What are you working towards?', '/goal', { type: 'add-goal', text: '' });
+  const [flag, rest] = splitWord(argument);
+  if (flag === '--anyway') return addGoal(invocation, rest, { isConfirmed: true });
+  // After "--" comes a goal, even one that starts with "drop" or "next".
+  return addTypedGoal(invocation, argument.replace(/^--\s+/, ''));
 }
 
-export async function addGoal(invocation: Invocation): Promise<Outcome> {
-  const { person, argument, session } = invocation;
-  const priority = PRIORITY_MARK.exec(argument)?.[1]?.toLowerCase() as Priority | undefined;
-  const [aim = '', ...steps] = argument.replace(PRIORITY_MARK, '').split(NEXT_MARK);
+async function addTypedGoal(invocation: Invocation, typed: string): Promise<Outcome> {
+  const priority = PRIORITY_MARK.exec(typed)?.[1]?.toLowerCase() as Priority | undefined;
+  const [aim = '', ...steps] = typed.replace(PRIORITY_MARK, '').split(NEXT_MARK);
   const next = steps.filter(Boolean).join(', then ');
+  return addGoal(invocation, aim, { ...(priority && { priority }), ...(next && { nextAction: await storable(next) }) });
+}
+
+/** Only the very same words are a repeat. A goal that resembles another is added if it says more, and else asked about. */
+export async function addGoal(
+  invocation: Invocation,
+  aim: string,
+  { isConfirmed, ...details }: Partial<Pick<StoredGoal, 'priority' | 'nextAction'>> & { isConfirmed?: boolean } = {},
+): Promise<Outcome> {
+  const { person, session } = invocation;
   const text = await storable(aim);
-  const details = { ...(priority && { priority }), ...(next && { nextAction: await storable(next) }) };
   const occasion = await occasionOf(invocation);
   const { agenda } = person.knowledge;
-  const known = (await agenda.ordered(person.clock.now())).find((goal) => !goal.done && isSameGoal(goal.text, text));
-  if (known) {
-    await agenda.touch(known.id, occasion, details);
-    return say(`Already on the agenda${Object.keys(details).length > 0 ? ', and now updated' : ''}: ${known.text}`);
+  const open = (await agenda.ordered(person.clock.now())).filter(({ done }) => !done);
+  const bare = (words: string): string => words.toLowerCase().replace(/[.!]$/, '');
+  const known = open.find((goal) => bare(goal.text) === bare(text));
+  const hasDetails = Object.keys(details).length > 0;
+  if (known && hasDetails)
+    return update(invocation, known, details, `Already on the agenda, and now updated: ${known.text}`);
+  if (known) return change(invocation, known, {}, 'Already on the agenda');
+  const similar = open.find((other) => isSameGoal(other.text, text));
+  if (similar && !isConfirmed && !hasDetails && addsNothingTo(similar.text, text)) {
+    return {
+      lines: [line(`The agenda already has "${similar.text}". Is "${text}" another goal?`)],
+      choices: [{ label: 'Add it too', command: `/goal --anyway ${text}` }],
+    };
   }
+
   const id = derivedId(occasion.turn, 'goal');
   const goal = { id, text, quote: text, priority: 'normal', set: occasion, touched: occasion, ...details } as const;
   await agenda.add('workspace', [goal]);
   if (session) await person.knowledge.sessions.append(session, { type: 'told', id: occasion.turn });
-  return { lines: [], receipts: await receiptsOf(person, occasion.turn, [{ id, outcome: 'saved' }]) };
+  return {
+    lines: similar ? [line(`A similar goal stays on the agenda: ${similar.text}`)] : [],
+    receipts: await receiptsOf(person, occasion.turn, [{ id, outcome: 'saved' }]),
+  };
 }
 
 async function listGoals({ person }: Invocation): Promise<Outcome> {
@@ -80,19 +123,32 @@ export const reopenGoal = (invocation: Invocation): Promise<Outcome> =>
   );
 
 export const dropGoal = (invocation: Invocation): Promise<Outcome> =>
-  onGoal(invocation, 'drop', Boolean, invocation.argument, async ({ id, text }) => {
-    await invocation.person.knowledge.agenda.items.changeOne(id, () => undefined);
-    return say(`Dropped: ${text}`);
+  onGoal(invocation, 'drop', Boolean, invocation.argument, async ({ id }) => {
+    const { person } = invocation;
+    const dropped = await occasionOf(invocation);
+    await person.knowledge.agenda.items.changeOne(id, (goal) => ({
+      ...goal,
+      dropped,
+      done: goal.done ?? dropped,
+      touched: dropped,
+    }));
+    return { lines: [], receipts: await receiptsOf(person, dropped.turn, [{ id, outcome: 'retired' }]) };
   });
 
 export function setNextAction(invocation: Invocation): Promise<Outcome> {
   const [which, action] = splitWord(invocation.argument);
-  return onGoal(invocation, 'next', isOpen, which, async (goal) => {
-    if (!action)
-      return { lines: [], ask: { prompt: `What is next for "${goal.text}"?`, command: `/goal next ${goal.id}` } };
-    const nextAction = await storable(action);
-    return change(invocation, goal, { nextAction }, `Next is "${nextAction}" for`);
-  });
+  return onGoal(invocation, 'next', isOpen, which, async ({ id, text }) =>
+    action
+      ? noteNextAction(invocation, id, action)
+      : askFor(`What is next for "${text}"?`, `/goal next ${id}`, { type: 'set-next-action', goal: id, text: '' }),
+  );
+}
+
+export async function noteNextAction(invocation: Invocation, id: string, action: string): Promise<Outcome> {
+  const goal = await invocation.person.knowledge.agenda.items.find(id);
+  if (!goal || goal.done) throw refusal('That goal is no longer on the agenda.');
+  const nextAction = await storable(action);
+  return update(invocation, goal, { nextAction }, `Next is "${nextAction}" for: ${goal.text}`);
 }
 
 export function setPriority(invocation: Invocation): Promise<Outcome> {
@@ -110,12 +166,13 @@ export function setPriority(invocation: Invocation): Promise<Outcome> {
 
 /** Finds the goal by its number in the list, its id or its words. Where that leaves a choice, the user makes it. */
 async function onGoal(
-  { person, session }: Invocation,
-  verb: string,
+  invocation: Invocation,
+  verb: keyof typeof VERB_LABELS,
   isEligible: (goal: GoalRow) => boolean,
   which: string,
   work: (goal: GoalRow) => Promise<Outcome>,
 ): Promise<Outcome> {
+  const { person, session, argument, verb: typedVerb = verb } = invocation;
   refuseIfIncognito(session);
   const rows = await agendaRows(person);
   const wanted = which.toLowerCase();
@@ -126,6 +183,27 @@ async function onGoal(
         ? row.id === numbering.idOf(person, wanted, rows)
         : row.id === wanted || row.text.toLowerCase().includes(wanted)),
   );
+  const isExact = ({ id, text }: GoalRow): boolean => [id, text.toLowerCase()].includes(argument.toLowerCase());
+  // "Drop the legacy tables" may be a goal of its own.
+  const isSentence = typedVerb !== verb && argument !== '' && !isNumber(argument);
+  const isVagueDrop = verb === 'drop' && /\s/.test(argument) && !matches.some(isExact);
+  const sentence = `${typedVerb} ${argument}`;
+  if (isSentence && matches.length === 0) return addTypedGoal(invocation, sentence);
+  if (isSentence || isVagueDrop) {
+    const rest = argument.slice(which.length);
+    return {
+      lines: [
+        line(matches.length > 0 ? 'Is that a new goal, or about one on the agenda?' : 'No goal has those words.'),
+      ],
+      choices: [
+        { label: `New goal: ${shorten(sentence, 60)}`, command: `/goal -- ${sentence}` },
+        ...choicesAmong(matches, VERB_LABELS[verb], `/goal ${verb}`).map((choice) => ({
+          ...choice,
+          command: choice.command + rest,
+        })),
+      ],
+    };
+  }
   if (which && matches.length === 1 && matches[0]) return work(matches[0]);
   if (matches.length > 0) return { lines: [line('Which goal?')], choices: choicesAmong(matches, '', `/goal ${verb}`) };
   throw refusal(
@@ -135,12 +213,26 @@ async function onGoal(
 
 async function change(
   invocation: Invocation,
-  { id, text }: GoalRow,
+  { id, text }: Pick<Goal, 'id' | 'text'>,
   fields: Partial<StoredGoal>,
   report: string,
 ): Promise<Outcome> {
   await invocation.person.knowledge.agenda.touch(id, await occasionOf(invocation), fields);
   return say(`${report}: ${text}`);
+}
+
+/** For a change that may overwrite words of the user's, and so has an Undo. */
+async function update(
+  invocation: Invocation,
+  goal: Goal,
+  fields: Partial<StoredGoal>,
+  summary: string,
+): Promise<Outcome> {
+  const { person } = invocation;
+  const { agenda } = person.knowledge;
+  const receipts = await changeItem(person, agenda.items, goal, fields, { kind: 'goal', text: goal.text, summary });
+  await agenda.touch(goal.id, await occasionOf(invocation));
+  return { lines: [], receipts };
 }
 
 function isOpen({ status }: GoalRow): boolean {

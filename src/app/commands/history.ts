@@ -1,7 +1,8 @@
 import { refusal } from '../../base/problem';
 import { sentences, shorten } from '../../base/text';
-import { describeTrait, type Version } from '../../identity/versions';
-import { restore } from '../identity-editing';
+import type { Scope } from '../../base/vocabulary';
+import { describeTrait, type Version, type VersionTrait } from '../../identity/versions';
+import { restorationOf, restore } from '../identity-editing';
 import type { Person } from '../person';
 import { type PlacedVersion, placedVersions, versionRow } from '../views/identity';
 import { type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';
@@ -23,11 +24,33 @@ export async function history({ person, argument }: Invocation): Promise<Outcome
 export async function restoreVersion({ person, argument, session }: Invocation): Promise<Outcome> {
   if (!argument) return offerVersions(person, 'Restore', '/identity restore');
   refuseIfIncognito(session);
-  const placed = await findVersion(person, argument);
-  await restore(person, placed);
-  return {
-    lines: [line(`Restored version ${placed.id}.`), ...(placed.version.guide ? [item(placed.version.guide)] : [])],
-  };
+  const [, typed = argument, confirmation] = /^(.*)\s(confirm)$/i.exec(argument) ?? [];
+  const placed = await findVersion(person, typed.trim());
+  const everywhere = placed.scope === 'workspace' && !confirmation ? await globalChanges(person, placed) : [];
+  if (everywhere.length > 0) {
+    return {
+      lines: [
+        line(`Restoring version ${placed.id} also changes how Sunwell answers you in every other project.`),
+        ...everywhere.map((change) => item(change)),
+      ],
+      choices: [{ label: 'Restore it everywhere', command: `/identity restore ${placed.id} confirm` }],
+    };
+  }
+  const receipt = await restore(person, placed);
+  return { lines: placed.version.guide ? [item(placed.version.guide)] : [], receipts: [receipt] };
+}
+
+async function globalChanges({ knowledge, clock }: Person, placed: PlacedVersion): Promise<string[]> {
+  if (knowledge.isIsolated) return [];
+  const { missing, outdated, guide } = restorationOf(placed, await knowledge.identity.read(), clock.now());
+  const global = (traits: readonly (VersionTrait & { scope: Scope })[]): Set<string> =>
+    new Set(traits.filter(({ scope }) => scope === 'global').map(describeTrait));
+  const [added, removed] = [global(missing), global(outdated)];
+  return [
+    ...[...added].map((trait) => `Holds again: ${trait}`),
+    ...[...removed].filter((trait) => !added.has(trait)).map((trait) => `Withdrawn: ${trait}`),
+    ...(guide === undefined ? [] : [guide ? `Your guide becomes: ${guide}` : 'Your own guide is set aside']),
+  ];
 }
 
 async function offerVersions({ knowledge, clock }: Person, verb: string, command: string): Promise<Outcome> {

@@ -13,7 +13,17 @@ import { clearIdentity, removeTrait } from '../identity-editing';
 import type { Person } from '../person';
 import { wish } from '../telling';
 import { modeView, placedVersions } from '../views/identity';
-import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
+import {
+  askFor,
+  heading,
+  type Invocation,
+  item,
+  line,
+  type Outcome,
+  refuseIfIncognito,
+  say,
+  splitWord,
+} from './command';
 
 const RECENT_OBSERVATIONS = 5;
 
@@ -116,8 +126,7 @@ export async function rate({ person, argument, session }: Invocation): Promise<O
 
 /** Acts on what is off: removes the trait with that id, or takes the words as a wish. */
 async function correct(person: Person, answer: string): Promise<Outcome> {
-  if (!answer)
-    return { lines: [], ask: { prompt: 'What should Sunwell do differently?', command: '/identity rate off' } };
+  if (!answer) return askFor('What should Sunwell do differently?', '/identity rate off', { type: 'wish', text: '' });
   if (!/^[0-9a-f]{16}$/.test(answer)) return { lines: [], receipts: await wish(person, answer) };
   const trait = await person.knowledge.identity.observations.find(answer);
   if (trait) await removeTrait(person, trait);

@@ -8,6 +8,7 @@ import { takeBackLastMessage } from '../taking-back';
 import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
 import { erase, exportEverything, incognito, isolate, pause, resume, withinIsolation } from './data';
 import { forgetCommand, forgetIfRemembered, forgetLastMessage } from './forget';
+import { takeAnswer } from './forms';
 import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
 import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
@@ -62,28 +63,29 @@ const HANDLERS: Record<CommandName, Handler> = {
   help: () => Promise.resolve({ lines: COMMANDS.map(({ name, description }) => item(`/${name}`, description)) }),
 };
 
-/** A word after a slash. "/usr/bin/env fails" and "// a comment" are messages. */
-const SLASH_COMMAND = /^\/([a-z-]+)(?:\s+|$)([^]*)$/i;
+/** A word after a slash. "/usr/bin/env fails", "/index.html is blank" and "// a comment" are messages. */
+export const SLASH_COMMAND = /^\s*\/(\p{L}[\p{L}\p{N}_-]*):?(?:\s+|$)([^]*)$/u;
 
 /** Runs the text if it is a command, with a slash or in plain words. Gives nothing for an ordinary message. */
 export async function runIfCommand(
   person: Person,
-  { text, attachments = [] }: Pick<TurnInput, 'text' | 'attachments'>,
+  { text, answer, attachments = [] }: Pick<TurnInput, 'text' | 'answer' | 'attachments'>,
   session: string | undefined,
   signal: AbortSignal,
 ): Promise<Outcome | undefined> {
+  const invocation = { person, argument: text, attachments, session, signal };
+  if (answer) return takeAnswer(invocation, answer);
   const [, word, rest] = SLASH_COMMAND.exec(text.trim()) ?? [];
-  if (word === undefined || rest === undefined)
-    return runPlainWords({ person, argument: text, attachments, session, signal });
+  if (word === undefined || rest === undefined) return runPlainWords(invocation);
   const [second, afterSecond] = splitWord(rest);
   const named = (name: string): CommandName | undefined =>
     COMMANDS.find((command) => command.name === name.toLowerCase())?.name;
   const twoWords = named(`${word} ${second}`);
-  const name = twoWords ?? named(word);
-  if (name) return HANDLERS[name]({ person, argument: twoWords ? afterSecond : rest, attachments, session, signal });
-  // "/tmp is full, what do I do?" is a question.
-  if (session && rest.split(/\s+/, 3).length === 3) return undefined;
-  throw refusal(`There is no command /${shorten(word, 40)}. /help lists them.`);
+  if (twoWords) return HANDLERS[twoWords]({ ...invocation, argument: afterSecond, verb: rest.slice(0, second.length) });
+  const name = named(word);
+  if (name) return HANDLERS[name]({ ...invocation, argument: rest });
+  const hint = session && rest ? ' To send this as a message, start it with another word.' : '';
+  throw refusal(`There is no command /${shorten(word, 40)}. /help lists them.${hint}`);
 }
 
 async function runPlainWords(invocation: Invocation): Promise<Outcome | undefined> {

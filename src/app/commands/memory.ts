@@ -5,19 +5,28 @@ import type { Receipt } from '../../protocol/events';
 import type { SuggestionRow } from '../../protocol/views';
 import { act } from '../actions';
 import type { Person } from '../person';
-import { remember } from '../telling';
 import { inbox, memoryPage } from '../views/memories';
-import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
+import {
+  askFor,
+  heading,
+  type Invocation,
+  item,
+  line,
+  type Outcome,
+  refuseIfIncognito,
+  say,
+  splitWord,
+} from './command';
+import { takeAnswer } from './forms';
 
 const MOST_LISTED = 50;
 const MOST_CHOICES = 10;
 
-export async function rememberText({ person, argument, session }: Invocation): Promise<Outcome> {
+export async function rememberText(invocation: Invocation): Promise<Outcome> {
+  const { argument, session } = invocation;
   refuseIfIncognito(session);
-  if (!argument) return { lines: [], ask: { prompt: 'What should Sunwell remember?', command: '/remember' } };
-  const receipts = await remember(person, argument.replace(/^that\s+/i, ''));
-  if (session && receipts[0]) await person.knowledge.sessions.append(session, { type: 'told', id: receipts[0].turn });
-  return { lines: [], receipts };
+  if (!argument) return askFor('What should Sunwell remember?', '/remember', { type: 'remember', text: '' });
+  return takeAnswer(invocation, { type: 'remember', text: argument.replace(/^that\s+/i, '') });
 }
 
 export async function listMemories({ person, argument, session }: Invocation): Promise<Outcome> {

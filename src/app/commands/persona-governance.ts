@@ -10,7 +10,18 @@ import { parseSoul } from '../../persona/soul';
 import { replaceName } from '../../persona/wording';
 import { soulProposals } from '../soul-proposals';
 import { auditFlaw, needsConfirmation } from '../views/persona';
-import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
+import type { Person } from '../person';
+import {
+  askFor,
+  heading,
+  type Invocation,
+  item,
+  line,
+  type Outcome,
+  refuseIfIncognito,
+  say,
+  splitWord,
+} from './command';
 
 const SHOWN_ENTRIES = 8;
 const NAME = /^\p{L}[\p{L}\p{N} '.-]{0,39}$/u;
@@ -96,10 +107,15 @@ export async function signPending({ person, argument, session }: Invocation): Pr
 /** The one way in which the persona's name changes. The user's own soul changes with it, as the diff shows. */
 export async function renamePersona({ person, argument, session }: Invocation): Promise<Outcome> {
   refuseIfIncognito(session);
-  const { name: current, soul, suspension } = await personaInForce(person);
   const [, typed = '', seen] = /^([^]*?)(?:\s{1,20}--confirm (\w+))?$/.exec(argument) ?? [];
+  return renameTo(person, typed, seen);
+}
+
+/** Asks first, unless `seen` is the fingerprint of the change that the user was shown. */
+export async function renameTo(person: Person, typed: string, seen?: string): Promise<Outcome> {
+  const { name: current, soul, suspension } = await personaInForce(person);
   const name = typed || (suspension ? soul.name : '');
-  if (!name) return { lines: [], ask: { prompt: `A new name for ${current}`, command: '/persona rename' } };
+  if (!name) return askFor(`A new name for ${current}`, '/persona rename', { type: 'rename-persona', text: '' });
   if (name !== soul.name && !NAME.test(name))
     throw refusal('A name starts with a letter, and has at most 40 letters, digits, spaces and hyphens.');
   if (name === current && !suspension) return say(`The persona is already called ${name}.`);

@@ -3,12 +3,13 @@ import { oneLine, shorten } from '../../base/text';
 import { eraseEverything } from '../forgetting';
 import { openPerson } from '../person';
 import { DEFAULT_USER } from '../users';
-import { freshSession, type Invocation, line, type Outcome, say, splitWord } from './command';
+import { askFor, freshSession, type Invocation, line, type Outcome, say, splitWord } from './command';
 
 export async function switchUser(invocation: Invocation): Promise<Outcome> {
   const { person, argument } = invocation;
   const [flag, rest] = splitWord(argument);
-  if (flag === '--new' && !rest) return { lines: [], ask: { prompt: "The new user's name", command: '/user' } };
+  if (flag === '--new' && !rest) return askFor("The new user's name", '/user', { type: 'switch-user', text: '' });
+  if (flag === '--') return switchTo(invocation, rest);
   if (flag === '--remove') return removeUser(invocation, rest);
   // Or a mistyped flag would become a user.
   if (flag.startsWith('--')) throw refusal('/user takes a name, --remove with a name, or nothing.');
@@ -19,13 +20,21 @@ export async function switchUser(invocation: Invocation): Promise<Outcome> {
       choices: [
         ...all
           .filter((name) => name !== person.name)
-          .map((name) => ({ label: `Switch to ${name}`, command: `/user ${name}` })),
+          .map((name) => ({
+            label: `Switch to ${name}`,
+            command: `/user ${name.startsWith('--') ? '-- ' : ''}${name}`,
+          })),
         { label: 'Add a user', command: '/user --new' },
         ...(all.length > 1 ? [{ label: 'Remove a user', command: '/user --remove' }] : []),
       ],
     };
   }
-  const { name, isNew } = await person.users.switchTo(argument);
+  return switchTo(invocation, argument);
+}
+
+export async function switchTo(invocation: Invocation, typed: string): Promise<Outcome> {
+  const { person } = invocation;
+  const { name, isNew } = await person.users.switchTo(typed);
   if (name === person.name) return say(`Sunwell is already talking to ${name}.`);
   return {
     ...say(isNew ? `Added ${name}, about whom nothing is known yet.` : `Switched to ${name}.`),
@@ -36,8 +45,10 @@ export async function switchUser(invocation: Invocation): Promise<Outcome> {
 /** Erases first, so that a crash leaves an empty user and not data that no user owns. */
 async function removeUser(invocation: Invocation, argument: string): Promise<Outcome> {
   const { person } = invocation;
-  const [, typed = '', confirmation] = /^([^]*?)( --confirm)?$/i.exec(argument) ?? [];
   const removable = (await person.users.file.read()).all.filter((name) => name !== DEFAULT_USER);
+  // A name that ends like the flag confirms nothing.
+  const [, typed = argument, confirmation] =
+    (!removable.includes(argument) && /^([^]*?)( --confirm)$/i.exec(argument)) || [];
   if (!typed && removable.length > 0) {
     return {
       lines: [line('Which user?')],

@@ -54,13 +54,16 @@ function factReceipt(fact: Fact, turn: string, logged: Outcome['outcome']): Rece
 
 function goalReceipt(goal: Goal, turn: string, logged: Outcome['outcome']): Receipt | undefined {
   const { id, text, quote, scope, priority, nextAction } = goal;
-  if (logged === 'retired' && goal.done?.turn !== turn) return undefined;
+  if (logged === 'retired' && (goal.dropped ?? goal.done)?.turn !== turn) return undefined;
   const outcome = logged === 'suggested' && !goal.isSuggested ? 'saved' : logged;
   const details = [priority !== 'normal' && `${priority} priority`, nextAction && `next: ${nextAction}`].filter(
     Boolean,
   );
   const lead = outcome === 'suggested' ? 'Put on the agenda?' : `On the agenda ${SCOPE_NAMES[scope]}:`;
-  const summary = outcome === 'retired' ? `Goal done: ${text}` : [`${lead} ${text}`, ...details].join(' · ');
+  const summary =
+    outcome === 'retired'
+      ? `Goal ${goal.dropped ? 'dropped' : 'done'}: ${text}`
+      : [`${lead} ${text}`, ...details].join(' · ');
   return { id, turn, kind: 'goal', outcome, text, quote, scope, isEditable: outcome !== 'retired', summary };
 }
 

@@ -4,6 +4,7 @@ import { isEvidence, type Observation, styleKey } from '../../identity/observati
 import { describeTrait } from '../../identity/versions';
 import { isFreeText } from '../../identity/wording';
 import type { Knowledge } from '../../learning/knowledge';
+import type { Goal } from '../../memory/agenda';
 import { type Fact, quoteOf } from '../../memory/fact';
 import type { SessionLogs } from '../../memory/session-logs';
 import { saidInRetiringTurn, successorsOf } from '../../memory/successors';
@@ -12,6 +13,7 @@ import { wishesOfRetiringTurn } from '../restoring';
 import { takingBackOf } from '../taking-back';
 
 const TAKEN_BACK = 'You took it back';
+const DROPPED = 'You dropped it';
 const UNKNOWN_CAUSE = 'Something that is not in this project’s chats';
 const CAUSE_CHARACTERS = 300;
 
@@ -23,9 +25,9 @@ interface Retired extends Omit<MemoryRow, 'isPinned' | 'retiredBy'> {
   cause(): string | undefined;
 }
 
-/** The retired facts and the withdrawn wishes, the latest first. */
+/** The retired facts, the withdrawn wishes and the dropped goals, the latest first. */
 export async function retiredPage(
-  { facts, identity, sessions }: Knowledge,
+  { facts, identity, agenda, sessions }: Knowledge,
   { search, scope, offset, limit }: MemoryQuery,
   now: Date,
 ): Promise<MemoryPage> {
@@ -33,6 +35,7 @@ export async function retiredPage(
   const found = [
     ...retiredFacts(await facts.items.all(), now),
     ...withdrawnWishes(await identity.observations.all(), now),
+    ...droppedGoals(await agenda.items.all(), now),
   ]
     .filter((row) => (!scope || row.scope === scope) && wanted.every((word) => row.text.toLowerCase().includes(word)))
     .sort((a, b) => oldestFirst(b, a));
@@ -83,6 +86,16 @@ function withdrawnWishes(all: readonly Observation[], now: Date): Retired[] {
       const reason = `withdrawn wish, stated ${describeDay(at, now)}`;
       return { id, text: describeTrait(wish), quote, scope, reason, at, turn, cause };
     });
+}
+
+function droppedGoals(all: readonly Goal[], now: Date): Retired[] {
+  return all.flatMap(({ id, text, quote, scope, dropped }) => {
+    if (!dropped) return [];
+    const { at, turn } = dropped;
+    return [
+      { id, text, quote, scope, reason: `goal, dropped ${describeDay(at, now)}`, at, turn, cause: () => DROPPED },
+    ];
+  });
 }
 
 async function loggedMessages(sessions: SessionLogs, turns: ReadonlySet<string>): Promise<Map<string, string>> {

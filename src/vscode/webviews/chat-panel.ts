@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Change } from '../../protocol/events';
 import {
+  type Chat,
   type ChatEntry,
   type ChatRequest,
   chatRequestSchema,
@@ -13,6 +14,9 @@ import { Chips, type CodeToAttach } from './chips';
 import { coalesce } from './coalesce';
 import { CodeTarget } from './code-target';
 import { Conversation } from './conversation';
+
+/** The id of the panel's incognito chat. The page's own state would miss a panel that is opened anew after a reload. */
+const INCOGNITO_CHAT = 'incognitoChat';
 
 /** Joins the chat panel's page to its conversation and to the editor. */
 export class ChatPanel {
@@ -49,6 +53,7 @@ export class ChatPanel {
     );
     panel.onDidDispose(() => {
       subscriptions.dispose();
+      this.noteIncognito();
       void this.conversation?.close();
     });
   }
@@ -76,16 +81,24 @@ export class ChatPanel {
   private async start(saved: unknown): Promise<Conversation> {
     const conversation = new Conversation(
       await this.host.core(),
-      (update) => this.channel.post(update),
+      (update) => {
+        if (update.type === 'chat') this.noteIncognito(update.chat);
+        this.channel.post(update);
+      },
       (signal) => this.chips.collect(signal),
     );
-    const { session, model } = savedChatSchema.catch({}).parse(saved);
+    const { session: last, model } = savedChatSchema.catch({}).parse(saved);
+    const session = this.host.context.workspaceState.get<string>(INCOGNITO_CHAT) ?? last;
     conversation.model = model;
     // A log that cannot be read is among the health's problems, and must not keep the user from a new chat.
     if (session) await conversation.open(session).catch(() => undefined);
     this.conversation = conversation;
     this.warm(conversation);
     return conversation;
+  }
+
+  private noteIncognito(chat?: Chat): void {
+    void this.host.context.workspaceState.update(INCOGNITO_CHAT, chat?.isIncognito ? chat.session : undefined);
   }
 
   private warm({ chat: { session }, model }: Conversation): void {
@@ -121,7 +134,9 @@ export class ChatPanel {
       case 'rate':
         return this.host.attempt(() => conversation.rate(request.key, request.verdict));
       case 'act':
-        return conversation.act(request.key, request.action);
+        return this.host.present(await conversation.act(request.key, request.action));
+      case 'fill-in':
+        return this.showOutcome(await conversation.fillIn(request.key, request.text));
       case 'open-result':
         return this.openResult(conversation.find(request.key));
       case 'pick-model':
@@ -153,7 +168,10 @@ export class ChatPanel {
   }
 
   private async send(conversation: Conversation, text: string, only?: readonly CodeToAttach[]): Promise<void> {
-    const entry = await conversation.send(text, only && ((signal) => this.chips.collect(signal, only)));
+    await this.showOutcome(await conversation.send(text, only && ((signal) => this.chips.collect(signal, only))));
+  }
+
+  private async showOutcome(entry: ChatEntry): Promise<void> {
     await Promise.all([this.sendContext(), entry.result?.document?.isForReading || this.openResult(entry)]);
   }
 
@@ -206,7 +224,7 @@ export class ChatPanel {
     });
     // The user was switched somewhere else, and must not be shown the last one's chat.
     const { session } = conversation.chat;
-    if (this.owner?.session === session && this.owner.user !== users.active) await conversation.open();
+    if (this.owner?.session === session && this.owner.user !== users.active) await conversation.renew();
     this.owner = { user: users.active, session: conversation.chat.session };
   });
 }

@@ -1,8 +1,9 @@
 import type { Sunwell } from '../../app/api';
 import { problemOf, refusal } from '../../base/problem';
-import type { Action } from '../../protocol/actions';
+import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
+import type { Action, Answer } from '../../protocol/actions';
 import { COMMANDS } from '../../protocol/commands';
-import type { Receipt, TurnEvent } from '../../protocol/events';
+import type { CommandResult, Receipt, TurnEvent } from '../../protocol/events';
 import type { TranscriptTurn } from '../../protocol/views';
 import type { Chat, ChatEntry, ChatUpdate } from '../../protocol/webview-chat';
 import type { Collected } from './chips';
@@ -30,6 +31,8 @@ export class Conversation {
   private logged: readonly TranscriptTurn[] = [];
   /** For a message from a menu, which is about other code than the chips. A retry needs it again. */
   private readonly ownCollects = new Map<number, Collect>();
+  /** For an entry that came from a form, whose text is only for show. */
+  private readonly answers = new Map<number, Answer>();
   private abort = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -42,15 +45,24 @@ export class Conversation {
   }
 
   /** Resolves to the entry once its turn is over. */
-  send(text: string, collect?: Collect): Promise<ChatEntry> {
+  send(text: string, collect?: Collect, answer?: Answer): Promise<ChatEntry> {
     return this.inTurn(async () => {
       const started = newEntry(text);
       if (collect) this.ownCollects.set(started.key, collect);
+      if (answer) this.answers.set(started.key, answer);
       const entry = await this.answer(started);
-      if (entry.error && !entry.turn) this.post({ type: 'unsent', text });
+      // In the message box, a form's text would be read as a command.
+      if (entry.error && !entry.turn && !answer) this.post({ type: 'unsent', text });
       if (entry.result && ERASES.test(text)) await this.load(this.chat, [entry]);
       return entry;
     });
+  }
+
+  /** Sends what was typed into the form of an entry's result. */
+  fillIn(key: number, text: string): Promise<ChatEntry> {
+    const ask = this.find(key)?.result?.ask;
+    if (!ask) throw refusal('That question is no longer in this chat.');
+    return this.send(`${ask.command} ${text}`, undefined, { ...ask.answer, text });
   }
 
   /** Answers an entry again, unless the user has left its chat since. */
@@ -71,10 +83,15 @@ export class Conversation {
     this.stop();
     return this.inTurn(async () => {
       const left = this.chat;
-      await this.load({ session, isIncognito: false });
+      await this.load({ session, isIncognito: isIncognito(session) });
       if (left.entries.length > 0) this.core.endSession(left.session);
       await this.takeUpMode();
     });
+  }
+
+  /** A new chat that the user did not ask for, which is therefore incognito if this one is. */
+  renew(): Promise<void> {
+    return this.open((this.chat.isIncognito ? INCOGNITO_PREFIX : '') + this.core.newSession());
   }
 
   /** For when the user comes back, perhaps from the Chat view, whose mode the window has shown since. */
@@ -87,15 +104,16 @@ export class Conversation {
     return this.inTurn(() => this.core.endSession(this.chat.session));
   }
 
-  async act(key: number, action: Action): Promise<void> {
+  async act(key: number, action: Action): Promise<CommandResult> {
     const before = this.find(key);
     if (!before) throw refusal('That message is no longer in this chat.');
-    await this.core.act(action);
+    const result = await this.core.act(action);
     // The change feed may have taken the receipt away in the meantime.
     this.change(key, (entry) =>
       withAction(withReceipts({ ...entry, receipts: before.receipts }, entry.receipts), action),
     );
     await this.followLog();
+    return result;
   }
 
   async rate(key: number, verdict: 'up' | 'down'): Promise<void> {
@@ -168,7 +186,11 @@ export class Conversation {
       const collect = this.ownCollects.get(key) ?? this.collect;
       const { attachments = [], warnings = [] } = asksModel(text) ? await collect(signal) : {};
       for (const problem of warnings) yield { type: 'warning', problem };
-      yield* this.core.runTurn(this.chat.session, { text, retryOf, attachments, model: this.model }, signal);
+      yield* this.core.runTurn(
+        this.chat.session,
+        { text, answer: this.answers.get(key), retryOf, attachments, model: this.model },
+        signal,
+      );
     } catch (error) {
       yield { type: 'error', problem: problemOf(error) };
     }

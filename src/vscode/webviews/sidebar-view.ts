@@ -34,7 +34,7 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
         watched = request.query;
         return sendMemories();
       case 'submit':
-        await (await host.core()).act(request.action);
+        void host.present(await (await host.core()).act(request.action));
         // So that the form does not close onto the old text.
         return refresh();
       case 'act':
@@ -42,7 +42,10 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
       case 'command':
         return host.runCommand(request.command);
       case 'switch':
-        return host.attempt(async () => (await host.core()).runCommand(request.command));
+        return host.attempt(async () => {
+          const { receipts } = await (await host.core()).runCommand(request.command);
+          await host.present({ lines: [], receipts });
+        });
       case 'fix':
         await host.fix(request.fix);
         return refresh();

@@ -33,7 +33,7 @@ export function App(): VNode {
 
   useEffect(() => {
     if (!chat || !context) return;
-    const saved: SavedChat = { session: chat.isIncognito ? undefined : chat.session, model: context.pickedModel };
+    const saved: SavedChat = { session: chat.session, model: context.pickedModel };
     editor.setState(saved);
   }, [chat?.session, context]);
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CommandResult } from '../../protocol/events';
+import type { ChatRequest } from '../../protocol/webview-chat';
 import { Button } from '../shared/buttons';
 import { TextForm } from '../shared/form';
 import { focusComposer } from './composer';
@@ -19,9 +20,9 @@ export function Result({ entryKey, result, isOpen }: ResultProps): VNode {
   const attachment = document?.isForReading
     ? 'Show the exact messages'
     : (document?.name ?? (diff && 'Show the difference'));
-  const run = (text: string): void => {
+  const run = (request: ChatRequest): void => {
     focusComposer();
-    void ask({ type: 'send', text });
+    void ask(request);
   };
   return (
     <div class="result">
@@ -39,14 +40,16 @@ export function Result({ entryKey, result, isOpen }: ResultProps): VNode {
             <Button icon="go-to-file" label={attachment} onClick={() => ask({ type: 'open-result', key: entryKey })} />
           )}
           {isOpen &&
-            choices?.map(({ label, command }) => <Button key={command} label={label} onClick={() => run(command)} />)}
+            choices?.map(({ label, command }) => (
+              <Button key={command} label={label} onClick={() => run({ type: 'send', text: command })} />
+            ))}
         </div>
       )}
       {isOpen && question && !isAnswered && (
         <TextForm
           label={question.prompt}
           submitLabel="Send"
-          onSubmit={(text) => Promise.resolve(void run(`${question.command} ${text}`))}
+          onSubmit={(text) => Promise.resolve(void run({ type: 'fill-in', key: entryKey, text }))}
           onClose={() => setAnswered(true)}
         />
       )}

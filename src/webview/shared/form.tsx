@@ -11,21 +11,32 @@ interface FormProps {
   /** A problem is shown in the form, which then stays open with its text. */
   onSubmit: () => Outcome;
   onClose: () => void;
+  /** What its fields hold now. */
+  texts: readonly string[];
   children: ComponentChildren;
 }
 
-/** Opens in place and takes the focus. Enter saves, Escape cancels, and the focus goes back to where it came from. */
-export function Form({ label, submitLabel = 'Save', onSubmit, onClose, children }: FormProps): VNode {
+/** Opens in place and takes the focus. Enter saves, and Escape cancels, after a question if text would be lost. */
+export function Form({ label, submitLabel = 'Save', onSubmit, onClose, texts, children }: FormProps): VNode {
   const element = useRef<HTMLDivElement>(null);
   const opener = useRef(document.activeElement as HTMLElement | null);
   const isSaving = useRef(false);
   const [problem, setProblem] = useState<Problem>();
+  const [opening] = useState(texts);
+  const [doubted, setDoubted] = useState<string>();
+  // Typing on takes the question away.
+  const isAsking = doubted === JSON.stringify(texts);
 
   useLayoutEffect(() => element.current?.querySelector<HTMLElement>('textarea, input')?.focus(), []);
 
   const close = (): void => {
     if (document.hasFocus() && element.current?.contains(document.activeElement)) opener.current?.focus();
     onClose();
+  };
+  const cancel = (): void => {
+    const isChanged = texts.some((text, index) => text.trim() && text !== opening[index]);
+    if (isChanged && !isAsking) setDoubted(JSON.stringify(texts));
+    else close();
   };
   const submit = async (): Promise<void> => {
     if (isSaving.current) return;
@@ -37,7 +48,7 @@ export function Form({ label, submitLabel = 'Save', onSubmit, onClose, children 
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const isInField = (event.target as HTMLElement).matches('textarea, input');
-    if (event.key === 'Escape') close();
+    if (event.key === 'Escape') cancel();
     else if (isInField && isPlainEnter(event)) void submit();
     else return;
     event.preventDefault();
@@ -48,15 +59,16 @@ export function Form({ label, submitLabel = 'Save', onSubmit, onClose, children 
     <div ref={element} class="form" role="form" aria-label={label} onKeyDown={onKeyDown}>
       {children}
       {problem && <Notice severity="error" message={problem.message} />}
+      {isAsking && <Notice severity="warning" message="Discard what you typed?" />}
       <div class="buttons">
         <Button look="primary" label={submitLabel} onClick={submit} />
-        <Button label="Cancel" onClick={close} />
+        <Button label={isAsking ? 'Discard' : 'Cancel'} onClick={cancel} />
       </div>
     </div>
   );
 }
 
-interface TextFormProps extends Omit<FormProps, 'onSubmit' | 'children'> {
+interface TextFormProps extends Omit<FormProps, 'onSubmit' | 'texts' | 'children'> {
   text?: string;
   hint?: string;
   onSubmit: (text: string) => Outcome;
@@ -67,7 +79,7 @@ interface TextFormProps extends Omit<FormProps, 'onSubmit' | 'children'> {
 export function TextForm({ text = '', hint, onSubmit, children, ...form }: TextFormProps): VNode {
   const [draft, setDraft] = useState(text);
   return (
-    <Form {...form} onSubmit={() => onSubmit(draft)}>
+    <Form {...form} texts={[draft]} onSubmit={() => onSubmit(draft)}>
       <Field label={form.label} hint={hint} value={draft} onInput={setDraft} />
       {children}
     </Form>

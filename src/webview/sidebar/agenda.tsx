@@ -18,7 +18,7 @@ export function Agenda({ goals }: { goals: GoalRow[] }): VNode {
       {isAdding && (
         <TextForm
           label="New goal"
-          hint="For example: Ship the importer !high next: write the parser"
+          hint="For example: Ship the importer"
           onSubmit={(text) => submit({ type: 'add-goal', text })}
           onClose={() => setAdding(false)}
         />
@@ -38,9 +38,9 @@ export function Agenda({ goals }: { goals: GoalRow[] }): VNode {
 }
 
 function Goal({ goal: { id, text, quote, nextAction, status, reason } }: { goal: GoalRow }): VNode {
-  const [form, setForm] = useState<'text' | 'next'>();
+  const [isEditing, setEditing] = useState(false);
+  const [isPlanning, setPlanning] = useState(false);
   const isOpen = status !== 'done';
-  const close = (): void => setForm(undefined);
   return (
     <Row
       text={text}
@@ -56,9 +56,9 @@ function Goal({ goal: { id, text, quote, nextAction, status, reason } }: { goal:
           )}
           {isOpen && (
             <>
-              <IconButton icon="arrow-right" label="Next action" onClick={() => setForm('next')} />
+              <IconButton icon="arrow-right" label="Next action" onClick={() => setPlanning(true)} />
               <IconButton icon="list-ordered" label="Priority" onClick={() => runCommand(`/goal priority ${id}`)} />
-              <IconButton icon="edit" label="Edit" onClick={() => setForm('text')} />
+              <IconButton icon="edit" label="Edit" onClick={() => setEditing(true)} />
             </>
           )}
           <IconButton icon="close" label="Drop" onClick={() => switchTo(`/goal drop ${id}`)} />
@@ -66,15 +66,20 @@ function Goal({ goal: { id, text, quote, nextAction, status, reason } }: { goal:
         </>
       }
     >
-      {form === 'text' && (
-        <TextForm label="Goal" text={text} onSubmit={(text) => submit({ type: 'edit', id, text })} onClose={close} />
+      {isEditing && (
+        <TextForm
+          label="Goal"
+          text={text}
+          onSubmit={(text) => submit({ type: 'edit', id, text })}
+          onClose={() => setEditing(false)}
+        />
       )}
-      {form === 'next' && (
+      {isPlanning && (
         <TextForm
           label="What comes next"
           text={nextAction}
           onSubmit={(text) => submit({ type: 'set-next-action', goal: id, text })}
-          onClose={close}
+          onClose={() => setPlanning(false)}
         />
       )}
     </Row>

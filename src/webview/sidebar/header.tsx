@@ -4,7 +4,7 @@ import { Button, Icon } from '../shared/buttons';
 import { Notice } from '../shared/notice';
 import { Picker } from '../shared/picker';
 import { HEALTH_ICONS } from '../shared/wording';
-import { ask, runCommand, switchTo } from './host';
+import { act, ask, runCommand, switchTo } from './host';
 
 export function Header({ health, users }: Pick<SidebarView, 'health' | 'users'>): VNode {
   const isPaused = health.state === 'paused';
@@ -32,7 +32,7 @@ export function Header({ health, users }: Pick<SidebarView, 'health' | 'users'>)
           icon="account"
           value={users.active}
           options={[...users.all.map((name) => ({ value: name, label: name })), { value: '', label: 'Add a user…' }]}
-          onPick={(name) => (name ? void switchTo(`/user ${name}`) : runCommand('/user --new'))}
+          onPick={(name) => (name ? void act({ type: 'switch-user', text: name }) : runCommand('/user --new'))}
         />
       </div>
     </header>

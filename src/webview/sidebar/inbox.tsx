@@ -11,18 +11,30 @@ export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode 
   if (suggestions.length === 0) return null;
   return (
     <Section title="Inbox" count={suggestions.length}>
-      <p class="small muted">Not used until you accept.</p>
+      {suggestions.some(({ kind }) => kind !== 'replacement') && <p class="small muted">Not used until you accept.</p>}
       <ul class="rows inbox">
         {suggestions.map(({ id, kind, text, quote, scope, proposedBy }) => (
           <Row
             key={id}
             text={text}
             quote={quote}
-            reason={`${proposedBy ? `from “${proposedBy}”` : kind} · ${SCOPE_NAMES[scope]}`}
+            reason={
+              kind === 'replacement'
+                ? 'both hold until you answer'
+                : `${proposedBy ? `from “${proposedBy}”` : kind} · ${SCOPE_NAMES[scope]}`
+            }
             tools={
               <>
-                <Button look="link" label="Accept" onClick={() => act({ type: 'accept', id })} />
-                <Button look="link" label="Dismiss" onClick={() => act({ type: 'dismiss', id })} />
+                <Button
+                  look="link"
+                  label={kind === 'replacement' ? 'Replace' : 'Accept'}
+                  onClick={() => act({ type: 'accept', id })}
+                />
+                <Button
+                  look="link"
+                  label={kind === 'replacement' ? 'Keep both' : 'Dismiss'}
+                  onClick={() => act({ type: 'dismiss', id })}
+                />
               </>
             }
           />

@@ -4,11 +4,12 @@ import { SCOPE_NAMES } from '../../base/scope-names';
 import type { Scope } from '../../base/vocabulary';
 import type { MemoryQuery, MemoryRow } from '../../protocol/views';
 import type { SidebarUpdate } from '../../protocol/webview-sidebar';
-import { IconButton } from '../shared/buttons';
+import { IconButton, Toolbar } from '../shared/buttons';
 import { TextForm } from '../shared/form';
 import { Notice } from '../shared/notice';
 import { Picker } from '../shared/picker';
 import { act, ask, listen, submit } from './host';
+import { RetiredRow } from './retired';
 import { PinAndMove, Row } from './row';
 import { Section } from './section';
 
@@ -25,7 +26,7 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
   const [query, setQuery] = useState<MemoryQuery>({ search: '', offset: 0, limit: PAGE_SIZE });
   const [found, setFound] = useState<Found>();
   const [isAdding, setAdding] = useState(false);
-  const [edited, setEdited] = useState<MemoryRow>();
+  const [edited, setEdited] = useState<MemoryRow[]>([]);
   const narrow = (change: Partial<MemoryQuery>): void => setQuery({ ...query, ...change, offset: 0 });
 
   useLayoutEffect(() => listen((update) => update.type === 'memories' && setFound(update)), []);
@@ -40,13 +41,26 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
 
   const isNarrowed = Boolean(found?.query.search.trim() || found?.query.scope);
   // A row that is being edited stays, even when new facts push it off the page.
-  const shown = edited && !rows.some(({ id }) => id === edited.id) ? [...rows, edited] : rows;
+  const shown = [...rows, ...edited.filter((row) => !rows.some(({ id }) => id === row.id))];
+  const isEdited = (row: MemoryRow): boolean => edited.some(({ id }) => id === row.id);
+  const showsRetired = found?.query.isRetired === true;
 
   return (
     <Section
       title="Memories"
       count={total}
-      tools={<IconButton icon="add" label="Add a memory" onClick={() => setAdding(true)} />}
+      badge={showsRetired ? 'retired' : undefined}
+      tools={
+        <Toolbar label="Memories">
+          <IconButton icon="add" label="Add a memory" onClick={() => setAdding(true)} />
+          <IconButton
+            icon="archive"
+            label="Show what is retired"
+            isPressed={query.isRetired === true}
+            onClick={() => narrow({ isRetired: !query.isRetired })}
+          />
+        </Toolbar>
+      }
     >
       {isAdding && <NewMemory hasWorkspace={hasWorkspace} onClose={() => setAdding(false)} />}
       <div class="line filters" hidden={total === 0 && !isNarrowed && !query.search && !query.scope}>
@@ -72,36 +86,42 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
         <p class="muted" role="status">
           {isNarrowed
             ? 'No memory matches.'
-            : 'Nothing yet. What you say about yourself or this project in a chat is kept here, with your own words as its evidence.'}
+            : showsRetired
+              ? 'Nothing is retired. What a newer statement replaces is listed here, and can be restored.'
+              : 'Nothing yet. What you say about yourself or this project in a chat is kept here, with your own words as its evidence.'}
         </p>
       )}
       {found && total > PAGE_SIZE && <Pager found={found} onTurn={(offset) => setQuery({ ...query, offset })} />}
       <ul class="rows" aria-label="Memories" hidden={shown.length === 0}>
-        {shown.map((row) => (
-          <Row
-            key={row.id}
-            text={row.text}
-            quote={row.quote}
-            isPinned={row.isPinned}
-            reason={`${row.reason} · ${SCOPE_NAMES[row.scope]}`}
-            tools={
-              <>
-                <IconButton icon="edit" label="Edit" onClick={() => setEdited(row)} />
-                <PinAndMove item={row} canMove={hasWorkspace} />
-                <IconButton icon="trash" label="Forget" onClick={() => act({ type: 'forget', id: row.id })} />
-              </>
-            }
-          >
-            {edited?.id === row.id && (
-              <TextForm
-                label="What to remember"
-                text={row.text}
-                onSubmit={(text) => submit({ type: 'edit', id: row.id, text })}
-                onClose={() => setEdited(undefined)}
-              />
-            )}
-          </Row>
-        ))}
+        {shown.map((row) =>
+          row.retiredBy !== undefined && !isEdited(row) ? (
+            <RetiredRow key={row.id} row={row} />
+          ) : (
+            <Row
+              key={row.id}
+              text={row.text}
+              quote={row.quote}
+              isPinned={row.isPinned}
+              reason={`${row.reason} · ${SCOPE_NAMES[row.scope]}`}
+              tools={
+                <>
+                  <IconButton icon="edit" label="Edit" onClick={() => isEdited(row) || setEdited([...edited, row])} />
+                  <PinAndMove item={row} canMove={hasWorkspace} />
+                  <IconButton icon="trash" label="Forget" onClick={() => act({ type: 'forget', id: row.id })} />
+                </>
+              }
+            >
+              {isEdited(row) && (
+                <TextForm
+                  label="What to remember"
+                  text={row.text}
+                  onSubmit={(text) => submit({ type: 'edit', id: row.id, text })}
+                  onClose={() => setEdited((open) => open.filter(({ id }) => id !== row.id))}
+                />
+              )}
+            </Row>
+          ),
+        )}
       </ul>
     </Section>
   );

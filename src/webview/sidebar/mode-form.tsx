@@ -16,9 +16,14 @@ export function ModeForm({ mode, onClose }: ModeFormProps): VNode {
   const [name, setName] = useState(mode?.name ?? '');
   const [prompt, setPrompt] = useState(mode?.prompt ?? '');
   const [trigger, setTrigger] = useState(mode?.trigger ?? '');
-  const save = (): Outcome => submit({ type: 'save-mode', name, prompt, trigger });
+  const save = (): Outcome => submit({ type: 'save-mode', name, prompt, trigger, isNew: !mode });
   return (
-    <Form label={mode ? `Edit ${modeTitle(mode.name)}` : 'New mode'} onSubmit={save} onClose={onClose}>
+    <Form
+      label={mode ? `Edit ${modeTitle(mode.name)}` : 'New mode'}
+      onSubmit={save}
+      texts={[name, prompt, trigger]}
+      onClose={onClose}
+    >
       {!mode && <Field label="Name" value={name} onInput={setName} />}
       <Field label="Prompt" hint="How to answer in this mode." value={prompt} onInput={setPrompt} />
       {!mode?.isBuiltIn && (

@@ -1,0 +1,32 @@
+import type { Answer } from '../../protocol/actions';
+import { remember, wish } from '../telling';
+import { type Invocation, type Outcome, refuseIfIncognito } from './command';
+import { forgetWords } from './forget';
+import { addGoal, noteNextAction } from './goals';
+import { renameTo } from './persona-governance';
+import { switchTo } from './users';
+
+/** Takes what was typed into a form or an input box. It is never parsed, so no flag, mark or verb in it does anything. */
+export async function takeAnswer(invocation: Invocation, answer: Answer): Promise<Outcome> {
+  const { person, session } = invocation;
+  const text = answer.text.trim();
+  if (answer.type === 'forget-words') return forgetWords(person, text);
+  if (answer.type === 'switch-user') return switchTo(invocation, text);
+  refuseIfIncognito(session);
+  switch (answer.type) {
+    case 'remember': {
+      const receipts = await remember(person, text, answer.scope);
+      if (session && receipts[0])
+        await person.knowledge.sessions.append(session, { type: 'told', id: receipts[0].turn });
+      return { lines: [], receipts };
+    }
+    case 'wish':
+      return { lines: [], receipts: await wish(person, text) };
+    case 'add-goal':
+      return addGoal(invocation, text);
+    case 'set-next-action':
+      return noteNextAction(invocation, answer.goal, text);
+    case 'rename-persona':
+      return renameTo(person, text);
+  }
+}
