@@ -33,9 +33,7 @@ test('uninstall, restart, install: all is back, and Erase reaches every project'
   expect(kept('Nomad').some((path) => path.includes('workspaceStorage'))).toBe(true);
 
   await workbench.uninstall();
-  page = await workbench.open('api');
-  await expect.poll(() => existsSync(workbench.globalStorage)).toBe(false);
-  await page.close();
+  expect(existsSync(workbench.globalStorage)).toBe(false);
   await workbench.install();
 
   page = await workbench.open('web');

@@ -1,8 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
-import { afterEach, vi } from 'vitest';
+import { afterEach, expect, vi } from 'vitest';
 import { launchBrowser } from '../../scripts/setup/browser.mjs';
 import {
   installInCodeServer,
@@ -13,6 +14,7 @@ import {
 } from '../../scripts/setup/editor.mjs';
 import { homeIn } from '../../scripts/setup/home.mjs';
 import { cachePath } from '../../scripts/setup/paths.mjs';
+import { freePort } from '../../scripts/setup/processes.mjs';
 
 type Settings = Record<string, unknown>;
 
@@ -59,15 +61,35 @@ export async function startWorkbench(options: { settings: Settings; env?: NodeJS
   const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
   context.setDefaultTimeout(WAIT_MS);
 
+  const port = Number(new URL(server.url).port);
+
+  /** Its worker outlives it for a moment. */
+  async function stopServer(): Promise<void> {
+    await server.stop();
+    await vi.waitFor(() => freePort(port), { timeout: WAIT_MS, interval: 250 });
+  }
+
+  /** code-server starts VS Code's own server at the first request for a window. */
+  async function serveUntil(isDone: () => boolean): Promise<void> {
+    await fetch(server.url);
+    await expect.poll(isDone, { timeout: WAIT_MS }).toBe(true);
+  }
+
   return {
     globalStorage: join(profile, 'User', 'globalStorage', 'sunwell.sunwell'),
     env,
     async uninstall() {
       for (const page of context.pages()) await page.close();
-      await server.stop();
+      await stopServer();
       await runCodeServer(profile, ['--uninstall-extension', 'sunwell.sunwell'], env);
       // The browser keeps the editor's state and secrets by port.
-      server = await startCodeServer(profile, { env, port: Number(new URL(server.url).port) });
+      const start = () => startCodeServer(profile, { env, port });
+      // The first start only marks the extension as removed. The next one deletes it, and its storage.
+      server = await start();
+      await serveUntil(() => readFileSync(join(profile, 'extensions', '.obsolete'), 'utf8').includes('sunwell'));
+      await stopServer();
+      server = await start();
+      await serveUntil(() => !readdirSync(join(profile, 'extensions')).some((name) => name.startsWith('sunwell')));
     },
     install: () => installInCodeServer(profile, env),
     setSettings: (settings) => writeSettings(profile, settings),
