@@ -71,8 +71,10 @@ program
   .option('--limit <n>', 'how many to give', positiveInteger, 10)
   .action(run(recall));
 program
-  .command('import <file>')
-  .description('take an export, a chat history, an AGENTS.md, an identity in YAML, or a .txt file with one fact a line')
+  .command('import <path...>')
+  .description(
+    'take an export or a chat history (also zipped or as a folder), rules such as AGENTS.md, an identity in YAML, or a .txt file with one fact a line',
+  )
   .option('--dry-run', 'show what the file holds, and store nothing')
   .option('--no-learn', 'queue the messages, and leave them to the editor or to "learn"')
   .option('--keep-apart', 'keep the project that an export was made in under its own path, not in this one')

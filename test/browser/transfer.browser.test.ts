@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { temporaryFolder } from '../support/core';
@@ -41,10 +41,21 @@ test('a new laptop: import, link the moved clone, write AGENTS.md, then import a
   await expect.poll(() => readFile(join(folder, 'AGENTS.md'), 'utf8')).toMatch(/^# Rules\r\n[^]*written in Go\r\n/);
   expect(await readFile(join(folder, 'AGENTS.md'), 'utf8')).not.toContain('Milo');
 
+  await writeFile(join(folder, '.cursorrules'), 'Never:\n- push to main\n\n@more.md\n');
+  await runCommand(page, 'Sunwell: Import');
+  await choosePath(page, 'Import into Sunwell', join(folder, '.cursorrules'));
+  await textOf(dialog).toContain('Never: push to main');
+  await screenshot(page, 'transfer-rules');
+  await confirm(page, 'Import');
+
+  const download = temporaryFolder();
+  await copyFile(fixture('chatgpt.json'), join(download, 'conversations-000.json'));
+  await copyFile(fixture('chatgpt.json'), join(download, 'conversations-001.json'));
   // Or the learning could end before it is stopped.
   onTestFinished(ollama.hold('answer').release);
   await runCommand(page, 'Sunwell: Import');
-  await choosePath(page, 'Import into Sunwell', fixture('chatgpt.json'));
+  await choosePath(page, 'Import into Sunwell', join(download, 'conversations-001.json'));
+  await confirm(page, 'All Parts');
   await textOf(dialog).toContain('3 messages to learn from');
   await screenshot(page, 'transfer-history');
   await confirm(page, 'Import');

@@ -100,6 +100,13 @@ test('extract --json shows what each message would teach, and keeps none of it',
   expect([code, filesWith(home, 'Milo'), filesWith(home, 'brief')]).toEqual([0, [], []]);
 });
 
+test('import takes several files at once', async () => {
+  const { run, home } = await terminal();
+  writeFileSync(join(home, 'facts.txt'), 'The cat is Milo');
+  writeFileSync(join(home, '.cursorrules'), 'Use tabs.');
+  expect((await run('import facts.txt .cursorrules --storage one')).stdout).toMatch(/1 fact\.\nImported 1 rule/);
+});
+
 test('import, recall and export keep facts as written, from one store to another', async () => {
   const { run, home } = await terminal();
   writeFileSync(join(home, 'facts.txt'), 'The cat is Milo\r\n\r\nThe boat is a ketch\r\nThe boat is blue\r\n');

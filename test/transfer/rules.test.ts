@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { rulesOfFile } from '../../src/app/transfer/import-instructions';
+import { rulesOfFile } from '../../src/app/transfer/file-rules';
 import { derivedId } from '../../src/base/ids';
 import { filesWith, machine, temporaryFolder } from '../support/core';
 import { exported, report, sample, saved } from './support';
@@ -125,6 +125,10 @@ test.each([
   ['<never>\n- Drop tables\n</never>\n- Use tabs.', ['never: Drop tables', 'Use tabs.']],
   ['Do not:\n- prefer inheritance\n## Avoid\n- Prefer const.', ['Do not: prefer inheritance', 'Prefer const.']],
   ['Never do any of these things.\n- Drop tables', ['Never do any of these things: Drop tables']],
+  ["What we don't want\n- Large pull requests", ["What we don't want: Large pull requests"]],
+  ['Avoid these in tests.\n- Sleeping on a timer', ['Avoid these in tests: Sleeping on a timer']],
+  ['## Never\n-\u00A0Skip CI\n\nRun the tests first.', ['Never: Skip CI', 'Run the tests first.']],
+  ['## Never\n\nSkip CI.', ['Never: Skip CI.']],
   ['## Niemals\n- Auf main pushen', ['Niemals: Auf main pushen']],
   ['## Common mistakes\n- Editing the lock file by hand', ['Common mistakes: Editing the lock file by hand']],
   [
@@ -152,6 +156,7 @@ test.each([
     '## Python\n- Indent with spaces.\n## Go\n- Indent with tabs.',
     ['Python: Indent with spaces.', 'Go: Indent with tabs.'],
   ],
+  ['## Style\n- Small functions\n- Comment generously', ['Small functions', 'Comment generously']],
   ['## Requirements\n- Node 20\n- `make`', ['Requirements: Node 20', 'Requirements: `make`']],
   ['- Wrap every error with its cause.\n  - Except in `cmd/`', ['Wrap every error with its cause. (Except in `cmd/`)']],
   ['Run the tests with:\n\n```sh\npnpm test \\\n  --run\n```', ['Run the tests with: `pnpm test --run`']],

@@ -1,7 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { derivedId } from '../../base/ids';
 import { LIMITS } from '../../base/limits';
 import { refusal } from '../../base/problem';
@@ -12,11 +11,10 @@ import { IMPORT_SESSION } from '../../memory/session';
 import { isInside, type Project } from '../../project/project';
 import type { Person } from '../person';
 import { keepAll } from '../telling';
-import { splitFrontMatter } from './front-matter';
+import { rulesOfFile } from './file-rules';
 import { importedIds, markImported } from './import-queue';
 import { describeLeftOut, type LeftOut, TOO_LONG } from './left-out';
-import { readRules, type Rule } from './markdown-rules';
-import { findBlock, linesOf } from './marked-block';
+import type { Rule } from './markdown-rules';
 import type { Plan } from './plan';
 import { forgottenPassages } from './queued-passages';
 
@@ -38,7 +36,7 @@ export async function planRules(person: Person, path: string, text: string): Pro
   const statements = new Map<string, Statement>();
   for (const rule of rules) {
     // The same at each import, so that a rule that was forgotten stays so.
-    const id = derivedId('rule', rule.text.toLowerCase());
+    const id = derivedId('rule', rule.text.normalize().toLowerCase());
     const isGlobal = place.kind === 'user' || (place.kind === 'elsewhere' && /^(?:I|My)\b(?!\/)/.test(rule.text));
     if (rule.text.length > LIMITS.statementCharacters) leftOut.push({ ...rule, reason: TOO_LONG });
     else if ((await redact(rule.text)).secrets.length > 0)
@@ -61,18 +59,6 @@ export async function planRules(person: Person, path: string, text: string): Pro
     ],
     carryOut: (active) => keepRules(active, [...statements.values()], leftOut, owner, basename(path)),
   };
-}
-
-/** The rules of a file, less Sunwell's own block. Each says so if it holds only for some paths. */
-export function rulesOfFile(path: string, text: string, folder = ''): { rules: Rule[]; leftOut: LeftOut[] } {
-  const lines = linesOf(stripVTControlCharacters(text).replace(/\r\n?/g, '\n'));
-  const block = findBlock(path, lines);
-  if (block) lines.fill('\n', block.begin, block.end + 1);
-  const { body, paths } = splitFrontMatter(lines.join(''));
-  const { rules, leftOut } = readRules(body);
-  const patterns = paths.length > 0 ? paths : folder ? [`${folder}/**`] : [];
-  const limit = patterns.length > 0 ? `For files matching ${patterns.map((one) => `\`${one}\``).join(', ')}: ` : '';
-  return { rules: rules.map((rule) => ({ ...rule, text: limit + rule.text })), leftOut };
 }
 
 async function keepRules(

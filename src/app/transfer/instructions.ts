@@ -10,7 +10,7 @@ import { byImportance, type Fact } from '../../memory/fact';
 import { stampOf } from '../../storage/files';
 import { STYLE_HEADING } from '../assistants/marked-block';
 import type { Person } from '../person';
-import { rulesOfFile } from './import-instructions';
+import { rulesOfFile } from './file-rules';
 import { readInstructionFile, replaceInstructionFile } from './instruction-file';
 import { findBlock, linesOf, withBlock } from './marked-block';
 import { openUnticked } from './unticked';

@@ -31,8 +31,9 @@ export async function* streamJson(file: JsonFile, onRead: (bytes: number) => voi
     try {
       parser.write(text);
     } catch (error) {
-      const position = Number(/position "(\d+)"/.exec(messageOf(error))?.[1] ?? 0);
-      throw damaged(`it is not JSON in ${decoder.encoding.toUpperCase()}, from about byte ${parsed + position}`);
+      const position = /position "(\d+)"/.exec(messageOf(error))?.[1];
+      const place = position ? `near byte ${parsed + Number(position)}` : `before byte ${parsed + chunk.length}`;
+      throw damaged(`it is not JSON in ${decoder.encoding.toUpperCase()} ${place}`);
     }
     parsed += chunk.length;
     yield* members.splice(0);

@@ -51,7 +51,7 @@ export function readRules(markdown: string): { rules: Rule[]; leftOut: LeftOut[]
     const isEmpty = start === end && heading && (!next || next.tag <= heading.tag);
     if (isEmpty && isCommanding(heading.text) && heading.shown.split(' ').length > 2 && !isBareNegation(heading.text))
       reader.keep(heading, heading.text, contextOf(headings.slice(0, -1)));
-    else reader.read(blocks.slice(start, end), contextOf(headings));
+    else reader.readSection(blocks.slice(start, end), contextOf(headings));
     if (next) headings = [...headings.filter(({ tag }) => tag < next.tag), next];
     start = end + 1;
   }
@@ -81,13 +81,19 @@ class RuleReader {
   readonly rules: Rule[] = [];
   readonly leftOut: LeftOut[] = [];
 
-  read(blocks: readonly Block[], context: Context): void {
+  /** Under "Never", it is the list that is forbidden, and not the remarks around it. */
+  readSection(blocks: readonly Block[], context: Context): void {
+    const remarks = { labels: context.labels.filter((label) => !isBareNegation(label)), topic: context.topic };
+    this.read(blocks, context, blocks.some(isList) ? remarks : context);
+  }
+
+  private read(blocks: readonly Block[], context: Context, remarks = context): void {
     for (let index = 0; index < blocks.length; index++) {
       const block = blocks[index] as Block;
-      if (block.type === 'paragraph') index += this.readParagraph(block, blocks[index + 1], context) ? 1 : 0;
+      if (block.type === 'paragraph') index += this.readParagraph(block, blocks[index + 1], context, remarks) ? 1 : 0;
       else if (isList(block)) for (const item of block.children) this.readItem(item, context);
       else if (block.type === 'table') this.readTable(block, context);
-      else if (block.type === 'blockquote' && isCommanding(textIn(block))) this.read(block.children, context);
+      else if (block.type === 'blockquote' && isCommanding(textIn(block))) this.read(block.children, remarks);
       else if (block.type === 'blockquote') this.leave(block, 'it is a quotation');
       else if (block.type === 'html_block') this.leave(block, 'it is HTML or a comment');
       else if (block.type === 'heading') this.keep(block, block.text, context);
@@ -116,11 +122,11 @@ class RuleReader {
   }
 
   /** Says whether it has taken the next block too. */
-  private readParagraph(block: Block, next: Block | undefined, context: Context): boolean {
+  private readParagraph(block: Block, next: Block | undefined, context: Context, remarks: Context): boolean {
     const text = oneLine(block.text);
     const command = next && commandOf(next);
     if (command && text.length + command.length < LONGEST_JOINED) {
-      this.keep(block, `${text} ${command}`, context);
+      this.keep(block, `${text} ${command}`, remarks);
       return true;
     }
     if (
@@ -133,7 +139,7 @@ class RuleReader {
       return true;
     }
     if (isLabel(text)) this.leave(block, 'it only introduces what follows');
-    else this.keep(block, text, context);
+    else this.keep(block, text, remarks);
     return false;
   }
 

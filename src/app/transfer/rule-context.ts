@@ -1,4 +1,4 @@
-import { capitalise, oneLine } from '../../base/text';
+import { capitalise, oneLine, sentences } from '../../base/text';
 
 /** A rule is recalled alone, so it has to carry the headings and lead-ins that give it its meaning: its labels. */
 
@@ -82,18 +82,17 @@ export function isAffirmation(label: string): boolean {
 }
 
 /** A name or a command, which says nothing without its heading. */
-export function isFragment(text: string): boolean {
-  const prose = plain(text.replace(/`[^`]*`/g, ''));
-  return !prose || (prose.split(' ').length <= 3 && !/[.!。]$/.test(text) && !IMPERATIVE.test(prose));
+export function isFragment(text: string, mostWords = 1): boolean {
+  const words = plain(text.replace(/`[^`]*`/g, '')).match(/\S*\p{L}\S*/gu) ?? [];
+  return !words[0] || (words.length <= mostWords && !/[.!。]$/.test(text) && !IMPERATIVE.test(words[0]));
 }
 
-/** Before a list: "When you add a route:", "**Testing**", "Never". */
+/** Before a list: "When you add a route:", "**Testing**", "What we don't want", "Avoid these in tests." */
 export function isLeadIn(text: string): boolean {
-  return (
-    /(?:[:：…]|\.{3})[*_]*$|^\*\*[^*]+[^*.!]\*\*$/.test(text) ||
-    isBareNegation(text) ||
-    (isFragment(text) && text.length < 60)
-  );
+  if (/(?:[:：…]|\.{3})[*_]*$|^\*\*[^*]+[^*.!]\*\*$/.test(text) || isBareNegation(text)) return true;
+  const last = sentences(text).at(-1) ?? '';
+  const pointsAhead = /\b(?:these|the following|below)\b|^(?:what|things)\b|\b(?:never|not|avoid)[.*]*$/i.test(last);
+  return (pointsAhead && (isNegative(last) || WARNING.test(last))) || (text.length < 60 && isFragment(text, 3));
 }
 
 /** A lead-in that is no rule by itself. */
