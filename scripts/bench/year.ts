@@ -3,11 +3,9 @@ import { withLaboratory } from './footprint/laboratory';
 import type { Timings } from './footprint/timing-probe';
 import type { BenchOptions } from './main';
 
-/** Logs expire after 90 days, so a year keeps a quarter of its own. `allKept` packs the year's turns into that time. */
 const USAGES = {
   tenth: { turns: 2000, days: 36.5 },
   year: { turns: 20_000, days: 365 },
-  allKept: { turns: 20_000, days: 89 },
 };
 const ROUNDS = 7;
 
@@ -32,7 +30,7 @@ export function benchYear({ facts = 1000, detail }: BenchOptions): Promise<objec
 
 /** Each store's median, and its ratio to that of the first. */
 function compare(stores: readonly { runs: Timings[] }[], measure: keyof Timings): object {
-  const [tenth = NaN, year = NaN, allKept = NaN] = stores.map(({ runs }) =>
+  const [tenth = NaN, year = NaN] = stores.map(({ runs }) =>
     quantile(
       runs.map((run) => run[measure]),
       0.5,
@@ -41,8 +39,6 @@ function compare(stores: readonly { runs: Timings[] }[], measure: keyof Timings)
   return {
     tenth: round(tenth, 1),
     year: round(year, 1),
-    allKept: round(allKept, 1),
     yearRatio: round(year / tenth, 2),
-    allKeptRatio: round(allKept / tenth, 2),
   };
 }

@@ -10,9 +10,9 @@ import type { Outcome } from '../memory/session';
 import { type ReplacementQuestion, replacementQuestions } from '../memory/successors';
 import { type Action, type Answer, isAnswer } from '../protocol/actions';
 import type { CommandResult, Receipt } from '../protocol/events';
+import { forgetItem } from './commands/forget';
 import { takeAnswer } from './commands/forms';
-import { forget } from './forgetting';
-import { editGuide, removeMode, removeTrait, saveMode } from './identity-editing';
+import { editGuide, removeMode, saveMode } from './identity-editing';
 import type { Person } from './person';
 import { restoreFact, restoreWish } from './restoring';
 import { wasTakenBackBy } from './taking-back';
@@ -20,15 +20,17 @@ import { quickComparer, storable, toldNow } from './telling';
 import { receiptsOf } from './views/receipts';
 import { changeItem, goBack, reversalOf, withWayBack } from './ways-back';
 
-type ItemAction = Extract<Action, { id: string }>;
+type Change = Exclude<Action, Answer | { type: 'forget' }>;
+type ItemAction = Extract<Change, { id: string }>;
 
 export async function act(person: Person, action: Action): Promise<CommandResult> {
   if (isAnswer(action))
     return takeAnswer({ person, argument: '', attachments: [], signal: new AbortController().signal }, action);
+  if (action.type === 'forget') return forgetItem(person, action.id);
   return { lines: [], receipts: (await carryOut(person, action)) ?? [] };
 }
 
-async function carryOut(person: Person, action: Exclude<Action, Answer>): Promise<Receipt[] | void> {
+async function carryOut(person: Person, action: Change): Promise<Receipt[] | void> {
   switch (action.type) {
     case 'edit-guide':
       return editGuide(person, action.text);
@@ -105,8 +107,6 @@ async function actOnFact(person: Person, fact: Fact, action: ItemAction): Promis
       await facts.undo(fact.id, action.turn);
       if (wasTakenBackBy(fact, action.turn)) await facts.retire(fact.replaces ?? [], fact.mentions[0]);
       return recall.vectors.keepOnly(await facts.inForce());
-    case 'forget':
-      return void (await forget(person, { facts: [fact] }));
     case 'edit': {
       const text = await storable(action.text, LIMITS.statementCharacters);
       if (text === fact.text) return;
@@ -155,8 +155,6 @@ async function actOnGoal(person: Person, goal: Goal, action: ItemAction): Promis
         if (stored.done?.turn === action.turn) return { ...stored, done: undefined };
         return stored.set.turn === action.turn ? undefined : stored;
       });
-    case 'forget':
-      return void (await forget(person, { goals: [goal] }));
     case 'edit': {
       const text = await storable(action.text);
       if (text === goal.text) return;
@@ -196,8 +194,6 @@ async function actOnObservation(
           (stored.id === id || (observation.turn === action.turn && isFreeText(observation)));
         return isRevived ? { ...stored, retiredBy: undefined } : stored;
       });
-    case 'forget':
-      return removeTrait(person, observation);
     case 'edit': {
       if (!isFreeText(observation))
         throw refusal('A trait has no text to edit. Remove it, or say what you would like instead.');

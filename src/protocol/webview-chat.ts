@@ -29,6 +29,8 @@ export const chatRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('new-chat') }),
   z.object({ type: z.literal('list-sessions') }),
   z.object({ type: z.literal('open-session'), session: z.string() }),
+  /** The editor asks first. */
+  z.object({ type: z.literal('delete-session'), session: z.string() }),
   /** Lets the user choose something to go with the next messages. */
   z.object({ type: z.literal('attach') }),
   z.object({ type: z.literal('detach'), id: z.string() }),

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { DAY } from '../../src/base/time';
-import { filesWith, machine } from '../support/core';
+import { machine } from '../support/core';
 import { CAT, FISH, tagger } from '../support/dana';
 
 const failing = (status, error) => () => ({
@@ -135,34 +135,6 @@ test('learning goes on after the system clock is set back', async () => {
   );
   await window.say('I use fish');
   expect(await window.facts()).toEqual([FISH]);
-});
-
-test('a log goes after 90 days, and its facts stay', async () => {
-  const { open, clock, file } = await machine({ tagger });
-  const window = open();
-  await window.say('I use fish');
-  const log = file(`sessions/${window.session}.jsonl`, '/projects/app');
-  clock.advance(89 * DAY);
-  await window.settle();
-  expect(existsSync(log)).toBe(true);
-  clock.advance(2 * DAY);
-  await window.settle();
-  expect([existsSync(log), await window.facts()]).toEqual([false, [FISH]]);
-});
-
-test('the logs of other projects and other users go after 90 days too, even during a pause', async () => {
-  const { open, clock, storage } = await machine({ tagger });
-  const abandoned = open('/abandoned');
-  await abandoned.say('What is Zanzibar?');
-  await abandoned.say('/user Sam');
-  await abandoned.say('Where is Zanzibar?');
-  await abandoned.dispose();
-  const window = open();
-  await window.say('/identity pause');
-  expect(filesWith(storage, 'Zanzibar')).toHaveLength(2);
-  clock.advance(91 * DAY);
-  await window.settle();
-  expect(filesWith(storage, 'Zanzibar')).toEqual([]);
 });
 
 test('what a closed window left pending is learned when another folder opens, each fact in its own scope', async () => {

@@ -120,7 +120,7 @@ it('keeps a question whose reply failed, and answers it once, with one button', 
   await panel.getByLabel('Filter chats').fill('count words');
   await countOf(panel.locator('.sessions li')).toBe(1);
   expect(await seriousViolations(panel)).toEqual([]);
-  await panel.locator('.sessions button').click();
+  await panel.locator('.session').click();
   await textOf(panel.locator('.message')).toBe('How do I count words?');
   await textOf(panel.locator('.markdown')).toBe('Use a map.');
 });

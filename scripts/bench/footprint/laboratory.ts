@@ -12,7 +12,7 @@ import { type Usage, writeSimulatedStore } from './simulated-store';
 export interface Laboratory {
   /** Of the scripted Ollama. */
   host: string;
-  /** Gives the folder of a new store, on which Sunwell has run once, to expire logs as it would have along the way. */
+  /** Gives the folder of a new store, on which Sunwell has run once, to tidy it as it would have along the way. */
   simulate(usage: Usage): Promise<string>;
   /** Runs a file of this folder in a fresh Node process, with no loader in it, and gives the JSON that it prints. */
   probe<Result>(name: string, storage: string): Promise<Result>;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../../base/assistants';
-import { withDeadline } from '../../base/deadline';
 import { refusal, SunwellError } from '../../base/problem';
 import { queryFor } from '../../conversation/prompt-parts';
 import { modeName } from '../../identity/modes';
@@ -10,9 +9,6 @@ import type { Person } from '../person';
 import { asLine, marked } from './marked-block';
 import { propose } from './proposals';
 import { modesOf, styleSection } from './style-section';
-
-/** After this, recall goes by keywords: a client gives up on a tool long before Sunwell would on Ollama. */
-const EMBEDDING_TIMEOUT_MS = 10_000;
 
 export interface Caller {
   /** What it calls itself, which anyone can claim. It is only shown. */
@@ -68,7 +64,7 @@ async function identityFor(person: Person, input: ToolInput<typeof IDENTITY_TOOL
 /** With the relevance floor of a prompt, so that an unrelated question gives nothing away. */
 async function recall(person: Person, input: ToolInput<typeof RECALL_TOOL>, signal: AbortSignal): Promise<string> {
   const catalogue = await person.ollamas.catalogue(signal).catch(() => undefined);
-  const query = await queryFor(person, input.query, catalogue, withDeadline(signal, EMBEDDING_TIMEOUT_MS));
+  const query = await queryFor(person, input.query, catalogue, signal);
   const { facts, recall } = person.knowledge;
   const found = await recall.relevantTo(await facts.inForce(), query, input.limit);
   if (found.length === 0) return 'Nothing that is remembered bears on that.';

@@ -36,7 +36,7 @@ export async function forgetCommand(invocation: Invocation): Promise<Outcome> {
     return (await forgetLastMessage(invocation)) ?? say('There is no earlier message in this chat.');
   const [flag, rest] = splitWord(argument);
   if (flag === '--chat') return deleteChat({ ...invocation, argument: rest });
-  if (flag === '--id') return forgetById(person, rest);
+  if (flag === '--id') return { ...say('Forgotten.'), ...(await forgetById(person, rest)) };
   if (flag === '--sentences') return eraseSentences(person, rest);
   if (flag === '--all') return forgetWords(person, rest, 'named');
   if (flag === '--similar') return forgetWords(person, rest, 'similar');
@@ -125,17 +125,21 @@ async function offerEverydayWord(person: Person, subject: string): Promise<Outco
   };
 }
 
-/** A memory may be another project's, since a question lists those too. */
-async function forgetById(person: Person, id: string): Promise<Outcome> {
+/** For a Forget button, where the row's going says enough unless there is something to offer. */
+export async function forgetItem(person: Person, id: string): Promise<Outcome> {
+  return (await forgetById(person, id)) ?? { lines: [] };
+}
+
+/** Gives the offer of other sentences, if there are any. A memory may be another project's, since a question lists those too. */
+async function forgetById(person: Person, id: string): Promise<Outcome | undefined> {
   const everywhere = await person.everywhere();
   const memories = (await memoriesIn(everywhere)).filter((memory) => memory.id === id);
-  const trait =
-    memories[0]?.item.observations || !memories[0] ? await person.knowledge.identity.observations.find(id) : undefined;
+  const trait = await person.knowledge.identity.observations.find(id).catch(() => undefined);
   if (trait) await removeTrait(person, trait);
   else if (memories.length > 0) await forget(person, itemsOf(memories));
-  else throw refusal('That is no longer kept: it was forgotten or undone.');
+  else throw refusal('That is no longer kept here: it was forgotten or undone.');
   const { lines, choices } = await offerSentences(everywhere, memories);
-  return { lines: [line('Forgotten.'), ...lines], choices };
+  return choices && { lines: [line('Forgotten. Erase the other sentences that mention it too?'), ...lines], choices };
 }
 
 /** The sentences that are left and may mention what was forgotten. A word that is in many has a choice of its own. */

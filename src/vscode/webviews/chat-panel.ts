@@ -8,6 +8,7 @@ import {
   type ChatUpdate,
   savedChatSchema,
 } from '../../protocol/webview-chat';
+import { confirm } from '../dialogs';
 import type { Host } from '../host';
 import { type Channel, openChannel } from './channel';
 import { Chips, type CodeToAttach } from './chips';
@@ -146,7 +147,9 @@ export class ChatPanel {
       case 'new-chat':
         return this.open(conversation);
       case 'list-sessions':
-        return this.channel.post({ type: 'sessions', sessions: await (await this.host.core()).sessions() });
+        return this.sendSessions();
+      case 'delete-session':
+        return this.host.attempt(() => this.deleteSession(conversation, request.session));
       case 'open-session':
         return this.open(conversation, request.session);
       case 'attach':
@@ -173,6 +176,18 @@ export class ChatPanel {
 
   private async showOutcome(entry: ChatEntry): Promise<void> {
     await Promise.all([this.sendContext(), entry.result?.document?.isForReading || this.openResult(entry)]);
+  }
+
+  private async sendSessions(): Promise<void> {
+    this.channel.post({ type: 'sessions', sessions: await (await this.host.core()).sessions() });
+  }
+
+  private async deleteSession(conversation: Conversation, session: string): Promise<void> {
+    const detail = 'Its messages and replies are erased for good. What Sunwell has learned from it stays.';
+    if (!(await confirm('Delete this chat?', detail, 'Delete'))) return;
+    if (session === conversation.chat.session) await this.open(conversation);
+    await (await this.host.core()).runCommand(`/forget --chat ${session}`);
+    await this.sendSessions();
   }
 
   private async fixError(conversation: Conversation, key: number): Promise<void> {

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { SessionRow } from '../../protocol/views';
+import { IconButton } from '../shared/buttons';
+import { ask } from './host';
 
 interface HistoryProps {
   /** Absent while they load. */
@@ -17,6 +19,11 @@ export function History({ sessions, current, onOpen, onClose }: HistoryProps): V
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => input.current?.focus(), []);
   const shown = sessions?.filter(({ title }) => title.toLowerCase().includes(filter.trim().toLowerCase()));
+  async function remove(session: string): Promise<void> {
+    await ask({ type: 'delete-session', session });
+    // The button that had the focus may be gone.
+    input.current?.focus();
+  }
 
   return (
     <section class="history" aria-label="History" onKeyDown={(event) => event.key === 'Escape' && onClose()}>
@@ -37,12 +44,13 @@ export function History({ sessions, current, onOpen, onClose }: HistoryProps): V
         <ul class="sessions">
           {shown?.map(({ id, title, at }) => (
             <li key={id}>
-              <button type="button" aria-current={id === current} onClick={() => onOpen(id)}>
+              <button type="button" class="session" aria-current={id === current} onClick={() => onOpen(id)}>
                 <span dir="auto">{title || 'Untitled chat'}</span>
                 <time class="small muted" dateTime={at}>
                   {WHEN.format(new Date(at))}
                 </time>
               </button>
+              <IconButton icon="trash" label="Delete chat" onClick={() => remove(id)} />
             </li>
           ))}
         </ul>
