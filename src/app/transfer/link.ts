@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { refusal } from '../../base/problem';
 import { IdentityStore } from '../../identity/identity-store';
 import { isolatedFolders } from '../../learning/knowledge';
+import type { SessionLogs } from '../../memory/session-logs';
 import { keyOf, locate } from '../../project/location';
 import { createIfMissing, listFolder, readText, remove } from '../../storage/files';
 import { withLock } from '../../storage/locks';
@@ -13,7 +14,7 @@ import { exportPersona } from '../persona-transfer';
 import { firstIsolated } from '../project-map';
 import { userFolder } from '../users';
 import type { Workspaces } from '../workspaces';
-import { inProject, isEmptyProject, mergeProject, readProject } from './project-data';
+import { inProject, isEmptyProject, mergeProject, type ProjectData, readProject } from './project-data';
 
 export interface EarlierProject {
   /** Its path or URI. */
@@ -111,11 +112,21 @@ async function merge(shared: Shared, from: string, to: string): Promise<void> {
       const [data, target] = [await readProject(user), inProject(user, to)];
       await carryOver(user.knowledge.folders, target.knowledge.folders);
       if (!isEmptyProject(data)) await mergeProject(target, data, await exportPersona(user));
+      await completeChats(target.knowledge.sessions, data.sessions);
     } finally {
       await user.close();
     }
   }
   await shared.workspaces.redirect(from, to);
+}
+
+/** A chat may be there in part: after a crash, or because it went on while a folder was added to the window. */
+async function completeChats(logs: SessionLogs, chats: ProjectData['sessions']): Promise<void> {
+  for (const [id, records] of Object.entries(chats)) {
+    const present = new Set((await logs.records(id)).map((record) => JSON.stringify(record)));
+    const missing = records.filter((record) => !present.has(JSON.stringify(record)));
+    if (missing.length > 0) await logs.append(id, ...missing);
+  }
 }
 
 /** What an export does not hold: the approval of a soul, and all that was made while the project was isolated. */
