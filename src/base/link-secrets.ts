@@ -10,6 +10,11 @@ const SEGMENT = /[^/?#&=]+/g;
 /** A parameter with such a name is the credential, whatever the link is for. */
 const CREDENTIAL_NAME =
   /(?:token|signature|secret|passcode|credential|ticket|hmac|jwt|otp|oobcode|tempauth|auth_?key|rlkey|(?:^|[_.-])(?:sig|sign|auth|code|key|pin))$/i;
+/** Others, such as `sort_key`, may hold a plain word. */
+const NEVER_PLAIN = /token|sig|secret/i;
+/** What the words beside a link may call it. */
+const CALLED =
+  /\b(?:(?:reset|magic|log-?in|sign-?in|one[- ]time|single[- ]use|invit(?:e|ation)|(?:pre-?)?signed|verification|secret) (?:link|url)|webhook(?: url)?(?: is|:))/i;
 /** What a link does that is good for whoever holds it. */
 const PURPOSE =
   /^(?:reset|resetpassword|passwordreset|password|recover|recovery|magic|magiclink|passwordless|login|signin|sso|verify|verification|confirm|confirmation|activate|activation|unlock|invites?|invitations?|join|(?:web|incomingweb)?hooks?|webhookb2|unsubscribe|onetime|otp|secret|token|signed|presigned|redeem|claim)$/;
@@ -19,38 +24,48 @@ const CODE_HOST = /(?:^|\.)(?:github|githubusercontent|gitlab|bitbucket|npmjs)\.
 /** Services whose links are credentials though nothing in them says so. The group is the secret. */
 const SERVICES =
   /^(?:discord\.gg\/|discord(?:app)?\.com\/invite\/|t\.me\/(?:\+|joinchat\/)|chat\.whatsapp\.com\/|signal\.group\/#|api\.telegram\.org\/bot|share\.1password\.com\/s#|(?:send|vault)\.bitwarden\.com\/#|pwpush\.com\/p\/|mega\.nz\/(?:file|folder)\/|hc-ping\.com\/)([\w:#/+-]{5,})/di;
+const WORDS_AND_NUMBER = /^(?:[a-z]{3,20}-){2,5}\d{2,6}$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 
 /** The part of a one-time or signed link that lets its holder in. The rest stays, so that the link can be talked of. */
 export function findLinkSecrets(text: string): Range[] {
-  return [...text.matchAll(LINK)].flatMap(({ 1: afterScheme, 2: bare = '', 3: written = '', indices }) => {
-    const [host, offset] = [afterScheme ?? bare, indices?.[3]?.[0] ?? 0];
-    // The punctuation of the sentence, or of Markdown.
-    const rest = (written.split('](')[0] ?? '').replace(/[.,;:!?)\]*]{1,4}$/, '');
-    const service = SERVICES.exec(host + rest)?.indices?.[1];
-    const found = service
-      ? [{ start: service[0] - host.length, end: service[1] - host.length }]
-      : secretsAfterHost(host, rest);
-    return found.map(({ start, end }) => ({ start: offset + start, end: offset + end }));
-  });
+  return [...text.matchAll(LINK)].flatMap(
+    ({ 1: afterScheme, 2: bare = '', 3: written = '', 0: link, index, indices }) => {
+      const [host, offset] = [afterScheme ?? bare, indices?.[3]?.[0] ?? 0];
+      // The punctuation of the sentence, or of Markdown.
+      const rest = (written.split('](')[0] ?? '').replace(/[.,;:!?)\]*]{1,4}$/, '');
+      const service = SERVICES.exec(host + rest)?.indices?.[1];
+      const end = index + link.length;
+      const beside = `${text.slice(Math.max(0, index - 60), index)} ${text.slice(end, end + 40)}`;
+      const found = service
+        ? [{ start: service[0] - host.length, end: service[1] - host.length }]
+        : secretsAfterHost(host, rest, CALLED.test(beside));
+      return found.map(({ start, end }) => ({ start: offset + start, end: offset + end }));
+    },
+  );
 }
 
-function secretsAfterHost(host: string, rest: string): Range[] {
+function secretsAfterHost(host: string, rest: string, isCalledSo: boolean): Range[] {
   const found: Range[] = [];
   const queryAt = rest.search(/[?&]|#[\w.-]{1,60}=|$/);
-  let hasPurpose = namesPurpose(host.split('.').slice(0, -2).join('.'));
-  // There, the first two segments are the names of an owner and a repository.
-  const segments = [...rest.slice(0, queryAt).matchAll(SEGMENT)].slice(CODE_HOST.test(host) ? 2 : 0);
+  let hasPurpose = isCalledSo || namesPurpose(host.split('.').slice(0, -2).join('.'));
+  // There, the first two segments are the names of an owner, which has no underscore, and a repository.
+  const named = CODE_HOST.test(host) && !/^\/[a-z]+_/.test(rest) ? 2 : 0;
+  const segments = [...rest.slice(0, queryAt).matchAll(SEGMENT)].slice(named);
   for (const { 0: segment, index } of segments) {
     if (PUBLISHED.test(segment)) break;
-    if (hasPurpose && isOpaque(segment)) found.push({ start: index, end: index + segment.length });
+    if (hasPurpose && (isOpaque(segment) || WORDS_AND_NUMBER.test(segment)))
+      found.push({ start: index, end: index + segment.length });
     else hasPurpose ||= namesPurpose(segment);
   }
   const parameters = [...rest.matchAll(PARAMETER)];
   hasPurpose ||= parameters.some(({ 2: value = '' }) => PURPOSE.test(value.toLowerCase()));
   for (const { 1: name = '', 2: value = '', indices } of parameters) {
     const isSecret = CREDENTIAL_NAME.test(name)
-      ? isOpaque(value) || (/^(?=.*\d)[\w.~%+/=-]{6,}$/.test(value) && !REFERENCE.test(value))
+      ? isOpaque(value) ||
+        (/^[\w.~%+/=-]{6,}$/.test(value) &&
+          !REFERENCE.test(value) &&
+          (/\d/.test(value) || (NEVER_PLAIN.test(name) && value.length >= 10)))
       : hasPurpose && isOpaque(value) && !/^utm_|(?:client|tenant)_?id$/i.test(name);
     if (isSecret && indices?.[2]) found.push({ start: indices[2][0], end: indices[2][1] });
   }
