@@ -41,6 +41,8 @@ test('started by hand, it lists and serves its tools, and follows the open windo
   expect(await call('identity')).toContain(BRIEF);
   expect(await call('identity', { mode: 'brainstorm' })).toContain('This is a brainstorm.');
   expect(await call('recall', { query: 'cat' })).toContain('Milo');
+  expect(await call('recall', { query: 'cat', limit: null })).toContain('Milo');
+  expect(await call('identity', { mode: null })).toContain(BRIEF);
   expect(await call('recall', { query: 7 })).toMatch(/^Error: .*query/s);
   await window.say('we use Postgres');
   expect(await call('recall', { query: 'Postgres' })).toContain('Postgres');
