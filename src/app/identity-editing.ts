@@ -3,7 +3,7 @@ import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import { oneLine, shorten } from '../base/text';
-import { type Scope, SCOPES } from '../base/vocabulary';
+import type { Scope } from '../base/vocabulary';
 import { baseOf } from '../identity/guide';
 import { type IdentityFile, IDENTITY_TEMPLATE, MODE_NAME, overrideSchema } from '../identity/identity-file';
 import { EMPTY_HISTORY, type IdentityData } from '../identity/identity-store';

@@ -82,10 +82,14 @@ async function reverse({ knowledge, clock }: Person, last: string): Promise<{ re
       remarks.push(`Holds again: ${describeTrait(wish)}`);
     }
   }
-  for (const { id, text, set, done } of await agenda.items.all()) {
-    const isTaught = set.turn === last;
+  for (const { id, text, set, done, dropped: earlier } of await agenda.items.all()) {
+    const isTaught = set.turn === last && !earlier;
     if (!isTaught && done?.turn !== last) continue;
-    await agenda.items.changeOne(id, (stored) => (isTaught ? undefined : { ...stored, done: undefined }));
+    const dropped = { ...set, ...retirement };
+    await agenda.items.changeOne(id, (stored) => {
+      if (!isTaught) return { ...stored, done: undefined };
+      return stored.isSuggested ? undefined : { ...stored, dropped, done: stored.done ?? dropped };
+    });
     remarks.push(`${isTaught ? 'Off the agenda' : 'Back on the agenda'}: ${text}`);
   }
   return { retired, remarks };

@@ -91,6 +91,15 @@ describe('a way back', () => {
     expect((await window.sidebar()).agenda).toEqual(before);
   });
 
+  test('from taking a goal back', async () => {
+    const window = await opened();
+    await window.say('/goal Ship the importer');
+    await window.say('scratch that');
+    expect(await goals(window)).toEqual([]);
+    await window.runCommand((await window.runCommand('/memories retired')).choices[0].command);
+    expect(await goals(window)).toEqual(['Ship the importer']);
+  });
+
   test('from a goal that resembles another, and from a new next action', async () => {
     const window = await opened();
     await window.say('/goal Migrate billing to Postgres next: dump');
