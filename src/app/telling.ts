@@ -99,7 +99,7 @@ export async function keepAll(
     const kept = report[index] as Kept;
     if (id && known.has(id)) continue;
     await storable(text, LIMITS.statementCharacters).then(
-      (quote) => fresh.push({ id, text: quote, quote, topic: 'rule', scope, isSure, kept }),
+      (quote) => fresh.push({ id, text: quote, quote, topic: 'rule', scope, isSure, isFromFile: true, kept }),
       (error: unknown) => Object.assign(kept, { outcome: 'refused', reason: messageOf(error) }),
     );
   }

@@ -1,5 +1,6 @@
 import { isBefore, momentOf } from '../base/time';
 import { withValue } from '../learning/corrections';
+import { withDates } from '../learning/dates';
 import type { FoundFact, Retraction } from '../learning/findings';
 import type { Knowledge } from '../learning/knowledge';
 import {
@@ -29,6 +30,8 @@ export interface Statement extends FoundFact {
   id?: string;
   /** The user asked for it to be kept. */
   isHandedOver?: boolean;
+  /** Nobody knows when it was written, and so which day its "next week" means. */
+  isFromFile?: boolean;
 }
 
 export interface PlacedFact extends Statement, Bearing {
@@ -40,7 +43,8 @@ const NEAREST = 6;
 const OF_THE_SAME_TOPIC = 4;
 
 /** Works out how a fact bears on what is known. It changes nothing. */
-export async function placeFact(comparer: Comparer, found: Statement, origin: Origin): Promise<PlacedFact> {
+export async function placeFact(comparer: Comparer, said: Statement, origin: Origin): Promise<PlacedFact> {
+  const found = said.isFromFile ? said : { ...said, text: withDates(said.text, new Date(origin.at)) };
   const neighbours = await neighboursOf(comparer, found.gist ?? found.text, origin, found);
   const { repeats, replaces, mayReplace } = await reconcile(found, neighbours, comparer.tagger);
   // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.

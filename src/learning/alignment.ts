@@ -76,7 +76,9 @@ export function denies(statement: string): boolean {
 function wordsOf(statement: string): Word[] {
   const words: Word[] = [];
   let lead: string[] = [];
-  const text = statement.normalize('NFKC').replace(/\b(?:these days|from now on|going forward)\b/gi, '');
+  const text = statement
+    .normalize('NFKC')
+    .replace(/\b(?:these days|from now on|going forward|for good|for now)\b/gi, '');
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const bare = token.replace(/n['’]t$|['’](?:s|m|re|ve|d|ll)$/i, '');
     const isLetter = /^[A-HJ-Z]$/.test(bare) && index > 0;

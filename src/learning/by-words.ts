@@ -99,7 +99,7 @@ function judgeFreely(alignment: Alignment, isFlipped: boolean, isChange: boolean
   const isSameKind = dropped.some(isNumber) === added.some(isNumber);
   if (!isSameKind) return 'open';
   if (isWhole && taken >= 2 && isChange) return 'replaces';
-  return isChange || (isWhole && taken === topic.length && taken >= 2) ? 'rivals' : 'open';
+  return isChange || ((isWhole || dropped.some(isNumber)) && taken === topic.length && taken >= 2) ? 'rivals' : 'open';
 }
 
 function isReworded(alignment: Alignment): boolean {

@@ -9,7 +9,7 @@ test('what was said last wins, though it was learned first', async () => {
   await closed.say('I work at Norvik');
   await closed.dispose();
   await ollama.start();
-  await open('/two').say('I started at Halden Labs on Monday');
+  await open('/two').say('I started at Halden Labs in May');
   const reopened = open('/one');
   await reopened.settle();
   expect((await reopened.sidebar()).health.pending).toBe(0);
@@ -52,7 +52,7 @@ test('a pinned fact is replaced only when the user accepts the change', async ()
   const window = (await machine({ tagger })).open();
   const [{ id }] = (await window.say('I work at Norvik')).receipts;
   await window.act({ type: 'pin', id, pinned: true });
-  const [change] = (await window.say('I started at Halden Labs on Monday')).receipts;
+  const [change] = (await window.say('I started at Halden Labs in May')).receipts;
   expect([change.outcome, await window.facts()]).toEqual(['suggested', [NORVIK]]);
   await window.act({ type: 'accept', id: change.id });
   expect(await window.facts()).toEqual([HALDEN]);

@@ -9,7 +9,7 @@ const inbox = async (window) => (await window.sidebar()).inbox.map(({ text }) =>
 test('Undo of a change brings back what it replaced, and takes its receipts away', async () => {
   const window = (await machine({ tagger })).open();
   await window.say('I work at Norvik');
-  await undo(window, (await window.say('I started at Halden Labs on Monday')).receipts[0]);
+  await undo(window, (await window.say('I started at Halden Labs in May')).receipts[0]);
   expect(await window.facts()).toEqual([NORVIK]);
   expect((await window.transcript(window.session)).map(summaries)).toEqual([[`Remembered everywhere: ${NORVIK}`], []]);
 });
@@ -17,7 +17,7 @@ test('Undo of a change brings back what it replaced, and takes its receipts away
 test('Undo of a change that has itself been replaced revives nothing', async () => {
   const window = (await machine({ tagger })).open();
   await window.say('I work at Norvik');
-  const { receipts } = await window.say('I started at Halden Labs on Monday');
+  const { receipts } = await window.say('I started at Halden Labs in May');
   await window.say('I joined Tessel');
   await undo(window, receipts[0]);
   expect(await window.facts()).toEqual(['User joined Tessel']);
@@ -48,7 +48,7 @@ test('Edit changes what is recalled, and refuses an empty text, a long one and a
   const edit = (text) => window.act({ type: 'edit', id, text });
   await edit("User's ferret\nis Mo");
   await expect(edit(' ')).rejects.toThrow('no text');
-  await expect(edit('x '.repeat(200))).rejects.toThrow('300 characters');
+  await expect(edit('x '.repeat(600))).rejects.toThrow('1,000 characters');
   await expect(edit('my password is hunter22')).rejects.toThrow('looks like a password');
   expect((await open().say('what is my ferret called?')).evidence.recalled).toMatchObject([
     { id, text: "User's ferret is Mo" },
@@ -122,7 +122,7 @@ test.each([
   const window = (await machine({ tagger, settings: { 'learning.approveFirst': true } })).open();
   for (const message of [
     'I work at Norvik',
-    'I started at Halden Labs on Monday',
+    'I started at Halden Labs in May',
     'my cat is Milo',
     'I have a cat named Milo',
   ]) {

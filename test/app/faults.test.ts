@@ -51,7 +51,7 @@ test('a new employer takes the place of the old, which stays as history', async 
   const { open } = await machine({ tagger });
   const window = open();
   await window.say('I work at Norvik');
-  expect(summaries(await window.say('I started at Halden Labs on Monday'))).toEqual([
+  expect(summaries(await window.say('I started at Halden Labs in May'))).toEqual([
     `Remembered everywhere: ${HALDEN}`,
     `No longer true: ${NORVIK}`,
   ]);
@@ -70,7 +70,7 @@ test('the new fact is saved before the old is retired, and a second attempt fini
   retire.mockImplementation(async (ids) =>
     ids.length > 0 ? Promise.reject(new Error('The disk is full.')) : undefined,
   );
-  await window.say('I started at Halden Labs on Monday');
+  await window.say('I started at Halden Labs in May');
   expect(await window.facts()).toEqual([HALDEN, NORVIK]);
   retire.mockRestore();
   await window.settle();

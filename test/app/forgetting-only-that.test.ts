@@ -159,7 +159,7 @@ test.each(['/forget Halden', 'forget that'])(
   async (words) => {
     const { window } = await knowing();
     await window.say('I work at Norvik');
-    await window.say('I started at Halden Labs on Monday');
+    await window.say('I started at Halden Labs in May');
     await window.say(words);
     expect(await window.facts()).toEqual([]);
     await window.act({ type: 'restore', id: await idOf(window, 'Norvik') });

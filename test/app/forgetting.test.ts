@@ -156,7 +156,7 @@ test("Forget on a wish reaches the versions of another workspace's identity", as
 test('forgetting a fact does not revive the one that it superseded', async () => {
   const window = (await machine({ tagger })).open();
   await window.say('I work at Norvik');
-  await window.say('I started at Halden Labs on Monday');
+  await window.say('I started at Halden Labs in May');
   await window.say('/forget Halden');
   expect(await window.facts()).toEqual([]);
 });

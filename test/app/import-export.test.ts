@@ -18,7 +18,7 @@ const everything = async (window) => ({
 
 test('an export comes back whole on another machine, and a second import changes nothing', async () => {
   const source = (await machine({ tagger })).open();
-  for (const message of ['I work at Norvik, we use Postgres', 'I started at Halden Labs on Monday', 'keep it short'])
+  for (const message of ['I work at Norvik, we use Postgres', 'I started at Halden Labs in May', 'keep it short'])
     await source.say(message);
   await source.act({ type: 'save-mode', name: 'incident', prompt: 'Commands only.', trigger: 'outage' });
   await source.runCommand('/identity refresh');

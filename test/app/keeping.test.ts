@@ -32,7 +32,7 @@ test.each([60 * MINUTE, 365 * DAY])('a correction holds after the clock went bac
   await window.say('I work at Norvik');
   clock.advance(-ms);
   expect(outcomes(await told(window, 'The standup is at 10:00'))).toEqual(['saved', 'retired']);
-  await open().say('I started at Halden Labs on Monday');
+  await open().say('I started at Halden Labs in May');
   expect(await window.facts()).toEqual(['The standup is at 10:00', HALDEN]);
 });
 
@@ -54,6 +54,18 @@ test('after the clock went back, waiting messages and wishes count in the order 
   await window.settle();
   expect(await window.facts()).toEqual(['The wiki is at 10.0.0.2']);
   expect((await window.sidebar()).modes[0].traits.map(({ quote }) => quote)).toEqual(['go deep']);
+});
+
+test('a relative date is stored with its day, and said again a week later it is the new day', async () => {
+  const spans = { 'our code freeze is next Friday': 'fact' };
+  const { open, clock } = await machine({ tagger: scriptedTagger({ spans }) });
+  clock.advance(new Date(2031, 2, 8, 12).getTime() - clock.now().getTime());
+  const window = open();
+  await window.say('our code freeze is next Friday');
+  expect(await window.facts()).toEqual([expect.stringContaining('next Friday (14 March 2031)')]);
+  clock.advance(7 * DAY);
+  expect(outcomes(await told(window, 'our code freeze is next Friday'))).toEqual(['saved', 'retired']);
+  expect(await window.facts()).toEqual([expect.stringContaining('next Friday (21 March 2031)')]);
 });
 
 test('two windows that say the same at once store it once', async () => {

@@ -51,7 +51,7 @@ test('what is learned late does not replace what was said since', async () => {
   const { open, recover } = await failingAt('Norvik');
   const window = open();
   await window.say('I work at Norvik');
-  await window.say('I started at Halden Labs on Monday');
+  await window.say('I started at Halden Labs in May');
   recover();
   await window.settle();
   expect(await window.facts()).toEqual([expect.stringContaining(HALDEN)]);

@@ -12,7 +12,7 @@ test('"scratch that" retires what the last message taught and nothing else, unti
   const { window } = await setUp();
   await window.say('my cat is Milo');
   await window.say('I work at Norvik');
-  await window.say('I started at Halden Labs on Monday');
+  await window.say('I started at Halden Labs in May');
   const { receipts, lines } = (await window.say('Scratch that.')).result;
   expect(receipts.map(({ summary }) => summary)).toEqual([`No longer true: ${HALDEN}`]);
   expect(lines.at(-1).text).toBe(`True again: ${NORVIK}`);

@@ -23,7 +23,7 @@ const STEPS = [
   },
   {
     phase: 'learning',
-    text: 'I started at Halden Labs on Monday. I have a cat named Milo. always sign off as Milo',
+    text: 'I started at Halden Labs in May. I have a cat named Milo. always sign off as Milo',
     kills: 17,
     reach: [`${CHAT}.jsonl #4`, 'facts.json #2', 'facts.json #3', 'learning.lock'],
   },

@@ -10,7 +10,7 @@ export const tagger = scriptedTagger({
     'I use fish': { topic: 'shell' },
     'I live in Oslo': { topic: 'place' },
     'I work at Norvik': { topic: 'employer' },
-    'I started at Halden Labs on Monday': { topic: 'employer' },
+    'I started at Halden Labs in May': { topic: 'employer' },
     'we use Postgres': { topic: 'stack', personal: 0 },
     'we deploy with Nomad': { topic: 'stack', personal: 0 },
     'keep it short': 'length:brief',
@@ -21,7 +21,7 @@ export const tagger = scriptedTagger({
   },
   pairs: {
     'my cat is Milo || I have a cat named Milo': 'same',
-    'I work at Norvik || I started at Halden Labs on Monday': 'replaces',
+    'I work at Norvik || I started at Halden Labs in May': 'replaces',
   },
 });
 

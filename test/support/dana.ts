@@ -3,7 +3,7 @@ import { scriptedTagger } from './core';
 export const CAT = "User's cat is Milo";
 export const FISH = 'User uses fish';
 export const NORVIK = 'User works at Norvik';
-export const HALDEN = 'User started at Halden Labs on Monday';
+export const HALDEN = 'User started at Halden Labs in May';
 
 /** A tagger that knows the few things that Dana says. Like the real one, it compares in one direction only. */
 export const tagger = scriptedTagger({
@@ -19,7 +19,7 @@ export const tagger = scriptedTagger({
     'my colleague Sam uses Emacs': { topic: 'editor' },
     'I live in Oslo': { topic: 'place' },
     'I work at Norvik': { topic: 'employer' },
-    'I started at Halden Labs on Monday': { topic: 'employer' },
+    'I started at Halden Labs in May': { topic: 'employer' },
     'I joined Tessel': { topic: 'employer' },
     'we use Postgres': { topic: 'stack', personal: 0 },
     'never abbreviate names': { topic: 'rule', personal: 0 },
@@ -32,9 +32,9 @@ export const tagger = scriptedTagger({
     'my cat is Milo || I have a cat named Milo': 'same',
     'I have a cat named Milo || my cat is Milo': 'same',
     'my cat is Milo || I gave the cat away': 'replaces',
-    'I work at Norvik || I started at Halden Labs on Monday': 'replaces',
-    'I started at Halden Labs on Monday || I work at Norvik': 'apart',
-    'I started at Halden Labs on Monday || I joined Tessel': 'replaces',
+    'I work at Norvik || I started at Halden Labs in May': 'replaces',
+    'I started at Halden Labs in May || I work at Norvik': 'apart',
+    'I started at Halden Labs in May || I joined Tessel': 'replaces',
   },
 });
 

@@ -9,7 +9,7 @@ const waiting = async (window) => (await exported(window)).waiting;
 const filler = (amount) => Array.from({ length: amount }, (_, index) => `What does error ${index} mean?`);
 
 const OWN_WORDS = {
-  'chatgpt.json': ['I work at Norvik', 'my cat is Milo', 'I started at Halden Labs on Monday. My password is [secret]'],
+  'chatgpt.json': ['I work at Norvik', 'my cat is Milo', 'I started at Halden Labs in May. My password is [secret]'],
   'claude.json': ['I use fish', 'we use Postgres'],
   'vscode-chat.json': ['I use Helix', 'I live in Oslo'],
 };
@@ -68,7 +68,7 @@ test('a preview stores nothing and shows no secret; facts keep their dates, and 
 
 test('what the user has said here outranks an older import', async () => {
   const window = (await machine({ tagger })).open();
-  await window.say('I started at Halden Labs on Monday');
+  await window.say('I started at Halden Labs in May');
   await learn(window, history(['I work at Norvik']));
   expect(await window.facts()).toEqual([HALDEN]);
 });

@@ -65,7 +65,7 @@ test('an isolated project stays so through an export and a link, and its export 
 
 test('a later export retires what it has replaced', async () => {
   const [source, target] = [(await machine({ tagger })).open(), (await machine({ tagger })).open()];
-  for (const said of ['I work at Norvik', 'I started at Halden Labs on Monday']) {
+  for (const said of ['I work at Norvik', 'I started at Halden Labs in May']) {
     await source.say(said);
     await target.importFile(saved('export.json', await source.exportAll()));
   }
