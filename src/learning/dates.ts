@@ -34,10 +34,10 @@ const LOOKS_AHEAD = /\b(?:to|for|by|until|till|before) $/i;
 
 /**
  * Keeps the words, and adds what each relative date means: "next Friday (20 March 2026)". It leaves alone a date that
- * may recur, one that is spelt out already, and one that would make the text too long for a fact.
+ * may recur, one that is spelt out already, and one that would make the text longer than `limit`.
  */
-export function withDates(text: string, saidAt: Date): string {
-  let room = LIMITS.factCharacters - text.length;
+export function withDates(text: string, saidAt: Date, limit: number = LIMITS.statementCharacters): string {
+  let room = limit - text.length;
   const sentences = sentenceRanges(text).map(({ start, end }) => text.slice(start, end));
   const dated = sentences.map((sentence) => {
     let result = sentence;

@@ -43,7 +43,11 @@ const DOING = new Set(terms('ship fix write build add release complete implement
 export function goalsIn(candidates: readonly Candidate[], prose: Prose, saidAt: Date): FoundGoal[] {
   const goals = candidates.filter(({ label, probability }) => label === 'goal' && probability >= SURE_OF_GOAL);
   return goals.map(({ quote, context }) => ({
-    text: withDates(capitalise(thirdPerson(quote.replace(INTENT, ''))).slice(0, LIMITS.factCharacters), saidAt),
+    text: withDates(
+      capitalise(thirdPerson(quote.replace(INTENT, ''))).slice(0, LIMITS.factCharacters),
+      saidAt,
+      LIMITS.factCharacters,
+    ),
     quote,
     priority: UNHURRIED.test(context) ? 'low' : URGENT.test(context) ? 'high' : 'normal',
     nextAction: goals.length === 1 ? nextActionIn(unquoted(prose).replace(quote, ''), saidAt) : undefined,
@@ -94,6 +98,6 @@ function tellingTerms(text: string): string[] {
 function nextActionIn(prose: string, saidAt: Date): string | undefined {
   return sentences(prose)
     .filter((sentence) => sentence.length <= LIMITS.factCharacters && !sentence.includes(REDACTED))
-    .map((sentence) => withDates(trimClause(NEXT_ACTION.exec(sentence)?.[1] ?? ''), saidAt))
+    .map((sentence) => withDates(trimClause(NEXT_ACTION.exec(sentence)?.[1] ?? ''), saidAt, LIMITS.factCharacters))
     .find(Boolean);
 }

@@ -62,7 +62,7 @@ describe('a date in the words of a fact', () => {
   });
 
   it('never makes a fact too long', () => {
-    const text = 'the freeze is next Friday, '.padEnd(LIMITS.factCharacters - 5, 'x');
+    const text = 'the freeze is next Friday, '.padEnd(LIMITS.statementCharacters - 5, 'x');
     expect(withDates(text, WEDNESDAY)).toBe(text);
   });
 });
