@@ -213,3 +213,18 @@ test('a clone that is kept apart is not asked again, and its own switch holds', 
   for (const name of ['client', 'second']) expect(await open(join(root, name)).linkOffer()).toBeUndefined();
   expect(await texts(open(client.folder))).toEqual([LEDGER]);
 });
+
+test('of two wordings of one mode, neither is lost when projects are joined', async () => {
+  const { open } = await desk();
+  const [first, second] = [open('/first'), open('/second')];
+  for (const [window, prompt] of [
+    [first, 'Cite the clause.'],
+    [second, 'Name the risk.'],
+  ]) {
+    await window.runCommand('/isolate on');
+    await window.act({ type: 'save-mode', name: 'audit', prompt, trigger: '' });
+  }
+  await second.linkProject('/first');
+  const { audit, ...others } = JSON.parse(await second.exportAll()).isolated.context_overrides;
+  expect([audit, ...Object.values(others)]).toEqual([{ prompt: 'Cite the clause.' }, { prompt: 'Name the risk.' }]);
+});

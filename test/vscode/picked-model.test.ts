@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { expect, test, vi } from 'vitest';
 import { hostedModel } from '../../src/vscode/picked-model';
+import { allow } from '../assistants/support';
 import { repository } from '../project/repository';
 import { machine, temporaryFolder } from '../support/core';
 
@@ -28,7 +29,9 @@ async function askWith(capabilities) {
   const sendRequest = vi.fn(async () => ({ stream: answers.shift(), text: ['No idea.'] }));
   const model = hostedModel({ vendor: 'acme', name: 'Acme', maxInputTokens: 8192, capabilities, sendRequest });
   const { folder } = repository(temporaryFolder(), { 'tax.js': 'const RATE = 0.2;\n' });
-  const { reply } = await (await machine()).open(folder).say('What is the rate?', { model });
+  const window = (await machine()).open(folder);
+  await allow(window, 'Acme');
+  const { reply } = await window.say('What is the rate?', { model });
   return { reply, call, requests: sendRequest.mock.calls };
 }
 

@@ -1,5 +1,7 @@
 import { basename, join } from 'node:path';
+import { derivedId } from '../../base/ids';
 import { refusal } from '../../base/problem';
+import type { IdentityFile } from '../../identity/identity-file';
 import { IdentityStore } from '../../identity/identity-store';
 import { isolatedFolders } from '../../learning/knowledge';
 import type { SessionLogs } from '../../memory/session-logs';
@@ -136,10 +138,20 @@ async function carryOver(from: ScopeFolders, to: ScopeFolders): Promise<void> {
     const text = await readText(join(from.workspace, file));
     if (text !== undefined) await createIfMissing(join(to.workspace, file), text);
   }
-  const { identity, context_overrides: modes } = await new IdentityStore(isolatedFolders(from)).own.read();
-  if (!identity && !modes) return;
-  await new IdentityStore(isolatedFolders(to)).own.update((own) =>
-    withModes({ ...own, identity: own.identity ?? identity, context_overrides: modes }, own.context_overrides ?? {}),
+  const theirs = await new IdentityStore(isolatedFolders(from)).own.read();
+  if (theirs.identity ?? theirs.context_overrides)
+    await new IdentityStore(isolatedFolders(to)).own.update((own) => withAllWordings(own, theirs));
+}
+
+/** Where both have worded the guide or a mode, `own` holds, and the other wording becomes a mode to pick or remove. */
+function withAllWordings(own: IdentityFile, theirs: IdentityFile): IdentityFile {
+  const joined = withModes({ ...theirs, identity: own.identity ?? theirs.identity }, own.context_overrides ?? {});
+  const wordingsOf = ({ identity, context_overrides: modes }: IdentityFile): string[] =>
+    [identity, ...Object.values(modes ?? {})].flatMap((part) => part?.prompt || []);
+  const displaced = wordingsOf(theirs).filter((prompt) => !wordingsOf(joined).includes(prompt));
+  return withModes(
+    joined,
+    Object.fromEntries(displaced.map((prompt) => [`merged ${derivedId(prompt).slice(0, 4)}`, { prompt }])),
   );
 }
 
