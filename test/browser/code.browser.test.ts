@@ -139,7 +139,7 @@ it('reviews the selection, and reopens that chat with its mode and its rating', 
   const mode = () => eventually(() => panel.getByLabel('Mode', { exact: true }).inputValue());
   await mode().toBe('');
   await button(panel, 'History').click();
-  await panel.locator('.sessions button').first().click();
+  await panel.locator('.session').first().click();
   await mode().toBe('brainstorm');
   expect(await button(panel, 'Good reply').getAttribute('aria-pressed')).toBe('true');
 });
