@@ -163,7 +163,8 @@ test('forgetting a fact does not revive the one that it superseded', async () =>
 
 test('more than ten memories are forgotten only after a confirmation', async () => {
   const window = (await machine({ tagger })).open();
-  for (let port = 1; port <= 11; port++) await window.runCommand(`/remember Fjord listens on ${port}00`);
+  for (const part of 'cache queue parser router logger mailer proxy worker index search store'.split(' '))
+    await window.runCommand(`/remember The ${part} belongs to Fjord`);
   const { result } = await window.say('/forget Fjord');
   expect(await window.facts()).toHaveLength(11);
   await window.say(result.choices[0].command);
