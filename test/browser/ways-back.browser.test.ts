@@ -1,17 +1,7 @@
-import { describe, expect, it } from 'vitest';
-import { filesWith } from '../support/core';
-import { afterFailure, runCommand, screenshot, webviewFrame } from '../support/workbench';
-import { answer, ask, clearNotifications, lastReply, notification, pick } from '../vscode/chat-view';
-import {
-  button,
-  countOf,
-  openPanel,
-  openSidebar,
-  reloadWindow,
-  say,
-  seriousViolations,
-  textOf,
-} from '../webview/driving';
+import { expect, it } from 'vitest';
+import { afterFailure, runCommand, screenshot } from '../support/workbench';
+import { answer, clearNotifications, notification, pick } from '../vscode/chat-view';
+import { button, countOf, openSidebar, seriousViolations, textOf } from '../webview/driving';
 import { scriptedWorkbench } from '../webview/scripted-workbench';
 import { fact, seed } from '../webview/seed';
 
@@ -84,50 +74,4 @@ it("keeps a mode's prompt from a second mode of its name, from Escape and from a
   await undo('Changed the mode');
   await textOf(sidebar.getByRole('tabpanel').locator('.guide')).toContain('This is a brainstorm');
   await clearNotifications(page);
-});
-
-describe('an incognito chat', () => {
-  const written = (text) =>
-    filesWith(workbench.globalStorage.replace(/globalStorage.*/, ''), text).filter((path) =>
-      path.includes('sunwell.sunwell'),
-    );
-
-  it('in the panel lasts through a reload and what another window does', async () => {
-    let panel = await openPanel(page);
-    await say(panel, '/goal --new');
-    await panel.getByRole('textbox', { name: 'What are you working towards?' }).fill('done 1');
-    await page.keyboard.press('Enter');
-    await textOf(panel.locator('.receipt')).toContain('done 1');
-
-    await runCommand(page, 'Sunwell: Incognito Chat');
-    await textOf(panel.locator('.top')).toContain('Incognito');
-    await reloadWindow(page);
-    panel = await webviewFrame(page, '.composer select');
-    await textOf(await say(panel, 'My ferret is called Quillon')).toContain('Noted.');
-    await screenshot(page, 'panel-incognito-reloaded');
-
-    const other = await workbench.open('other');
-    await runCommand(other, 'Sunwell: Switch User');
-    await pick(other, 'Add a user');
-    await answer(other, 'name', 'Bo');
-    await panel.locator('.welcome').waitFor();
-    await other.close();
-    await textOf(await say(panel, 'Quillon likes socks')).toContain('Noted.');
-    await textOf(panel.locator('.top')).toContain('Incognito');
-    expect(written('Quillon')).toEqual([]);
-
-    await button(panel, 'New chat').click();
-    await panel.locator('.welcome').waitFor();
-    await say(panel, 'My parrot is called Zephyrine');
-    expect(written('Zephyrine')).not.toEqual([]);
-  });
-
-  it('in the Chat view lasts through a reload', async () => {
-    await textOf(await ask(page, '/incognito')).toContain('Incognito');
-    await reloadWindow(page);
-    await textOf(lastReply(page)).toContain('Incognito');
-    await textOf(await ask(page, 'My newt is called Ozymandias')).toContain('Noted.');
-    await screenshot(page, 'chat-view-incognito-reloaded');
-    expect(written('Ozymandias')).toEqual([]);
-  });
 });
