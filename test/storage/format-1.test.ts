@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SoulFiles } from '../../src/persona/soul-files';
 import { filesWith, machine } from '../support/core';
-import { CAT, FISH, HALDEN, NORVIK, tagger } from '../support/dana';
+import { CAT, FISH, NORVIK, tagger } from '../support/dana';
 
 // The folder is what users have on their disks. When a format changes, add a new folder and leave this one as it is.
 test('a folder in format 1 opens whole, and its unfinished learning and forgetting are finished', async () => {
@@ -15,7 +15,13 @@ test('a folder in format 1 opens whole, and its unfinished learning and forgetti
   await window.settle();
 
   expect(filesWith(storage, 'Oslo')).toEqual([]);
-  expect(await window.facts()).toEqual(['User is Dana', HALDEN, FISH, CAT, "User's team uses Postgres"]);
+  expect(await window.facts()).toEqual([
+    'User is Dana',
+    'User started at Halden Labs on Monday',
+    FISH,
+    CAT,
+    "User's team uses Postgres",
+  ]);
   const embedded = ollama.requests.flatMap(({ body }) => body?.input ?? []);
   expect([embedded.includes(FISH), embedded.includes(CAT)]).toEqual([true, false]);
   const { facts, histories } = JSON.parse(await window.exportAll());
