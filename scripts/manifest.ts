@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import * as prettier from 'prettier';
 import { z } from 'zod';
 import { settingsSchema } from '../src/base/settings';
-import { IDENTITY_FILE_NAME, identityFileSchema } from '../src/identity/identity-file';
+import { IDENTITY_FILE_NAME, identityFileSchema } from '../src/style/identity-file';
 import { ASSISTANT_TOOLS } from '../src/protocol/assistant-tools';
 import { COMMANDS } from '../src/protocol/commands';
 import { EDITOR_COMMANDS } from '../src/vscode/editor-commands';

@@ -76,7 +76,7 @@ def main() -> None:
         torch.save(model.trained_weights(), options.checkpoints / f"epoch-{epoch + 1}.pt")
         shipped = as_shipped(model)
         export(shipped, options.output / "assets" / "tagger")
-        record_parity(shipped, options.output / "test" / "tagger" / "parity.json")
+        record_parity(shipped, options.output / "test" / "models" / "tagger" / "parity.json")
         print(report(shipped, held_messages, held_pairs), flush=True)
 
 
@@ -89,7 +89,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--continue-from", type=Path, metavar="CHECKPOINT", help="its weights, on a new schedule")
     parser.add_argument("--data", type=Path, default=ROOT / "training" / "data", help="see labels.md")
     parser.add_argument("--checkpoints", type=Path, default=ROOT / ".cache" / "tagger", help="gets epoch-N.pt")
-    parser.add_argument("--output", type=Path, default=ROOT, help="gets assets/tagger/ and test/tagger/parity.json")
+    parser.add_argument("--output", type=Path, default=ROOT, help="gets assets/tagger/ and test/models/tagger/parity.json")
     return parser.parse_args()
 
 

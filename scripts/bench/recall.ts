@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { FactStore } from '../../src/memory/fact-store';
-import { embedQuery, type Query } from '../../src/memory/query';
-import { Recall } from '../../src/memory/recall';
+import { FactStore } from '../../src/facts/fact-store';
+import { embedQuery, type Query } from '../../src/facts/query';
+import { Recall } from '../../src/facts/recall';
 import { Ollamas } from '../../src/models/catalogue';
 import { approve } from '../../src/models/ports';
 import { parseSettings } from '../../src/base/settings';

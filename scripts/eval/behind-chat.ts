@@ -5,7 +5,7 @@ import { behindChat } from '../../src/models/behind-chat';
 
 /** Model-written. It is the same for every case, since a chat of its own would have each read the examples again. */
 const CHAT: ChatMessage[] = [
-  { role: 'system', content: readFileSync(join(__dirname, '../../src/persona/default-soul.md'), 'utf8') },
+  { role: 'system', content: readFileSync(join(__dirname, '../../src/character/default-soul.md'), 'utf8') },
   { role: 'user', content: 'My colleague Wren wrote our billing service in Go. Why would it leak goroutines?' },
   { role: 'assistant', content: 'Usually a goroutine waits on a channel that nobody closes. Pass it a context.' },
   { role: 'user', content: 'Show me how.' },

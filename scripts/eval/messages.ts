@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { caseSchema, judge, type Judgement, tally } from '../../src/app/evaluation/scoring';
+import { caseSchema, judge, type Judgement, tally } from '../../src/learning/evaluation/scoring';
 import { mean, NEVER, quantile, round, withFreshSunwell } from './harness';
 import type { Run } from './main';
 

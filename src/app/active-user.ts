@@ -1,8 +1,8 @@
 import { messageOf } from '../base/problem';
+import { finishForgetting } from '../knowledge/forgetting';
 import { watchFiles } from '../storage/files';
-import { finishForgetting } from './forgetting';
+import { gatherProject } from '../transfer/link';
 import { openPerson, type Person, type Shared } from './person';
-import { gatherProject } from './transfer/link';
 
 /** Follows, in whichever window it changed, which user is active, and the project's link and isolation. */
 export class ActiveUser {

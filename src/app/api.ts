@@ -1,7 +1,7 @@
 import type { Fix, Problem } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Mode } from '../base/vocabulary';
-import type { Secrets } from '../persona/attestation';
+import type { Secrets } from '../character/attestation';
 import type { Project } from '../project/project';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { SessionLogs } from '../archive/session-logs';
 import { messageOf } from '../base/problem';
 import { DAY } from '../base/time';
-import { SessionLogs } from '../memory/session-logs';
+import { userFolder } from '../knowledge/users';
 import { removeAbandonedCopies } from '../storage/locks';
 import type { Shared } from './person';
-import { userFolder } from './users';
 
 /** Once a day, removes what crashes left and any chats past the retention, also of users and projects that nobody opens any more. */
 export class Housekeeping {

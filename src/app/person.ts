@@ -1,22 +1,22 @@
 import { join } from 'node:path';
-import type { Conversation } from '../conversation/conversation';
-import { Warmer } from '../conversation/warming';
-import { Worker } from '../jobs/worker';
-import { Knowledge } from '../learning/knowledge';
-import type { Services } from '../learning/services';
-import { ownSoulPath, SoulFiles } from '../persona/soul-files';
+import { ownSoulPath, SoulFiles } from '../character/soul-files';
+import type { Chats } from '../chat/chats';
+import type { Conversation } from '../chat/conversation';
+import { Warmer } from '../chat/warming';
+import { Knowledge } from '../knowledge/knowledge';
+import { PrivacyStore } from '../knowledge/privacy';
+import { receiptsOf } from '../knowledge/receipts';
+import type { Services } from '../knowledge/services';
+import { userFolder, type Users } from '../knowledge/users';
+import { Worker } from '../learning/worker';
+import { Grounder } from '../persona/grounder';
+import { hiddenFrom, Isolation } from '../project/isolation';
 import { readProjectSetup } from '../project/project';
+import type { Workspaces } from '../project/workspaces';
 import type { Change } from '../protocol/events';
 import { watchFiles } from '../storage/files';
 import { Journal } from '../storage/journal';
 import { Telemetry, telemetryRecordSchema } from '../telemetry/telemetry';
-import { hiddenFrom, Isolation } from './assistants/isolation';
-import type { Chats } from './chats';
-import { Grounder } from './persona-grounding';
-import { PrivacyStore } from './privacy';
-import { userFolder, type Users } from './users';
-import { receiptsOf } from './views/receipts';
-import type { Workspaces } from './workspaces';
 
 /** What all users of one window share. */
 export interface Shared extends Omit<Conversation, 'knowledge' | 'telemetry' | 'privacy' | 'souls' | 'grounding'> {

@@ -1,8 +1,8 @@
 import { type Fix, refusal } from '../base/problem';
-import { rehearse } from '../conversation/rehearsal';
-import { approvedEmbedder, loadedTagger } from '../learning/services';
-import { indexNames } from '../memory/graph';
-import { embedQuery } from '../memory/query';
+import { rehearse } from '../chat/rehearsal';
+import { indexNames } from '../facts/graph';
+import { embedQuery } from '../facts/query';
+import { approvedEmbedder, loadedTagger } from '../knowledge/services';
 import { DEFAULT_MODEL } from '../models/model-choice';
 import { downloadEncoder, hasEncoder } from '../models/tagger/encoder';
 import type { Progress } from '../protocol/events';

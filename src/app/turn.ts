@@ -1,13 +1,13 @@
+import { isIncognito } from '../archive/session-logs';
 import { checkMessageSize } from '../base/limits';
 import { type Problem, problemOf } from '../base/problem';
-import type { ReplyRequest } from '../conversation/conversation';
-import { reply } from '../conversation/reply';
-import { loadedTagger } from '../learning/services';
-import { isIncognito } from '../memory/session-logs';
+import type { ReplyRequest } from '../chat/conversation';
+import { reply } from '../chat/reply';
+import { finishForgetting } from '../knowledge/forgetting';
+import { loadedTagger } from '../knowledge/services';
 import type { TurnEvent, TurnInput } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import { runIfCommand } from './commands';
-import { finishForgetting } from './forgetting';
 import type { Person } from './person';
 
 /** A command, a message or a command with a message, as the one stream of events that every view renders. */

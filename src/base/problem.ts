@@ -1,5 +1,5 @@
 // Only the type: the extension loads this file at activation, which must not load zod.
-import type { Fix } from './fix';
+import { Fix } from './fix';
 
 export type { Fix };
 

@@ -4,13 +4,13 @@ import { pathToFileURL } from 'node:url';
 import { InvalidArgumentError } from 'commander';
 import { createSunwell } from '../app';
 import type { Sunwell } from '../app/api';
-import { defaultStore, editorSettingsIn, isKnownStore } from '../app/default-store';
 import { NO_WORKSPACE, WORKSPACE_VARIABLE } from '../base/assistants';
 import { refusal } from '../base/problem';
 import { parseSettings, type Settings, settingsSchema } from '../base/settings';
 import { parseHost } from '../models/host';
-import { dataFolder } from '../storage/data-folder';
+import { defaultStore, editorSettingsIn, isKnownStore } from '../project/default-store';
 import { isMultiRoot, keyOf } from '../project/location';
+import { dataFolder } from '../storage/data-folder';
 import { note, warn } from './output';
 
 export interface Options {

@@ -1,8 +1,8 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Sunwell } from '../app/api';
-import type { Watch } from '../app/transfer/plan';
 import { refusal } from '../base/problem';
 import { count } from '../base/text';
+import type { Watch } from '../transfer/plan';
 import type { Options } from './options';
 import { print, printJson, showStatus, warn } from './output';
 import { resultAsText } from './result-text';

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { namesIn } from '../base/terms';
 import { shorten } from '../base/text';
 import type { Scope } from '../base/vocabulary';
+import { thirdPerson } from '../facts/third-person';
 import type { Answer } from '../models/ports';
-import { type Asker, ask, type Lesson } from './asking';
+import { ask, type Asker, type Lesson } from './asking';
 import { type Candidate, trimClause } from './candidates';
 import { opensWithPronoun } from './span-repair';
-import { thirdPerson } from './third-person';
 import { faultOfWording } from './verification';
 
 const schema = z.object({ lasting: z.boolean(), fact: z.string() });

@@ -1,12 +1,12 @@
 import { LIMITS } from '../base/limits';
 import type { Scope } from '../base/vocabulary';
-import { type Preference, slotOf } from '../identity/observation';
+import { bareValue } from '../facts/corrections';
 import type { Tagger } from '../models/tagger/port';
+import { type Preference, slotOf } from '../style/observation';
 import type { Asker } from './asking';
 import { type Candidate, findCandidates, MAKE_BELIEVE } from './candidates';
 import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
-import { bareValue } from './corrections';
 import { type Findings, type FoundFact, type FoundObservation, merge, noFindings, type Retraction } from './findings';
 import { type FoundGoal, goalsIn } from './goals';
 import type { Prose } from './own-prose';

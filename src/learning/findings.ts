@@ -1,5 +1,5 @@
 import type { Mode, Scope, Topic } from '../base/vocabulary';
-import type { Preference } from '../identity/observation';
+import type { Preference } from '../style/observation';
 
 /** What one message teaches. A finding that is not sure becomes a suggestion. */
 export interface Findings {

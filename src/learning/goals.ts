@@ -4,10 +4,10 @@ import { REDACTED } from '../base/redaction';
 import { terms } from '../base/terms';
 import { capitalise, sentences } from '../base/text';
 import type { Priority } from '../base/vocabulary';
+import { withDates, withoutDates } from '../facts/dates';
+import { thirdPerson } from '../facts/third-person';
 import { type Candidate, trimClause } from './candidates';
-import { withDates, withoutDates } from './dates';
 import { type Prose, unquoted } from './own-prose';
-import { thirdPerson } from './third-person';
 import { negations } from './verification';
 
 export interface FoundGoal {

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { LIMITS } from '../base/limits';
 import { terms } from '../base/terms';
 import { oneLine } from '../base/text';
-import { mentionedStyles } from '../identity/mentioned-styles';
-import { type Preference, styleKey } from '../identity/observation';
-import { directiveOf, isFreeText } from '../identity/wording';
-import { type Asker, ask, type Lesson } from './asking';
+import { mentionedStyles } from '../style/mentioned-styles';
+import { type Preference, styleKey } from '../style/observation';
+import { directiveOf, isFreeText } from '../style/wording';
+import { ask, type Asker, type Lesson } from './asking';
 import { negations } from './verification';
 
 const LESSON: Lesson<{ guide: string }> = {

@@ -1,8 +1,8 @@
 import { words } from '../base/text';
 import type { BuiltInMode } from '../base/vocabulary';
-import { mentionedStyles } from '../identity/mentioned-styles';
-import { styleKey } from '../identity/observation';
 import type { SpanLabel, TaggedSpan } from '../models/tagger/port';
+import { mentionedStyles } from '../style/mentioned-styles';
+import { styleKey } from '../style/observation';
 import { overlaps } from './ranges';
 
 /** What stands around the one word of a bare wish: "please be a bit more", "you are way too", "in reviews". */

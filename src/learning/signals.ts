@@ -1,8 +1,8 @@
 import { contentWords } from '../base/terms';
 import { oneLine, sentences, shorten, words } from '../base/text';
-import type { Preference } from '../identity/observation';
-import type { Habit } from '../identity/wording';
 import type { Tagging } from '../models/tagger/port';
+import type { Preference } from '../style/observation';
+import type { Habit } from '../style/wording';
 import type { FoundObservation } from './findings';
 import { type Prose, unquoted } from './own-prose';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { oneLine, type Range, sentenceRanges } from '../base/text';
 import type { Tagger } from '../models/tagger/port';
-import { type Asker, ask, type Lesson } from './asking';
+import { ask, type Asker, type Lesson } from './asking';
 import { type Candidate, findCandidates, locate, LONGEST_QUOTE } from './candidates';
 import { findQuotations, type Prose } from './own-prose';
 import { overlaps, piecesOf } from './ranges';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { terms } from '../base/terms';
 import type { Range } from '../base/text';
 import { type Style, topicSchema, TRAIT_VALUES } from '../base/vocabulary';
-import { type Asker, ask, type Lesson } from './asking';
+import { ask, type Asker, type Lesson } from './asking';
 import { type Candidate, locate, trimClause } from './candidates';
 import type { Prose } from './own-prose';
 import { namedContext } from './plain-wishes';

@@ -1,7 +1,7 @@
 import { words } from '../base/text';
 import type { Mode, Trait } from '../base/vocabulary';
-import { namedLanguage } from '../identity/mentioned-styles';
-import { type Preference, slotOf } from '../identity/observation';
+import { namedLanguage } from '../style/mentioned-styles';
+import { type Preference, slotOf } from '../style/observation';
 import type { Candidate } from './candidates';
 import { certaintyOfWish } from './certainty';
 import type { FoundObservation } from './findings';

@@ -1,4 +1,4 @@
-import { statSync, watchFile, unwatchFile } from 'node:fs';
+import { statSync, unwatchFile, watchFile } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';

@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
-import { directive } from '../identity/support';
+import { directive } from '../style/support';
 import { repository } from '../project/repository';
 import { filesWith } from '../support/core';
 import { asLines, INTRODUCTION, terminal } from './terminal';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { editorSettingsIn, shareStore } from '../../src/app/default-store';
+import { editorSettingsIn, shareStore } from '../../src/project/default-store';
 import { dataFolder } from '../../src/storage/data-folder';
 import { filesWith } from '../support/core';
 import { asLines, INTRODUCTION, terminal } from './terminal';

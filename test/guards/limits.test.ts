@@ -1,7 +1,7 @@
 import { truncateSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/base/limits';
-import { NEVER } from '../assistants/support';
+import { NEVER } from '../agents/support';
 import { machine } from '../support/core';
 import { history, report, saved } from '../transfer/support';
 

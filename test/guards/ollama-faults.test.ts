@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { withDeadline } from '../../src/base/deadline';
 import { MINUTE } from '../../src/base/time';
-import { call, NEVER } from '../assistants/support';
+import { call, NEVER } from '../agents/support';
 import { machine } from '../support/core';
 import { CAT, FISH, tagger } from '../support/dana';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { describe, expect, test } from 'vitest';
-import { readIdentityYaml } from '../../src/app/identity-yaml';
-import { readChat } from '../../src/app/transfer/chat-formats';
-import { readFactList } from '../../src/app/transfer/fact-list';
+import { readIdentityYaml } from '../../src/transfer/identity-yaml';
+import { readChat } from '../../src/transfer/chat-formats';
+import { readFactList } from '../../src/transfer/fact-list';
 import { redact, REDACTED } from '../../src/base/redaction';
 import { oneLine } from '../../src/base/text';
 import { ownProse, unquoted } from '../../src/learning/own-prose';

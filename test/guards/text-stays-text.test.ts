@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { asData } from '../../src/base/chat';
-import { call } from '../assistants/support';
+import { call } from '../agents/support';
 import { repository } from '../project/repository';
 import { machine, scriptedTagger, temporaryFolder } from '../support/core';
 import { saved } from '../transfer/support';

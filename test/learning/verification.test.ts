@@ -3,7 +3,7 @@ import { faultOfGuide } from '../../src/learning/guide-wording';
 import { detectLanguage } from '../../src/learning/language';
 import { completeSpans, isFragment } from '../../src/learning/span-repair';
 import { faultOfWording } from '../../src/learning/verification';
-import { directiveOf } from '../../src/identity/wording';
+import { directiveOf } from '../../src/style/wording';
 
 test.each([
   ['I use fish', 'User uses fish', undefined],

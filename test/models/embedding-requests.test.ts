@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { EmbeddingRequests } from '../../src/models/embedding-requests';
-import { NEVER } from '../assistants/support';
+import { NEVER } from '../agents/support';
 
 /** A server that answers only when a test says so. */
 function setUp() {

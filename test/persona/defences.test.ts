@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { chained } from '../../src/persona/audit';
+import { chained } from '../../src/character/audit';
 import { editJson, EXCHANGES, personaMachine, personaOf, PROJECT, textsOf } from './support';
 
 const [FLAKY, INDEX, PASSWORDS] = EXCHANGES;

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SoulFiles } from '../../src/persona/soul-files';
+import { SoulFiles } from '../../src/character/soul-files';
 import { filesWith, machine } from '../support/core';
 import { CAT, FISH, NORVIK, tagger } from '../support/dana';
 

@@ -5,7 +5,7 @@ import { parseSettings } from '../../src/base/settings';
 import { DAY, MINUTE } from '../../src/base/time';
 import { Journal } from '../../src/storage/journal';
 import { isControlChat, Telemetry, telemetryRecordSchema } from '../../src/telemetry/telemetry';
-import { directive, said, setUp } from '../identity/support';
+import { directive, said, setUp } from '../style/support';
 import { filesWith, temporaryFolder } from '../support/core';
 
 const ON = { 'telemetry.enabled': true };

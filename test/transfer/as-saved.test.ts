@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { z } from 'zod';
-import { withBlock } from '../../src/app/transfer/marked-block';
+import { withBlock } from '../../src/transfer/marked-block';
 import { search } from '../../src/project/search';
 import { Journal } from '../../src/storage/journal';
 import { machine, temporaryFolder } from '../support/core';

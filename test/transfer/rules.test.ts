@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { rulesOfFile } from '../../src/app/transfer/file-rules';
+import { rulesOfFile } from '../../src/transfer/file-rules';
 import { derivedId } from '../../src/base/ids';
 import { filesWith, machine, temporaryFolder } from '../support/core';
 import { exported, report, sample, saved } from './support';

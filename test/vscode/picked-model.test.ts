@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { expect, test, vi } from 'vitest';
 import { hostedModel } from '../../src/vscode/picked-model';
-import { allow } from '../assistants/support';
+import { allow } from '../agents/support';
 import { repository } from '../project/repository';
 import { machine, temporaryFolder } from '../support/core';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Secrets } from '../../../src/persona/attestation';
+import type { Secrets } from '../../../src/character/attestation';
 import { readText, writeText } from '../../../src/storage/files';
 
 /** Stands in for the editor's SecretStorage, across processes. */

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { LIMITS } from '../../../src/base/limits';
-import { type Assessment, exemplarId, exemplarOf } from '../../../src/persona/admission';
-import { Device, signed } from '../../../src/persona/attestation';
-import type { AuditEvent } from '../../../src/persona/audit';
-import type { PersonaStore } from '../../../src/persona/persona-store';
+import { type Assessment, exemplarId, exemplarOf } from '../../../src/character/admission';
+import { Device, signed } from '../../../src/character/attestation';
+import type { AuditEvent } from '../../../src/character/audit';
+import type { PersonaStore } from '../../../src/character/persona-store';
 import { fileSecrets } from './file-secrets';
 import type { SimulatedChat } from './simulated-chats';
 

@@ -1,7 +1,7 @@
+import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
 import type { Attachment } from '../../base/chat';
 import { refusal } from '../../base/problem';
-import type { ReplyRequest } from '../../conversation/conversation';
-import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
+import type { ReplyRequest } from '../../chat/conversation';
 import type { Answer } from '../../protocol/actions';
 import type { CommandResult, ResultLine } from '../../protocol/events';
 import type { Person } from '../person';

@@ -1,8 +1,8 @@
+import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
 import { refusal } from '../../base/problem';
 import { count } from '../../base/text';
-import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
-import { exportAll } from '../export';
-import { eraseEverything } from '../forgetting';
+import { eraseEverything } from '../../knowledge/forgetting';
+import { exportAll } from '../../transfer/export';
 import { freshSession, type Handler, type Invocation, line, type Outcome, say } from './command';
 
 export async function pause({ person }: Invocation): Promise<Outcome> {

@@ -1,6 +1,6 @@
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
-import { forget } from '../forgetting';
+import { forget } from '../../knowledge/forgetting';
 import { sessionRows } from '../views/transcripts';
 import { freshSession, type Invocation, line, type Outcome, say } from './command';
 

@@ -1,12 +1,9 @@
 import { refusal } from '../../base/problem';
 import { SCOPE_NAMES } from '../../base/scope-names';
 import { count, oneLine, shorten, words } from '../../base/text';
-import { describeTrait } from '../../identity/versions';
-import type { Knowledge } from '../../learning/knowledge';
-import { PhraseFinder } from '../../memory/phrase-finder';
-import type { CommandResult, ResultLine } from '../../protocol/events';
-import { forget, type Forgettable } from '../forgetting';
-import { removeTrait } from '../identity-editing';
+import { forget, type Forgettable } from '../../knowledge/forgetting';
+import { removeTrait } from '../../knowledge/identity-editing';
+import type { Knowledge } from '../../knowledge/knowledge';
 import {
   itemsOf,
   keywordsOf,
@@ -16,7 +13,10 @@ import {
   type Sentence,
   sentencesAbout,
   sentencesWithWording,
-} from '../mentions';
+} from '../../knowledge/mentions';
+import { PhraseFinder } from '../../knowledge/phrase-finder';
+import type { CommandResult, ResultLine } from '../../protocol/events';
+import { describeTrait } from '../../style/versions';
 import type { Person } from '../person';
 import { memoryPage } from '../views/memories';
 import { askFor, type Invocation, item, line, type Outcome, say, splitWord } from './command';

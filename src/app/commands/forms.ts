@@ -1,5 +1,5 @@
+import { remember, wish } from '../../learning/telling';
 import type { Answer } from '../../protocol/actions';
-import { remember, wish } from '../telling';
 import { type Invocation, type Outcome, refuseIfIncognito } from './command';
 import { forgetWords } from './forget';
 import { addGoal, noteNextAction } from './goals';

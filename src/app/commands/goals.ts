@@ -2,13 +2,13 @@ import { derivedId } from '../../base/ids';
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { type Priority, prioritySchema } from '../../base/vocabulary';
+import { addsNothingTo, type Goal, type Occasion, type StoredGoal } from '../../goals/goal';
+import { receiptsOf } from '../../knowledge/receipts';
+import { changeItem } from '../../knowledge/ways-back';
 import { isSameGoal } from '../../learning/goals';
-import { addsNothingTo, type Goal, type Occasion, type StoredGoal } from '../../memory/agenda';
+import { storable, toldNow } from '../../learning/telling';
 import type { GoalRow } from '../../protocol/views';
-import { storable, toldNow } from '../telling';
 import { agendaRows } from '../views/agenda';
-import { receiptsOf } from '../views/receipts';
-import { changeItem } from '../ways-back';
 import {
   askFor,
   heading,

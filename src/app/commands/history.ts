@@ -1,8 +1,8 @@
 import { refusal } from '../../base/problem';
 import { sentences, shorten } from '../../base/text';
 import type { Scope } from '../../base/vocabulary';
-import { describeTrait, type Version, type VersionTrait } from '../../identity/versions';
-import { restorationOf, restore } from '../identity-editing';
+import { restorationOf, restore } from '../../knowledge/identity-editing';
+import { describeTrait, type Version, type VersionTrait } from '../../style/versions';
 import type { Person } from '../person';
 import { type PlacedVersion, placedVersions, versionRow } from '../views/identity';
 import { type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';

@@ -2,16 +2,16 @@ import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { describeDay, oldestFirst } from '../../base/time';
 import type { Scope } from '../../base/vocabulary';
-import { defineModes } from '../../identity/modes';
-import { isEvidence } from '../../identity/observation';
-import { resolveStyle, traitsOfAllModes } from '../../identity/style';
-import { describeTrait } from '../../identity/versions';
-import { digest, digestibleScopes, type DigestResult } from '../../jobs/digest';
-import { currentIdentity } from '../../learning/current-identity';
+import { currentIdentity } from '../../knowledge/current-identity';
+import { clearIdentity, removeTrait } from '../../knowledge/identity-editing';
+import { digest, digestibleScopes, type DigestResult } from '../../learning/digest';
+import { wish } from '../../learning/telling';
 import type { ResultLine } from '../../protocol/events';
-import { clearIdentity, removeTrait } from '../identity-editing';
+import { defineModes } from '../../style/modes';
+import { isEvidence } from '../../style/observation';
+import { resolveStyle, traitsOfAllModes } from '../../style/style';
+import { describeTrait } from '../../style/versions';
 import type { Person } from '../person';
-import { wish } from '../telling';
 import { modeView, placedVersions } from '../views/identity';
 import {
   askFor,

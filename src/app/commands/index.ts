@@ -1,10 +1,10 @@
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
+import { takeBackLastMessage } from '../../knowledge/taking-back';
 import { forgetRequest, isTakingBack } from '../../learning/plain-commands';
 import { type CommandName, COMMANDS } from '../../protocol/commands';
 import type { TurnInput } from '../../protocol/events';
 import type { Person } from '../person';
-import { takeBackLastMessage } from '../taking-back';
 import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
 import { erase, exportEverything, incognito, isolate, pause, resume, withinIsolation } from './data';
 import { forgetCommand, forgetIfRemembered, forgetLastMessage } from './forget';

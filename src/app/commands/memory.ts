@@ -1,6 +1,6 @@
 import { refusal } from '../../base/problem';
-import { count, shorten } from '../../base/text';
 import { SCOPE_NAMES } from '../../base/scope-names';
+import { count, shorten } from '../../base/text';
 import type { Receipt } from '../../protocol/events';
 import type { SuggestionRow } from '../../protocol/views';
 import { act } from '../actions';

@@ -1,8 +1,8 @@
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import type { Mode } from '../../base/vocabulary';
-import { defineModes, modeName } from '../../identity/modes';
 import type { ModeStatus } from '../../protocol/views';
+import { defineModes, modeName } from '../../style/modes';
 import type { Person } from '../person';
 import { type Handler, type Invocation, line, type Outcome, say } from './command';
 

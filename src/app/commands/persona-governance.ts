@@ -2,15 +2,15 @@ import { derivedId } from '../../base/ids';
 import { refusal } from '../../base/problem';
 import { count } from '../../base/text';
 import { describeDay } from '../../base/time';
-import { signExemplars } from '../../jobs/commit-exemplars';
-import { changePersona, entityOf, type PersonaInForce, personaInForce } from '../../learning/persona-in-force';
-import { attested } from '../../persona/attestation';
-import { chained } from '../../persona/audit';
-import { parseSoul } from '../../persona/soul';
-import { replaceName } from '../../persona/wording';
-import { soulProposals } from '../soul-proposals';
-import { auditFlaw, needsConfirmation } from '../views/persona';
+import { attested } from '../../character/attestation';
+import { chained } from '../../character/audit';
+import { parseSoul } from '../../character/soul';
+import { replaceName } from '../../character/wording';
+import { signExemplars } from '../../persona/commit-exemplars';
+import { changePersona, entityOf, type PersonaInForce, personaInForce } from '../../persona/persona-in-force';
+import { soulProposals } from '../../persona/soul-proposals';
 import type { Person } from '../person';
+import { auditFlaw, needsConfirmation } from '../views/persona';
 import {
   askFor,
   heading,

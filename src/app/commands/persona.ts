@@ -1,9 +1,9 @@
 import { LIMITS } from '../../base/limits';
 import { refusal } from '../../base/problem';
 import { count, shorten } from '../../base/text';
-import { changePersona } from '../../learning/persona-in-force';
-import type { Exemplar } from '../../persona/exemplar';
-import { MOST_IN_A_PROMPT } from '../../persona/grounding';
+import type { Exemplar } from '../../character/exemplar';
+import { MOST_IN_A_PROMPT } from '../../character/grounding';
+import { changePersona } from '../../persona/persona-in-force';
 import type { ExemplarRow } from '../../protocol/views';
 import { handleOf, personaView } from '../views/persona';
 import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';

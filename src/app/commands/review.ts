@@ -1,5 +1,5 @@
-import { reviewScript } from '../../conversation/review/review';
-import { findSubject } from '../../conversation/review/target';
+import { reviewScript } from '../../chat/review/review';
+import { findSubject } from '../../chat/review/target';
 import { type Invocation, line, type Outcome } from './command';
 import { enterMode } from './modes';
 

@@ -1,5 +1,5 @@
 import { refusal } from '../../base/problem';
-import { DEFAULT_SOUL } from '../../persona/soul';
+import { DEFAULT_SOUL } from '../../character/soul';
 import { type Invocation, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 /** Says which soul is in use, and takes the user's answer to the one that the project offers. */

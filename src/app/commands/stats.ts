@@ -1,5 +1,5 @@
+import { isIncognito } from '../../archive/session-logs';
 import { count } from '../../base/text';
-import { isIncognito } from '../../memory/session-logs';
 import { type ChatStatistics, summarise } from '../../telemetry/statistics';
 import { isControlChat, isInExperiment } from '../../telemetry/telemetry';
 import { heading, type Invocation, item, line, type Outcome } from './command';

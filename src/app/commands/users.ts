@@ -1,8 +1,8 @@
 import { refusal } from '../../base/problem';
 import { oneLine, shorten } from '../../base/text';
-import { eraseEverything } from '../forgetting';
+import { eraseEverything } from '../../knowledge/forgetting';
+import { DEFAULT_USER } from '../../knowledge/users';
 import { openPerson } from '../person';
-import { DEFAULT_USER } from '../users';
 import { askFor, freshSession, type Invocation, line, type Outcome, say, splitWord } from './command';
 
 export async function switchUser(invocation: Invocation): Promise<Outcome> {

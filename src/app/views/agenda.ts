@@ -1,6 +1,6 @@
 import { describeDay } from '../../base/time';
-import type { Services } from '../../learning/services';
-import { type Goal, statusOf } from '../../memory/agenda';
+import { type Goal, statusOf } from '../../goals/goal';
+import type { Services } from '../../knowledge/services';
 import type { GoalRow } from '../../protocol/views';
 
 const DONE_GOALS_SHOWN = 5;

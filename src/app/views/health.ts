@@ -1,6 +1,6 @@
 import { type Problem, problemOf } from '../../base/problem';
-import { restingProblem } from '../../jobs/retries';
-import { learningModel } from '../../learning/services';
+import { learningModel } from '../../knowledge/services';
+import { restingProblem } from '../../learning/retries';
 import { missingModel } from '../../models/model-choice';
 import { ENCODER_BYTES, hasEncoder } from '../../models/tagger/encoder';
 import type { Health } from '../../protocol/views';

@@ -1,14 +1,14 @@
+import { SCOPE_NAMES } from '../../base/scope-names';
 import { count } from '../../base/text';
 import { describeDay, oldestFirst } from '../../base/time';
-import { SCOPE_NAMES } from '../../base/scope-names';
 import { type Scope, SCOPES } from '../../base/vocabulary';
-import type { IdentityData } from '../../identity/identity-store';
-import { isSameIdentity, snapshot } from '../../identity/snapshot';
-import { type ResolvedStyle, seenFrom } from '../../identity/style';
-import type { ResolvedTrait } from '../../identity/traits';
-import { describeDelta, type Version } from '../../identity/versions';
-import { labelOf } from '../../identity/wording';
 import type { ModeView, TraitRow, VersionRow } from '../../protocol/views';
+import type { IdentityData } from '../../style/identity-store';
+import { isSameIdentity, snapshot } from '../../style/snapshot';
+import { type ResolvedStyle, seenFrom } from '../../style/style';
+import type { ResolvedTrait } from '../../style/traits';
+import { describeDelta, type Version } from '../../style/versions';
+import { labelOf } from '../../style/wording';
 
 export function modeView({ mode, guide, author, traits }: ResolvedStyle, now: Date): ModeView {
   return { ...mode, guide: guide.text, guideAuthor: author, traits: traits.map((trait) => traitRow(trait, now)) };

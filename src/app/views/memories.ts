@@ -1,10 +1,10 @@
+import { IMPORT_SESSION } from '../../archive/session';
 import { describeDay } from '../../base/time';
-import { describeTrait } from '../../identity/versions';
-import type { Services } from '../../learning/services';
-import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../memory/fact';
-import { IMPORT_SESSION } from '../../memory/session';
-import { replacementQuestions } from '../../memory/successors';
+import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../facts/fact';
+import { replacementQuestions } from '../../facts/successors';
+import type { Services } from '../../knowledge/services';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
+import { describeTrait } from '../../style/versions';
 import { RESTORED } from './identity';
 import { retiredPage } from './retired';
 

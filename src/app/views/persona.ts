@@ -1,15 +1,15 @@
 import { derivedId } from '../../base/ids';
-import { describeDay } from '../../base/time';
 import { SCOPE_NAMES } from '../../base/scope-names';
-import { type PersonaInForce, personaInForce } from '../../learning/persona-in-force';
-import type { Services } from '../../learning/services';
-import { accumulationOf, trustOf } from '../../persona/accumulation';
-import { meritOf } from '../../persona/admission';
-import { flawOf } from '../../persona/audit';
-import type { ChatScores } from '../../persona/exemplar';
-import type { CheckedExemplar, Status } from '../../persona/verification';
+import { describeDay } from '../../base/time';
+import { accumulationOf, trustOf } from '../../character/accumulation';
+import { meritOf } from '../../character/admission';
+import { flawOf } from '../../character/audit';
+import type { ChatScores } from '../../character/exemplar';
+import type { CheckedExemplar, Status } from '../../character/verification';
+import type { Services } from '../../knowledge/services';
+import { type PersonaInForce, personaInForce } from '../../persona/persona-in-force';
+import { soulProposals } from '../../persona/soul-proposals';
 import type { ExemplarRow, PersonaScore, PersonaView } from '../../protocol/views';
-import { soulProposals } from '../soul-proposals';
 
 const CHARTED_CHATS = 20;
 

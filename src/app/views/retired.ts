@@ -1,16 +1,16 @@
+import type { SessionLogs } from '../../archive/session-logs';
 import { oneLine, shorten } from '../../base/text';
 import { describeDay, oldestFirst } from '../../base/time';
-import { isEvidence, type Observation, styleKey } from '../../identity/observation';
-import { describeTrait } from '../../identity/versions';
-import { isFreeText } from '../../identity/wording';
-import type { Knowledge } from '../../learning/knowledge';
-import type { Goal } from '../../memory/agenda';
-import { type Fact, quoteOf } from '../../memory/fact';
-import type { SessionLogs } from '../../memory/session-logs';
-import { saidInRetiringTurn, successorsOf } from '../../memory/successors';
+import { type Fact, quoteOf } from '../../facts/fact';
+import { saidInRetiringTurn, successorsOf } from '../../facts/successors';
+import type { Goal } from '../../goals/goal';
+import type { Knowledge } from '../../knowledge/knowledge';
+import { wishesOfRetiringTurn } from '../../knowledge/restoring';
+import { takingBackOf } from '../../knowledge/taking-back';
 import type { MemoryPage, MemoryQuery, MemoryRow } from '../../protocol/views';
-import { wishesOfRetiringTurn } from '../restoring';
-import { takingBackOf } from '../taking-back';
+import { isEvidence, type Observation, styleKey } from '../../style/observation';
+import { describeTrait } from '../../style/versions';
+import { isFreeText } from '../../style/wording';
 
 const TAKEN_BACK = 'You took it back';
 const DROPPED = 'You dropped it';

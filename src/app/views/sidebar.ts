@@ -1,9 +1,9 @@
 import { type Problem, problemOf } from '../../base/problem';
 import { count } from '../../base/text';
-import { defineModes } from '../../identity/modes';
-import { resolveStyle } from '../../identity/style';
-import { currentIdentity } from '../../learning/current-identity';
+import { currentIdentity } from '../../knowledge/current-identity';
 import type { ModeStatus, PersonaView, SidebarView } from '../../protocol/views';
+import { defineModes } from '../../style/modes';
+import { resolveStyle } from '../../style/style';
 import type { Person } from '../person';
 import { agendaRows } from './agenda';
 import { healthOf } from './health';

@@ -1,7 +1,7 @@
 import { oneLine, shorten } from '../../base/text';
-import type { Services } from '../../learning/services';
+import { receiptsOf } from '../../knowledge/receipts';
+import type { Services } from '../../knowledge/services';
 import type { SessionRow, TranscriptTurn } from '../../protocol/views';
-import { receiptsOf } from './receipts';
 
 const MOST_SESSIONS = 50;
 

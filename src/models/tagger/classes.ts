@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BUILT_IN_MODES, MOODS, scopeSchema, topicSchema, TRAIT_VALUES, type Style } from '../../base/vocabulary';
+import { BUILT_IN_MODES, MOODS, scopeSchema, type Style, topicSchema, TRAIT_VALUES } from '../../base/vocabulary';
 
 const STYLES = Object.entries(TRAIT_VALUES).flatMap(([trait, values]) =>
   values.map((value) => `${trait}:${value}` as Style),

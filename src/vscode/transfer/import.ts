@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { ImportPreview } from '../../app/transfer';
-import type { Watch } from '../../app/transfer/plan';
 import { IMPORT_EXTENSIONS } from '../../protocol/import-files';
+import type { Watch } from '../../transfer/plan';
 import { chooseLocalPath, inform, withCancellableProgress } from '../dialogs';
 import type { Host } from '../host';
 

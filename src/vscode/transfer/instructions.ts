@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { InstructionChoices } from '../../app/transfer/instructions';
+import type { InstructionChoices } from '../../agents/instructions';
 import { refusal } from '../../base/problem';
 import { INSTRUCTION_FILES } from '../../protocol/instruction-files';
 import { inform } from '../dialogs';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { problemOf, type Problem, refusal } from '../../base/problem';
+import { type Problem, problemOf, refusal } from '../../base/problem';
 import { changesOf, diffAttachment } from '../../project/changes';
 import type { EditorAttachment } from '../../protocol/events';
 import type { Chip } from '../../protocol/webview-chat';

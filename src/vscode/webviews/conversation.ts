@@ -1,6 +1,6 @@
 import type { Sunwell } from '../../app/api';
+import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
 import { problemOf, refusal } from '../../base/problem';
-import { INCOGNITO_PREFIX, isIncognito } from '../../memory/session-logs';
 import type { Action, Answer } from '../../protocol/actions';
 import { COMMANDS } from '../../protocol/commands';
 import type { CommandResult, Receipt, TurnEvent } from '../../protocol/events';

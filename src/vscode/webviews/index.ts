@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Host } from '../host';
-import type { ChatPanel } from './chat-panel';
+import { ChatPanel } from './chat-panel';
 import type { CodeToAttach } from './chips';
 
 export interface Webviews extends vscode.Disposable {

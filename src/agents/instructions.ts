@@ -1,0 +1,166 @@
+import { basename } from 'node:path';
+import type { Person } from '../app/person';
+import { asData } from '../base/chat';
+import { decode } from '../base/decoding';
+import { refusal } from '../base/problem';
+import { oneLine, words } from '../base/text';
+import { byImportance, type Fact } from '../facts/fact';
+import { currentIdentity } from '../knowledge/current-identity';
+import { stampOf } from '../storage/files';
+import { defineModes } from '../style/modes';
+import { resolveStyle } from '../style/style';
+import { rulesOfFile } from '../transfer/file-rules';
+import { findBlock, linesOf, withBlock } from '../transfer/marked-block';
+import { readInstructionFile, replaceInstructionFile } from './instruction-file';
+import { STYLE_HEADING } from './marked-block';
+import { openUnticked } from './unticked';
+
+export interface InstructionChoices {
+  facts: { id: string; text: string; isPersonal: boolean; isTicked: boolean }[];
+}
+
+export interface InstructionEdit {
+  path: string;
+  before: string;
+  after: string;
+  /** Remembers the choice of facts, even if the file stays as it is. Refuses if it is no longer as `before` shows it. */
+  accept(): Promise<void>;
+}
+
+/** Other assistants read the whole file at every request. */
+const MOST_FACTS = 200;
+const MOST_TICKED = 50;
+
+/**
+ * These files get committed, so a personal fact starts ticked only if the block has it already. Nor does one that was
+ * unticked before, or that the file says in its own words.
+ */
+export async function instructionChoices({ knowledge, project }: Person, file: string): Promise<InstructionChoices> {
+  const { path, bytes = Buffer.alloc(0) } = await readInstructionFile(project, file);
+  const isPersonal = personalIn(knowledge);
+  const lines = linesOf(decode(bytes));
+  const block = findBlock(path, lines);
+  const written = new Set(block && lines.slice(block.begin, block.end).map((line) => line.trim()));
+  const isSaid = saidIn(path, decode(bytes));
+  const { files } = await openUnticked(knowledge.folders.workspace).read();
+  const unticked = new Set(Object.values(files).flat());
+  // Of a block that was written elsewhere, only its date tells what was there to choose from.
+  const isUnrecorded = [...written].some((line) => line.startsWith('## ')) && !Object.hasOwn(files, basename(path));
+  const writtenMs = isUnrecorded ? (await stampOf(path))?.modifiedMs : undefined;
+  const wasUnticked = ({ id, replaces = [], mentions: [first] }: Fact): boolean =>
+    [id, ...replaces].some((one) => unticked.has(one)) || Date.parse(first.at) < (writtenMs ?? -Infinity);
+  const facts = (await knowledge.facts.inForce()).toSorted(
+    (a, b) => Number(isPersonal(a)) - Number(isPersonal(b)) || byImportance(a, b),
+  );
+  const isWritten = ({ text }: Fact): boolean => written.has(itemOf(text));
+  const offered = facts.filter((fact) => !isPersonal(fact) && !isSaid(fact) && !wasUnticked(fact));
+  const ticked = new Set(offered.slice(0, MOST_TICKED));
+  return {
+    facts: facts.map((fact) => ({
+      id: fact.id,
+      text: fact.text,
+      isPersonal: isPersonal(fact),
+      isTicked: isWritten(fact) || ticked.has(fact),
+    })),
+  };
+}
+
+/** Whether the file says it outside the block. */
+function saidIn(path: string, text: string): (fact: Fact) => boolean {
+  const key = (rule: string): string => words(rule).join(' ');
+  const said = new Set(rulesOfFile(path, text).rules.map((rule) => key(rule.text)));
+  return (fact) =>
+    [fact.text, ...(fact.isEdited ? [] : fact.mentions.map(({ quote }) => quote))].some((one) => said.has(key(one)));
+}
+
+export async function planInstructions(
+  person: Person,
+  file: string,
+  factIds: readonly string[],
+): Promise<InstructionEdit> {
+  const { knowledge, project } = person;
+  const forgettings = await knowledge.forgettings();
+  const seen = await readInstructionFile(project, file);
+  const sections = [...(await styleSections(person)), ...(await factSections(person, new Set(factIds)))];
+  const before = seen.bytes ?? Buffer.alloc(0);
+  if (sections.length === 0 && !findBlock(seen.path, linesOf(decode(before))))
+    throw refusal('There is nothing to write: Sunwell does not know your style yet, and no fact is chosen.');
+  const after = withBlock(seen.path, before, sections.join('\n\n'));
+  const [chosen, isSaid] = [new Set(factIds), saidIn(seen.path, decode(before))];
+  const unticked = (await knowledge.facts.inForce()).flatMap((fact) =>
+    chosen.has(fact.id) || isSaid(fact) ? [] : fact.id,
+  );
+  return {
+    path: seen.path,
+    before: decode(before),
+    after: decode(after),
+    async accept() {
+      if ((await knowledge.forgettings()) !== forgettings)
+        throw refusal('Something was forgotten since the diff was made, so nothing was written. Try again.');
+      await openUnticked(knowledge.folders.workspace).update((stored) => ({
+        ...stored,
+        files: { ...stored.files, [basename(seen.path)]: unticked },
+      }));
+      if (!after.equals(before)) await replaceInstructionFile(project, file, seen, after);
+    },
+  };
+}
+
+/** The general guide, then each mode for which the user has asked for something else. */
+async function styleSections(person: Person): Promise<string[]> {
+  if (!person.settings()['identity.enabled']) return [];
+  const data = await currentIdentity(person);
+  const sections = defineModes([data.own]).flatMap(({ name }) => {
+    const { guide, traits, mode } = resolveStyle(data, name, person.clock.now());
+    const text = asPlainText([guide.text, ...guide.overflow].map(asSentence).join(' '));
+    if (name === 'general') return text || [];
+    const isOwn = mode.isCustomised || traits.some((trait) => trait.mode === name);
+    return isOwn && text ? `### In ${asPlainText(name)}\n\n${text}` : [];
+  });
+  return sections.length > 0 ? [STYLE_HEADING, ...sections] : [];
+}
+
+async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Promise<string[]> {
+  if (ids.size > MOST_FACTS) throw refusal(`At most ${MOST_FACTS} facts go into the file, and ${ids.size} are chosen.`);
+  const facts = (await knowledge.facts.inForce()).filter(({ id }) => ids.has(id));
+  const unknown = [...ids].find((id) => !facts.some((fact) => fact.id === id));
+  if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
+  const isPersonal = personalIn(knowledge);
+  const section = (heading: string, listed: Fact[]): string[] =>
+    listed.length > 0 ? [`## ${heading}\n\n${listed.map(({ text }) => itemOf(text)).join('\n')}`] : [];
+  return [
+    ...section(
+      'About This Project',
+      facts.filter((fact) => !isPersonal(fact)),
+    ),
+    ...section('About the User', facts.filter(isPersonal)),
+  ];
+}
+
+/** An isolated project keeps personal facts in its own scope too, so there the scope proves nothing. */
+function personalIn({ isIsolated }: Person['knowledge']): (fact: Fact) => boolean {
+  const aboutProject = isIsolated ? ['stack', 'rule'] : ['stack', 'rule', 'other'];
+  return ({ scope, topic }) => scope === 'global' || !aboutProject.includes(topic);
+}
+
+function itemOf(text: string): string {
+  return `- ${asPlainText(text)}`;
+}
+
+function asSentence(text: string): string {
+  return text.replace(/[\p{L}\p{N}]$/u, '$&.');
+}
+
+/**
+ * One line that cannot be a marker, a tag or a link, open a comment, a fence or a heading, or pull in a file as
+ * CLAUDE.md's `@path` and Copilot's `#file:` do.
+ */
+function asPlainText(text: string): string {
+  return asData(oneLine(text))
+    .replaceAll('<!--', '&lt;!--')
+    .replaceAll('-->', '--&gt;')
+    .replace(/\\(?=[\\<])|<(?=\S)|(?<=\])[([:]/g, '\\$&')
+    .replace(/(?<![\p{L}\p{N}])@(?=\S)/gu, '&#64;')
+    .replace(/#(?=\w+:)/g, '&#35;')
+    .replace(/^(?:[#>]|```|~~~)/, '\\$&');
+}

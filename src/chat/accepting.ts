@@ -1,0 +1,93 @@
+import { replay, type Session } from '../archive/session';
+import { isIncognito } from '../archive/session-logs';
+import { redact } from '../base/redaction';
+import { currentIdentity } from '../knowledge/current-identity';
+import { ownProse, type Prose } from '../learning/own-prose';
+import { isOffTheRecord } from '../learning/plain-commands';
+import { type Reading, readMessage } from '../learning/reading';
+import { sentimentOf } from '../learning/signals';
+import type { IdentityData } from '../style/identity-store';
+import { defineModes } from '../style/modes';
+import { isControlChat, isInExperiment } from '../telemetry/telemetry';
+import type { Conversation, ReplyRequest, Warn } from './conversation';
+
+/** A message as it may be stored. */
+export interface CleanMessage {
+  text: string;
+  prose: Prose;
+  secrets: string[];
+}
+
+/** A message that is in the log, and all that was read to put it there. */
+export interface AcceptedTurn extends Reading, CleanMessage {
+  id: string;
+  /** The chat before this message. */
+  session: Session;
+  identity: IdentityData;
+  isKept: boolean;
+}
+
+export async function clean(message: string): Promise<CleanMessage> {
+  const redaction = await redact(message);
+  return { ...redaction, prose: ownProse(redaction.text) };
+}
+
+export async function accept(
+  conversation: Conversation,
+  request: ReplyRequest,
+  message: CleanMessage,
+  warn: Warn,
+): Promise<AcceptedTurn> {
+  const { knowledge, clock, triggers } = conversation;
+  const [logged, identity] = await Promise.all([
+    knowledge.sessions.read(request.session).catch((error: unknown) => (warn(error), replay(request.session, []))),
+    currentIdentity(conversation, warn),
+  ]);
+  const isKept = !isOffTheRecord(message.prose);
+  // A message that was changed before it was sent again is a new one.
+  const retried = logged.turns.find(({ id, text }) => id === request.retryOf && text === (isKept ? message.text : ''));
+  const session = { ...logged, turns: logged.turns.filter((turn) => turn !== retried) };
+  const reading = await readMessage(conversation, message.prose, session, {
+    modes: defineModes([identity.own]),
+    triggers,
+    chosen: request.mode ?? session.lockedMode ?? request.windowMode,
+  });
+  const turn = { ...reading, ...message, id: retried?.id ?? clock.newId(), session, identity, isKept };
+  if (!retried) await log(conversation, turn, warn);
+  return turn;
+}
+
+/** False with the identity switched off, and in the control arm of the experiment. */
+export function usesIdentity(conversation: Conversation, session: string): boolean {
+  const settings = conversation.settings();
+  return settings['identity.enabled'] && (isIncognito(session) || !isControlChat(session, settings));
+}
+
+async function log(conversation: Conversation, turn: AcceptedTurn, warn: Warn): Promise<void> {
+  const { knowledge, clock, telemetry } = conversation;
+  const { id, mode, isModeChosen, isKept, session } = turn;
+  const settings = conversation.settings();
+  const { isPaused } = await conversation.privacy();
+  const at = clock.now();
+  await knowledge.sessions
+    .append(session.id, {
+      type: 'turn',
+      id,
+      ...(await knowledge.moment(at)),
+      text: isKept ? turn.text : '',
+      mode,
+      isModeChosen,
+      isLearnable: isKept && !isPaused && !isIncognito(session.id),
+      isObservable: settings['identity.enabled'] && settings['identity.extraction.enabled'],
+    })
+    .catch(warn);
+  if (isIncognito(session.id)) return;
+  await telemetry
+    .record(session.id, at, {
+      event: 'turn',
+      hasIdentity: usesIdentity(conversation, session.id),
+      isInExperiment: isInExperiment(settings),
+      sentiment: sentimentOf(turn.prose),
+    })
+    .catch(warn);
+}

@@ -1,0 +1,162 @@
+import { asData, type Attachment, type ChatMessage, type ChatModel, CUT_OFF, type ToolCall } from '../base/chat';
+import { problemOf, REPLY_CUT, SunwellError } from '../base/problem';
+import { messageTokens, type TokenCounter } from '../base/tokens';
+import { outgoingMessages } from '../models/outgoing';
+import { PromptTooLong } from '../models/ports';
+import { withoutSecrets } from '../project/secrets';
+import type { ProjectTool } from '../project/tools';
+import type { TurnEvent } from '../protocol/events';
+import type { Evidence } from '../protocol/evidence';
+import { type Budget, fitAttachments, roomLeft } from './prompt/budget';
+import { composeSystemPrompt } from './prompt/compose';
+import { renderAttachment } from './prompt/layers';
+import type { PromptParts } from './prompt/parts';
+
+/** A turn that asks the model several times, as a review of many files does. Its `text` events are the reply. */
+export type Script = (answering: Answering, signal: AbortSignal) => AsyncGenerator<TurnEvent>;
+
+/** What differs between the requests of one turn. */
+export type Request = Partial<Pick<PromptParts, 'question' | 'attachments' | 'history' | 'memories' | 'relations'>>;
+
+export interface AnsweringSetup {
+  model: ChatModel;
+  parts: PromptParts;
+  budget: Budget;
+  tools: readonly ProjectTool[];
+  skipReply: boolean;
+  /** The rest of the evidence, for the parts that fitted. */
+  describe(kept: PromptParts): Omit<Evidence, 'messages' | 'trace'>;
+  /** Rejects if the model may no longer be sent this prompt. */
+  checkConsent(): Promise<void>;
+}
+
+const MOST_TOOL_ROUNDS = 4;
+const MOST_CALLS_A_ROUND = 4;
+/** With less room than this, a tool's result could say nothing. */
+const FEWEST_TOKENS_FOR_TOOLS = 200;
+
+/** Asks the model, with one turn's layers around each request. */
+export class Answering {
+  constructor(private readonly setup: AnsweringSetup) {}
+
+  get count(): TokenCounter {
+    return this.setup.budget.count;
+  }
+
+  get skipsReply(): boolean {
+    return this.setup.skipReply;
+  }
+
+  /** The tokens that are free in this request, if nothing is to be trimmed. */
+  roomIn(request: Request): number {
+    const { parts, budget } = this.setup;
+    return roomLeft(composeSystemPrompt({ ...parts, ...request }, budget).kept, budget);
+  }
+
+  /** Yields the prompt and the answer as events, and gives the answer. With `skipReply`, that is empty. */
+  async *ask(request: Request, signal: AbortSignal): AsyncGenerator<TurnEvent, string> {
+    try {
+      return yield* this.converse(request, signal);
+    } catch (error) {
+      if (!(error instanceof PromptTooLong)) throw error;
+      // The refusal has raised the model's token estimate, so the prompt comes out shorter this time.
+      return yield* this.converse(request, signal);
+    }
+  }
+
+  private async *converse(request: Request, signal: AbortSignal): AsyncGenerator<TurnEvent, string> {
+    const { model, parts, budget, skipReply } = this.setup;
+    const attachments = request.attachments ?? (await this.attachedByUser());
+    const prompt = composeSystemPrompt({ ...parts, ...request, attachments }, budget);
+    const labels = request.attachments ? [] : prompt.kept.attachments.map(({ label }) => label);
+    if (labels.length > 0) yield { type: 'attached', labels };
+    const described = this.setup.describe(prompt.kept);
+    let { messages } = prompt;
+    let answer = '';
+    let isCut = false;
+    for (let round = 0; ; round++) {
+      // Here, so that it holds for another vendor's model too, and the evidence shows what was sent.
+      messages = await outgoingMessages(model.destination, messages);
+      const total = messageTokens(messages, budget.count);
+      const layers = prompt.trace.layers.map((layer) =>
+        layer.name === 'Tool results' ? { ...layer, tokens: layer.tokens + total - prompt.trace.total } : layer,
+      );
+      yield { type: 'prompt', evidence: { ...described, messages, trace: { ...prompt.trace, total, layers } } };
+      if (skipReply) return '';
+
+      await this.setup.checkConsent();
+      const mayCall = round < MOST_TOOL_ROUNDS && budget.tokens - total >= FEWEST_TOKENS_FOR_TOOLS;
+      const tools = mayCall ? this.setup.tools : [];
+      const calls: ToolCall[] = [];
+      let content = '';
+      for await (const piece of model.stream(messages, signal, tools)) {
+        isCut = piece === CUT_OFF;
+        if (piece === CUT_OFF) continue;
+        if (typeof piece !== 'string') calls.push(piece);
+        else yield { type: 'text', text: (answer && !content ? '\n\n' : '') + piece };
+        if (typeof piece === 'string') content += piece;
+      }
+      answer = [answer, content].filter(Boolean).join('\n\n');
+      if (calls.length === 0 || tools.length === 0) break;
+
+      const asked: ChatMessage = {
+        role: 'assistant',
+        content: asData(content),
+        toolCalls: calls.slice(0, MOST_CALLS_A_ROUND),
+      };
+      const results = yield* this.runTools(asked, budget.tokens - total, signal);
+      const next = [...messages, asked, ...results];
+      // A call that is itself too long for the window is dropped, and the model answers without tools.
+      if (messageTokens(next, budget.count) <= budget.tokens) messages = next;
+      else round = MOST_TOOL_ROUNDS;
+    }
+    if (!answer.trim()) throw emptyReply(model);
+    if (isCut) yield { type: 'warning', problem: REPLY_CUT };
+    return answer;
+  }
+
+  /** Without secrets, and for a model elsewhere, without what the user did not ask to send. */
+  private attachedByUser(): Promise<Attachment[]> {
+    const { parts, model } = this.setup;
+    const sendable = parts.attachments.filter(({ isAmbient }) => !isAmbient || model.destination.isLocal);
+    return Promise.all(sendable.map(async (given) => ({ ...given, text: await withoutSecrets(given.text) })));
+  }
+
+  private async *runTools(
+    asked: ChatMessage,
+    room: number,
+    signal: AbortSignal,
+  ): AsyncGenerator<TurnEvent, ChatMessage[]> {
+    const calls = asked.toolCalls ?? [];
+    const tooLong = (answers: ToolCall): ChatMessage => ({ role: 'tool', content: 'No room for the result.', answers });
+    // A third stays free for another round.
+    const share = ((room - messageTokens([asked, ...calls.map(tooLong)], this.count)) * 2) / 3 / calls.length;
+    const results: ChatMessage[] = [];
+    for (const call of calls) {
+      const result = await this.run(call, signal);
+      yield { type: 'tool', label: result.label };
+      const [fitted] = fitAttachments([result], share, this.count);
+      const { content } = fitted ? { content: renderAttachment(fitted) } : tooLong(call);
+      results.push({ role: 'tool', content, answers: { id: call.id, name: call.name } });
+    }
+    return results;
+  }
+
+  /** A failure is a result too: the model may correct its call. */
+  private async run({ name, input }: ToolCall, signal: AbortSignal): Promise<Attachment> {
+    const tool = this.setup.tools.find((candidate) => candidate.name === name);
+    if (!tool) return { label: 'An unknown tool', text: 'There is no such tool.' };
+    return tool.run(input, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      return { label: `${name} failed`, text: problemOf(error).message };
+    });
+  }
+}
+
+function emptyReply({ name }: ChatModel): SunwellError {
+  return new SunwellError({
+    kind: 'model-failed',
+    message: `${name} answered with nothing. Try again, or choose another model.`,
+    fix: { kind: 'retry', label: 'Try Again' },
+  });
+}

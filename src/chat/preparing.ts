@@ -1,0 +1,85 @@
+import type { Mode } from '../base/vocabulary';
+import type { Query } from '../facts/query';
+import { needsConsent } from '../knowledge/services';
+import type { Catalogue } from '../models/catalogue';
+import { type IdentityData, NO_IDENTITY } from '../style/identity-store';
+import type { Preference } from '../style/observation';
+import { type ResolvedStyle, resolveStyle } from '../style/style';
+import { type AcceptedTurn, usesIdentity } from './accepting';
+import type { AnsweringSetup } from './answering';
+import type { Conversation, ReplyRequest, Warn } from './conversation';
+import { chooseModel } from './model-for-reply';
+import { factsIn, NO_MEMORIES, recalledParts, reminderParts, summarise } from './prompt-parts';
+import { cognitiveStateOf, formatCognitiveWithTone } from './prompt/cognitive-state';
+import { prefixOf, settledMode, standingOf, withStyle } from './standing';
+
+/** What Ollama was asked for while the tagger read the message. */
+export interface Lookups {
+  catalogue: Promise<Catalogue>;
+  query: Promise<Query>;
+}
+
+/** Gathers every layer of a turn's prompt. `isInformed` is false for a destination that has no consent. */
+export async function prepare(
+  conversation: Conversation,
+  request: ReplyRequest,
+  turn: AcceptedTurn,
+  lookups: Lookups,
+  warn: Warn,
+): Promise<AnsweringSetup & { isInformed: boolean }> {
+  const now = conversation.clock.now();
+  const { session } = turn;
+  const styleOf = (identity: IdentityData, mode: Mode, wishes: readonly Preference[]): ResolvedStyle | undefined =>
+    usesIdentity(conversation, session.id) ? resolveStyle(identity, mode, now, wishes) : undefined;
+  const fullStyle = styleOf(turn.identity, turn.mode, turn.wishes);
+  const { model, routingReason } = await chooseModel(conversation, request, fullStyle, lookups.catalogue, warn);
+  const { destination } = model;
+  const hasConsent = async (): Promise<boolean> =>
+    destination.isLocal || (await conversation.privacy()).consents.includes(destination.id);
+  const noConsent = needsConsent(destination, 'tell it anything that it has learned about you');
+  const isInformed = await hasConsent();
+  if (!isInformed) warn(noConsent);
+
+  const [standing, recalled] = await Promise.all([
+    standingOf(conversation, session, { model, isInformed }, warn),
+    isInformed
+      ? recalledParts(conversation, lookups.query).catch((error: unknown) => (warn(error), NO_MEMORIES))
+      : NO_MEMORIES,
+  ]);
+  const identity = isInformed ? turn.identity : NO_IDENTITY;
+  const style = isInformed ? fullStyle : styleOf(identity, turn.mode, turn.wishes);
+  const wishes = style ? turn.wishes : [];
+  // A change of style rides in this message if there is a cache to keep, and is in the system message from the next.
+  const settled = styleOf(identity, settledMode(session, request.windowMode, now), []);
+  const keepsCache = destination.isLocal && (session.turns.length > 0 || model.isWarm?.(prefixOf(standing, settled)));
+  const inSystem = keepsCache ? settled : style;
+  const state = cognitiveStateOf(turn.prose.text, turn.mood, turn.mode);
+  return {
+    model,
+    isInformed,
+    budget: standing.budget,
+    tools: standing.tools,
+    skipReply: request.skipReply ?? false,
+    parts: {
+      ...withStyle(standing, inSystem),
+      ...recalled,
+      attachments: request.attachments ?? [],
+      question: request.text,
+      cognitiveState: `${formatCognitiveWithTone(state, style?.preferences ?? [])} ${standing.reinforcement}`,
+      ...reminderParts(style, inSystem, wishes),
+    },
+    describe(kept) {
+      const facts = factsIn(kept);
+      return {
+        model: model.name,
+        destination,
+        routingReason,
+        summary: summarise(facts, style, wishes),
+        recalled: facts,
+      };
+    },
+    async checkConsent() {
+      if (isInformed && !(await hasConsent())) throw noConsent;
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import type { Turn } from '../archive/session';
+import type { Destination } from '../base/chat';
+import { count, sentences } from '../base/text';
+import { quoteOf } from '../facts/fact';
+import { relationsAround } from '../facts/graph';
+import { embedQuery, type Query } from '../facts/query';
+import { approvedEmbedder, type Services } from '../knowledge/services';
+import type { Catalogue } from '../models/catalogue';
+import type { Evidence } from '../protocol/evidence';
+import type { Preference } from '../style/observation';
+import type { ResolvedStyle } from '../style/style';
+import { isWish } from '../style/traits';
+import { directiveOf, isFreeText, labelOf } from '../style/wording';
+import type { PromptParts } from './prompt/parts';
+
+const MOST_MEMORIES = 7;
+const MOST_RELATIONS = 4;
+
+type RecalledParts = Pick<PromptParts, 'memories' | 'relations'>;
+export const NO_MEMORIES: RecalledParts = { memories: [], relations: [] };
+
+export async function recalledParts({ knowledge }: Services, query: Promise<Query>): Promise<RecalledParts> {
+  const facts = await knowledge.facts.inForce();
+  if (facts.length === 0) return NO_MEMORIES;
+  const memories = await knowledge.recall.relevantTo(facts, await query, MOST_MEMORIES);
+  return { memories, relations: relationsAround(memories, facts, MOST_RELATIONS) };
+}
+
+/** With an embedding if one can be had, else for keywords alone. */
+export async function queryFor(
+  services: Services,
+  text: string,
+  catalogue: Catalogue | undefined,
+  signal: AbortSignal,
+): Promise<Query> {
+  try {
+    return await embedQuery(text, await approvedEmbedder(services, catalogue), signal);
+  } catch (error) {
+    services.log(`Recall went by keywords alone: ${String(error)}`);
+    return { text };
+  }
+}
+
+/** The traits that a model is quickest to let slip. */
+const WORTH_REPEATING = ['length', 'format', 'language'];
+
+export function reminderParts(
+  style: ResolvedStyle | undefined,
+  inSystem: ResolvedStyle | undefined,
+  wishes: readonly Preference[],
+): Pick<PromptParts, 'reminder' | 'isReminderForeseen'> {
+  const reminder = reminderOf(style, inSystem, wishes);
+  return { reminder, isReminderForeseen: reminder === reminderOf(inSystem, inSystem, []) };
+}
+
+/** What `style` says that the system message does not yet, then the gist of it. */
+function reminderOf(
+  style: ResolvedStyle | undefined,
+  inSystem: ResolvedStyle | undefined,
+  wishes: readonly Preference[],
+): string {
+  if (!style) return '';
+  const said = ({ guide }: ResolvedStyle): string[] => [...sentences(guide.text), ...guide.overflow];
+  const known = inSystem ? said(inSystem) : [];
+  const changes = said(style).filter((sentence) => !known.includes(sentence));
+  const left = inSystem?.mode.name !== style.mode.name && inSystem?.mode.name !== 'general' && inSystem?.mode.name;
+  const repeated = [...wishes, ...style.traits.filter(({ trait }) => WORTH_REPEATING.includes(trait))]
+    .filter((preference) => !isFreeText(preference))
+    .map(directiveOf);
+  return [...new Set([...(left ? [`The ${left} is over, and so is its style.`] : []), ...changes, ...repeated])].join(
+    ' ',
+  );
+}
+
+/** `barred` is a destination without consent. Earlier replies may hold memories, so it gets only those that it wrote itself. */
+export function historyParts(turns: readonly Turn[], barred: Destination | undefined): PromptParts['history'] {
+  return turns.flatMap(({ text, reply }) => {
+    const isSendable = !barred || (reply?.destination === barred.id && !reply.wasInformed);
+    return text && reply?.text && isSendable ? [{ question: text, reply: reply.text }] : [];
+  });
+}
+
+export function factsIn({ memories, relations, userContext, preferences }: PromptParts): Evidence['recalled'] {
+  const layers = [
+    ['search', memories],
+    ['graph', relations.map(({ fact }) => fact)],
+    ['standing', [...userContext, ...preferences]],
+  ] as const;
+  const seen = new Set<string>();
+  return layers
+    .flatMap(([via, facts]) => facts.map((fact) => ({ id: fact.id, text: fact.text, quote: quoteOf(fact), via })))
+    .filter(({ id }) => !seen.has(id) && seen.add(id));
+}
+
+/** "Used 3 memories · brief" */
+export function summarise(
+  facts: Evidence['recalled'],
+  style: ResolvedStyle | undefined,
+  wishes: readonly Preference[],
+): string {
+  const traits = [...wishes, ...(style?.traits ?? []).filter((trait) => isWish(trait) || trait.trait !== 'other')];
+  const labels = traits
+    .filter((trait) => !isFreeText(trait))
+    .map((trait) => labelOf(trait).replace(/^./, (first) => first.toLowerCase()));
+  return [facts.length > 0 ? `Used ${count(facts.length, 'memory', 'memories')}` : '', labels.join(', ')]
+    .filter(Boolean)
+    .join(' · ');
+}

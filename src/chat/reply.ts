@@ -1,0 +1,106 @@
+import { isIncognito } from '../archive/session-logs';
+import type { ChatModel } from '../base/chat';
+import { withDeadline } from '../base/deadline';
+import { problemOf, refusal } from '../base/problem';
+import { redact } from '../base/redaction';
+import type { TurnEvent } from '../protocol/events';
+import { accept, type AcceptedTurn, clean } from './accepting';
+import { Answering } from './answering';
+import type { Conversation, ReplyRequest, Warn } from './conversation';
+import { type Lookups, prepare } from './preparing';
+import { queryFor } from './prompt-parts';
+
+/** A reply does not wait longer than this for an embedding model that is busy or still loading. */
+const EMBEDDING_TIMEOUT_MS = 3000;
+
+/** One turn, from the message to the end of its reply. Throws what keeps a reply from coming; the message is logged first. */
+export async function* reply(
+  conversation: Conversation,
+  request: ReplyRequest,
+  signal: AbortSignal,
+): AsyncGenerator<TurnEvent> {
+  if (!request.text.trim()) throw refusal('The message is empty.');
+  const warnings: TurnEvent[] = [];
+  const reported = new Set<string>();
+  const warn: Warn = (error) => {
+    const problem = problemOf(error);
+    if (!reported.has(problem.message)) warnings.push({ type: 'warning', problem });
+    reported.add(problem.message);
+  };
+  const endReply = conversation.scheduler.beginReply();
+  try {
+    const [forgettings, message] = await Promise.all([
+      conversation.knowledge.forgettings().catch(warn),
+      clean(request.text),
+    ]);
+    const lookups = lookUp(conversation, message.prose.text, signal);
+    const turn = await accept(conversation, request, message, warn);
+    const modeChanged = turn.mode !== (turn.session.turns.at(-1)?.mode ?? 'general');
+    yield { type: 'accepted', turn: turn.id, mode: turn.mode, modeChanged };
+    yield* warnings.splice(0);
+
+    const setup = await prepare(conversation, request, turn, lookups, warn);
+    yield* warnings.splice(0);
+    const answering = new Answering(setup);
+    const given = { ...setup, text: '', isCut: false, used: new Set<string>(), forgettings };
+    try {
+      for await (const event of request.script?.(answering, signal) ?? answering.ask({}, signal)) {
+        if (event.type === 'text') given.text += event.text;
+        if (event.type === 'warning' && event.problem.kind === 'reply-cut') given.isCut = true;
+        if (event.type === 'prompt') for (const { id } of event.evidence.recalled) given.used.add(id);
+        yield event;
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+    if (given.text && !request.skipReply) await record(conversation, turn, given, signal.aborted).catch(warn);
+    yield* warnings.splice(0);
+  } finally {
+    endReply();
+  }
+}
+
+/** Starts what Ollama has to do before the prompt, so that it runs beside the tagger. */
+function lookUp(conversation: Conversation, prose: string, signal: AbortSignal): Lookups {
+  const catalogue = conversation.ollamas.catalogue(signal);
+  const limited = withDeadline(signal, EMBEDDING_TIMEOUT_MS);
+  const query = Promise.all([catalogue, conversation.knowledge.facts.inForce()]).then(
+    ([listed, facts]) => (facts.length > 0 ? queryFor(conversation, prose, listed, limited) : { text: prose }),
+    () => ({ text: prose }),
+  );
+  return { catalogue, query };
+}
+
+interface GivenReply {
+  text: string;
+  isCut: boolean;
+  model: ChatModel;
+  isInformed: boolean;
+  used: ReadonlySet<string>;
+  /** Where the count of forgettings stood before anything was read, if it could be read. */
+  forgettings: number | void;
+}
+
+async function record(
+  { knowledge }: Conversation,
+  turn: AcceptedTurn,
+  { text: answer, isCut, model, isInformed, used, forgettings }: GivenReply,
+  isCancelled: boolean,
+): Promise<void> {
+  const { text } = await redact(answer, turn.secrets);
+  const append = (isKept: boolean): Promise<void> =>
+    knowledge.sessions.append(turn.session.id, {
+      type: 'reply',
+      turn: turn.id,
+      text: isKept ? text : '',
+      model: model.name,
+      destination: model.destination.id,
+      wasInformed: isInformed,
+      used: [...used],
+      isCancelled,
+      ...(isCut && { isCut }),
+    });
+  if (isIncognito(turn.session.id)) return append(true);
+  // The reply may repeat something that was forgotten while it was being written.
+  await knowledge.exclusively(async () => append(turn.isKept && (await knowledge.forgettings()) === forgettings));
+}

@@ -1,0 +1,89 @@
+import type { Session } from '../archive/session';
+import type { ChatModel } from '../base/chat';
+import { estimateTokens, messageTokens } from '../base/tokens';
+import type { Mode } from '../base/vocabulary';
+import { statusOf } from '../goals/goal';
+import { SESSION_IDLE_MS } from '../learning/mode-choice';
+import { type Prompt, toolTokens } from '../models/prompt-cache';
+import { type ProjectTool, projectTools } from '../project/tools';
+import type { ResolvedStyle } from '../style/style';
+import { type Conversation, NO_GROUNDING, type Warn } from './conversation';
+import { historyParts, reminderParts } from './prompt-parts';
+import { type Budget, budgetOf } from './prompt/budget';
+import { composeSystemPrompt } from './prompt/compose';
+import { renderExchange } from './prompt/layers';
+import { NO_MESSAGE, type StandingParts } from './prompt/parts';
+import { standingFacts } from './prompt/standing-facts';
+
+/** All of a chat's next prompt that does not depend on the message or the style. A reply and warming both start here. */
+export interface Standing {
+  parts: Omit<StandingParts, 'guide' | 'furtherWishes'>;
+  reinforcement: string;
+  tools: ProjectTool[];
+  budget: Budget;
+}
+
+/** A few seconds of a small model's reading. */
+const MOST_TOKENS_READ_AGAIN = 400;
+
+/** A model that is not `isInformed` gets nothing that was learned, and no tools to read files with. */
+export async function standingOf(
+  conversation: Conversation,
+  session: Session,
+  { model, isInformed }: { model: ChatModel; isInformed: boolean },
+  warn: Warn,
+): Promise<Standing> {
+  const { knowledge, clock, souls, project } = conversation;
+  const now = clock.now();
+  const learned = <T>(read: () => Promise<T>, otherwise: T): Promise<T> =>
+    isInformed ? read().catch((error: unknown) => (warn(error), otherwise)) : Promise.resolve(otherwise);
+  const [soul, facts, goals, { exemplars, reinforcement }] = await Promise.all([
+    souls.inForce(warn),
+    learned(() => knowledge.facts.inForce(), []),
+    learned(() => knowledge.agenda.ordered(now), []),
+    learned(() => conversation.grounding(session), NO_GROUNDING),
+  ]);
+  const active = goals.filter((goal) => statusOf(goal, now) === 'active');
+  const tools = isInformed && model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];
+  const count = model.countTokens ?? estimateTokens;
+  return {
+    parts: {
+      soul: soul.text,
+      exemplars,
+      ...standingFacts(facts),
+      history: historyParts(session.turns, isInformed ? undefined : model.destination),
+      goals: active.filter(({ touched }) => touched.session === session.id),
+      agenda: active.filter(({ touched }) => touched.session !== session.id),
+    },
+    reinforcement,
+    tools,
+    budget: budgetOf(model.contextTokens, count, toolTokens(tools, count)),
+  };
+}
+
+export function withStyle({ parts }: Standing, style: ResolvedStyle | undefined): StandingParts {
+  return { ...parts, guide: style?.guide.text ?? '', furtherWishes: style?.guide.overflow ?? [] };
+}
+
+/** What the next prompt starts with, whatever the message. */
+export function prefixOf(standing: Standing, style: ResolvedStyle | undefined): Prompt {
+  const parts = { ...withStyle(standing, style), ...NO_MESSAGE, ...reminderParts(style, style, []) };
+  const { messages } = composeSystemPrompt(parts, standing.budget);
+  return { messages, tools: standing.tools };
+}
+
+/**
+ * The mode in a chat's system message between two messages. Changing it has the model read the whole chat again, so one
+ * that was entered far into the chat keeps riding in the messages instead, unless the user locked it.
+ */
+export function settledMode(session: Session, windowMode: Mode | undefined, now: Date): Mode {
+  const { turns } = session;
+  const last = turns.at(-1);
+  const locked = session.lockedMode ?? windowMode;
+  if (locked) return locked;
+  if (!last || session.isModeReleased || now.getTime() - Date.parse(last.at) > SESSION_IDLE_MS) return 'general';
+  if (last.mode === 'general') return last.mode;
+  const earlier = turns.slice(0, turns.findLastIndex(({ mode }) => mode !== last.mode) + 1);
+  const history = historyParts(earlier, undefined).flatMap(renderExchange);
+  return messageTokens(history) > MOST_TOKENS_READ_AGAIN ? 'general' : last.mode;
+}

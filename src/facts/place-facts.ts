@@ -1,0 +1,112 @@
+import type { Turn } from '../archive/session';
+import { isBefore, momentOf } from '../base/time';
+import type { Knowledge } from '../knowledge/knowledge';
+import type { FoundFact, Retraction } from '../learning/findings';
+import type { Comparison } from '../models/tagger/port';
+import { withValue } from './corrections';
+import { withDates } from './dates';
+import { byImportance, type Fact, lastMention, type Mention, quoteOf } from './fact';
+import type { Query } from './query';
+import { type Bearing, type PairReader, reconcile, retracted, sharesTerm, statementOf } from './reconciliation';
+
+/** Where a statement comes from: a turn, or a command that is logged nowhere. */
+export type Origin = Pick<Turn, 'id' | 'session' | 'at' | 'orderedAt'>;
+
+export interface Comparer {
+  knowledge: Knowledge;
+  tagger: PairReader | undefined;
+  query(text: string): Promise<Query>;
+}
+
+export interface Statement extends FoundFact {
+  /** For one that must have the same id whenever it comes. */
+  id?: string;
+  /** The user asked for it to be kept. */
+  isHandedOver?: boolean;
+  /** Nobody knows when it was written, and so which day its "next week" means. */
+  isFromFile?: boolean;
+}
+
+export interface PlacedFact extends Statement, Bearing {
+  /** The facts that were said later, though learned first, and that contradict it. */
+  overtakenBy: Fact[];
+}
+
+const NEAREST = 6;
+const OF_THE_SAME_TOPIC = 4;
+
+/** Works out how a fact bears on what is known. It changes nothing. */
+export async function placeFact(comparer: Comparer, said: Statement, origin: Origin): Promise<PlacedFact> {
+  const found = said.isFromFile ? said : { ...said, text: withDates(said.text, new Date(origin.at)) };
+  const neighbours = await neighboursOf(comparer, found.gist ?? found.text, origin, found);
+  const { repeats, replaces, mayReplace } = await reconcile(found, neighbours, comparer.tagger);
+  // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
+  const overtakenBy: Fact[] = [];
+  for (const later of neighbours.filter((fact) => fact !== repeats && isLater(fact, origin))) {
+    const asFound = { ...later, quote: quoteOf(later) || later.text, isSure: true };
+    const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
+    if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
+  }
+  const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
+  const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy };
+  return { ...found, ...bearing, ...completed(found, bearing.replaces) };
+}
+
+/** "It's Marit" becomes a whole fact in the words of the one that it corrects, if the message speaks of just one. */
+function completed({ bareValue, message = '' }: FoundFact, rivals: readonly Fact[]): Partial<PlacedFact> {
+  const [corrected, another] = rivals.filter((fact) => sharesTerm(statementOf(fact), message));
+  const text = bareValue && corrected && !another && withValue(corrected.text, bareValue);
+  return text ? { text, topic: corrected.topic, scope: corrected.scope, isLikely: true, replaces: [corrected] } : {};
+}
+
+export async function retractedFacts(comparer: Comparer, retraction: Retraction, origin: Origin): Promise<Fact[]> {
+  const neighbours = (await neighboursOf(comparer, retraction.gist, origin)).filter((fact) => !isLater(fact, origin));
+  const positions = await retracted(retraction, neighbours.map(statementOf), comparer.tagger);
+  return neighbours.filter((_, index) => positions.includes(index));
+}
+
+/** The comparer, asking the models nothing twice, so that placing a fact again is quick enough for a lock. */
+export function remembering(comparer: Comparer): Comparer {
+  const { knowledge, tagger } = comparer;
+  const queries = new Map<string, Query>();
+  const comparisons = new Map<string, Comparison | undefined>();
+  return {
+    knowledge,
+    async query(text) {
+      const query = queries.get(text) ?? (await comparer.query(text));
+      queries.set(text, query);
+      return query;
+    },
+    tagger: tagger && {
+      async compare(earlier, later) {
+        const keyOf = (statement: string): string => JSON.stringify([statement, later]);
+        const unseen = earlier.filter((statement) => !comparisons.has(keyOf(statement)));
+        const results = unseen.length > 0 ? await tagger.compare(unseen, later) : [];
+        unseen.forEach((statement, index) => comparisons.set(keyOf(statement), results[index]));
+        return earlier.flatMap((statement) => comparisons.get(keyOf(statement)) ?? []);
+      },
+    },
+  };
+}
+
+export function mentionOf({ quote }: FoundFact, origin: Origin): Mention {
+  return { turn: origin.id, session: origin.session, ...momentOf(origin), quote };
+}
+
+function isLater(fact: Fact, origin: Origin): boolean {
+  return isBefore(origin, lastMention(fact));
+}
+
+async function neighboursOf(comparer: Comparer, text: string, origin: Origin, found?: FoundFact): Promise<Fact[]> {
+  const { facts: store, recall } = comparer.knowledge;
+  const facts = await store.inForce();
+  if (facts.length === 0) return [];
+  const nearest = (await recall.search(facts, await comparer.query(text), NEAREST)).map(({ fact }) => fact);
+  // "I work at X" and "started at Y" share no word.
+  const ofTopic = facts
+    .filter(({ topic }) => topic === found?.topic)
+    .sort(byImportance)
+    .slice(0, OF_THE_SAME_TOPIC);
+  // Things said in one breath do not contradict each other.
+  return [...new Set([...nearest, ...ofTopic])].filter(({ mentions }) => mentions[0].turn !== origin.id);
+}

@@ -1,0 +1,103 @@
+import { isPending, replay, type SessionRecord } from '../archive/session';
+import { sentenceRanges } from '../base/text';
+import { PhraseFinder } from './phrase-finder';
+import type { Tombstone } from './tombstones';
+
+/** Decides which sentences a tombstone takes. What is shown beforehand and what is purged both go by it. */
+export class Eraser {
+  private readonly finder: PhraseFinder;
+  private readonly taught: ReadonlySet<string>;
+  /** What is left of the message of each turn that `log` has seen, and whose reply drew on an item. */
+  private readonly questions = new Map<string, string>();
+
+  constructor(private readonly tombstone: Tombstone) {
+    this.finder = new PhraseFinder(tombstone.salt);
+    this.taught = new Set(tombstone.taught);
+  }
+
+  /** Whether the text has what the user named, which goes wherever it stands. */
+  names(text: string): boolean {
+    const { subjects, wordings } = this.tombstone;
+    return this.finder.has(text, subjects) || this.finder.hasWording(text, wordings);
+  }
+
+  /** The text without the sentences that have what the user named, and without those that `alsoGoes`. */
+  scrub(text: string, alsoGoes?: (sentence: string) => boolean): string {
+    const isNamed = this.names(text);
+    if (!isNamed && !alsoGoes) return text;
+    const all = sentenceRanges(text).map(({ start, end }) => text.slice(start, end));
+    const spanned = isNamed ? this.spannedIn(all) : [];
+    const kept = all.filter(
+      (sentence, at) => !(spanned.includes(at) || (isNamed && this.names(sentence)) || alsoGoes?.(sentence)),
+    );
+    return kept.length === all.length ? text : kept.join('').trim();
+  }
+
+  /** An item that stays may quote the sentence of one that goes. `text` is what the item says by itself. */
+  quote({ turn, quote }: { turn: string; quote: string }, text: string): string {
+    const { finder, tombstone } = this;
+    const isTainted =
+      this.names(quote) ||
+      (this.taught.has(turn) &&
+        (finder.hasWording(quote, tombstone.quotes) ||
+          finder.among(quote, [...tombstone.traces, ...tombstone.names]).some((trace) => !finder.has(text, [trace]))));
+    return isTainted ? '' : quote;
+  }
+
+  log(records: readonly SessionRecord[], session = ''): SessionRecord[] {
+    const { tombstone } = this;
+    const { turns } = replay(session, records);
+    const waiting = new Set(turns.filter(isPending).map(({ id }) => id));
+    const messages = new Map<string, string>();
+    const traced = (text: string): string =>
+      tombstone.sessions.includes(session) ? this.scrub(text, (one) => this.finder.has(one, tombstone.traces)) : text;
+    return records.map((record) => {
+      if (record.type === 'turn') {
+        const text = this.message(record.id, traced(record.text), waiting.has(record.id));
+        messages.set(record.id, text);
+        return { ...record, text };
+      }
+      if (record.type !== 'reply') return record;
+      if (this.taught.has(record.turn) || record.used.some((id) => tombstone.items.includes(id)))
+        this.questions.set(record.turn, messages.get(record.turn) ?? '');
+      return { ...record, text: this.reply(record.turn, traced(record.text)) };
+    });
+  }
+
+  /** Also for a copy of a reply outside the log. */
+  reply(turn: string, text: string): string {
+    const { finder, tombstone } = this;
+    if (tombstone.turns.includes(turn)) return '';
+    const isTaught = this.taught.has(turn);
+    const question = this.questions.get(turn) ?? (isTaught ? '' : undefined);
+    if (question === undefined) return this.scrub(text);
+    // "What is my cat called?" and "Milo." say it together. What the message says alone, the reply has from there.
+    const telling = finder.lacking(question, [...tombstone.traces, ...(isTaught ? tombstone.names : [])]);
+    return this.scrub(
+      text,
+      (sentence) => finder.has(sentence, telling) || (isTaught && finder.isWording(sentence, tombstone.quotes)),
+    );
+  }
+
+  private message(turn: string, text: string, isWaiting: boolean): string {
+    const { finder, tombstone } = this;
+    if (tombstone.turns.includes(turn)) return '';
+    if (this.taught.has(turn)) return this.scrub(text, (sentence) => finder.hasWording(sentence, tombstone.quotes));
+    // The same sentence, still to be learned, would teach it anew.
+    if (isWaiting && tombstone.items.length > 0)
+      return this.scrub(text, (sentence) => finder.isWording(sentence, tombstone.quotes));
+    return this.scrub(text);
+  }
+
+  /** The positions of the sentences that a wording with a full stop in it runs over. */
+  private spannedIn(all: readonly string[]): number[] {
+    const { wordings } = this.tombstone;
+    const length = this.finder.mostSentences(wordings);
+    if (length === 1) return [];
+    const worded = [...all.keys()].filter((at) => /[\p{L}\p{N}]/u.test(all[at] ?? ''));
+    return worded
+      .map((_, start) => worded.slice(start, start + length))
+      .filter((run) => this.finder.hasWording(run.map((at) => all[at]).join('\n'), wordings))
+      .flat();
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { Person } from '../app/person';
+import { LIMITS } from '../base/limits';
+import { scopeSchema } from '../base/vocabulary';
+import { DEFAULT_SOUL_TEXT } from '../character/soul';
+import { factSchema } from '../facts/fact';
+import { goalSchema } from '../goals/goal';
+import { identityFileSchema } from '../style/identity-file';
+import { observationSchema } from '../style/observation';
+import { historySchema } from '../style/versions';
+import { importedIds } from './import-queue';
+import { exportPersona, personaExportSchema } from './persona-transfer';
+import { inProject, isEmptyProject, projectSchema, readProject } from './project-data';
+
+/** The global data and the open project's come first, as one. Every other project follows in `projects`. */
+export const exportSchema = z.object({
+  format: z.literal('sunwell-export'),
+  version: z.literal(1),
+  exportedAt: z.iso.datetime(),
+  /** The path or URI of the project that was open. */
+  project: z.string().optional(),
+  facts: z.array(factSchema.extend({ scope: scopeSchema })),
+  observations: z.array(observationSchema.extend({ scope: scopeSchema })),
+  goals: z.array(goalSchema.extend({ scope: scopeSchema })).default([]),
+  identity: identityFileSchema,
+  histories: z.object({ global: historySchema, workspace: historySchema }),
+  persona: personaExportSchema.optional(),
+  sessions: projectSchema.shape.sessions,
+  waiting: projectSchema.shape.waiting,
+  isolated: projectSchema.shape.isolated,
+  /** The ids of all turns that were ever imported. */
+  imported: z.array(z.string()).default([]),
+  /** SOUL.md, if the user has edited it. */
+  soul: z
+    .string()
+    .refine((text) => Buffer.byteLength(text) <= LIMITS.soulBytes, `it is larger than ${LIMITS.soulBytes / 1024} KB`)
+    .optional(),
+  projects: z.array(projectSchema.extend({ project: z.string().min(1) })).default([]),
+});
+export type Export = z.infer<typeof exportSchema>;
+
+/** All that is kept about the user, in every project. Consents stay behind: they are for one machine. */
+export async function exportAll(active: Person): Promise<string> {
+  const person = inProject(active, await active.workspaces.current());
+  const { knowledge, clock, workspaces } = person;
+  const { observations, own, histories } = await knowledge.identity.read();
+  const { sessions, waiting, isolated } = await readProject(person);
+  const soul = await person.souls.ownText();
+  const projects: Export['projects'] = [];
+  for (const { key, folder } of await workspaces.others()) {
+    const data = await readProject(inProject(person, folder));
+    if (!isEmptyProject(data)) projects.push({ project: key, ...data });
+  }
+  const everything: Export = {
+    format: 'sunwell-export',
+    version: 1,
+    exportedAt: clock.now().toISOString(),
+    project: workspaces.key,
+    facts: [...(await knowledge.facts.items.all())],
+    observations: [...observations],
+    goals: [...(await knowledge.agenda.items.all())],
+    identity: own,
+    histories,
+    persona: await exportPersona(person),
+    sessions,
+    waiting,
+    isolated,
+    imported: [...(await importedIds(knowledge))],
+    soul: soul === DEFAULT_SOUL_TEXT ? undefined : soul,
+    projects,
+  };
+  return JSON.stringify(everything, undefined, 2);
+}

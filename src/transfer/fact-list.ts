@@ -1,0 +1,80 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Person } from '../app/person';
+import { IMPORT_SESSION } from '../archive/session';
+import { derivedId } from '../base/ids';
+import { LIMITS } from '../base/limits';
+import { refusal } from '../base/problem';
+import { redact, REDACTED } from '../base/redaction';
+import { count, oneLine } from '../base/text';
+import type { StoredFact } from '../facts/fact';
+import { describeLeftOut, type LeftOut, TOO_LONG } from './left-out';
+import { inContext, isNegative, labelOf } from './rule-context';
+
+export interface FactList {
+  facts: string[];
+  leftOut: LeftOut[];
+}
+
+/** One fact a line. A line that is too long costs only itself, and the lines under "Never:" keep their negation. */
+export function readFactList(path: string, text: string): FactList {
+  const list: FactList = { facts: [], leftOut: [] };
+  let negation: { label: string; isHeading: boolean; hasItems: boolean } | undefined;
+  let [line, end, lines] = [1, 0, 0];
+  for (const { 0: written, index } of text.matchAll(/\S[^\r\n]*/g)) {
+    if (++lines > LIMITS.factsPerScope)
+      throw refusal(`${path}: Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')}, and it has more.`);
+    const breaks = text.slice(end, index).replace(/[^\r\n]+|\r(?=\n)/g, '').length;
+    [line, end] = [line + breaks, index + written.length];
+    if (breaks > 1 && negation?.hasItems && !negation.isHeading) negation = undefined;
+    // Tidying a line of many megabytes would take long, only to leave it out.
+    const fact = written.length > LIMITS.messageBytes ? written : oneLine(stripVTControlCharacters(written));
+    if (fact.length > LIMITS.statementCharacters) {
+      list.leftOut.push({ line, text: fact, reason: TOO_LONG });
+      continue;
+    }
+    if (!/[\p{L}\p{N}]/u.test(fact)) continue;
+    const heading = /^#+ (.*)|^[=─━═*-]{3,} (.*) [=─━═*-]{3,}$/.exec(fact)?.slice(1).join('');
+    if (heading !== undefined || fact.endsWith(':')) {
+      const label = labelOf(heading ?? fact);
+      negation = isNegative(label) ? { label, isHeading: heading !== undefined, hasItems: false } : undefined;
+      if (!negation) list.leftOut.push({ line, text: fact, reason: 'it is a heading' });
+    } else if (negation) {
+      negation.hasItems = true;
+      const negated = inContext([negation.label], fact.replace(/^(?:[-*+•]|\d+[.)]) /, ''));
+      if (negated.length > LIMITS.statementCharacters) list.leftOut.push({ line, text: fact, reason: TOO_LONG });
+      else list.facts.push(negated);
+    } else list.facts.push(fact);
+  }
+  return list;
+}
+
+export async function importFactList(
+  { knowledge, clock }: Person,
+  { facts: checked, leftOut }: FactList,
+): Promise<string[]> {
+  const redacted = (await redact(checked.join('\n'))).text.split('\n');
+  const harmless = redacted.filter((line) => line && !line.includes(REDACTED));
+  const known = new Set((await knowledge.facts.inForce()).map((fact) => fact.text));
+  const mention = { turn: clock.newId(), session: IMPORT_SESSION, at: clock.now().toISOString() };
+  const facts = [...new Set(harmless)]
+    .filter((line) => !known.has(line))
+    .map((line): StoredFact => ({
+      // The same at each import, so that a line that was forgotten stays so.
+      id: derivedId(IMPORT_SESSION, line),
+      text: line,
+      topic: 'other',
+      mentions: [{ ...mention, quote: line }],
+    }));
+  const added = await knowledge.facts.add('global', facts);
+  return [
+    `Imported ${count(added.length, 'fact')}.`,
+    ...(harmless.length > facts.length ? [`Already known: ${harmless.length - facts.length}.`] : []),
+    ...(facts.length > added.length
+      ? [`Forgotten or changed since an earlier import: ${facts.length - added.length}.`]
+      : []),
+    ...(checked.length > harmless.length
+      ? [`Left out ${count(checked.length - harmless.length, 'line')} with a secret.`]
+      : []),
+    ...(await describeLeftOut(leftOut)),
+  ];
+}

@@ -1,0 +1,107 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Person } from '../app/person';
+import { LIMITS } from '../base/limits';
+import { redact } from '../base/redaction';
+import { count, oneLine, shorten } from '../base/text';
+import { ownProse } from '../learning/own-prose';
+import { isOffTheRecord } from '../learning/plain-commands';
+import type { Message } from './chat-formats';
+import { batchesOf, enqueue, importedIds } from './import-queue';
+import type { Plan, Watch } from './plan';
+
+interface Source {
+  title: string;
+  messages: readonly Message[];
+  /** What could not be read, as sentences. */
+  flaws?: readonly string[];
+  /** The date of a message that has none. */
+  savedMs: number;
+}
+
+type Dated = Required<Message>;
+
+const SAMPLES = 5;
+const MOST_FLAWS_SHOWN = 20;
+const TOO_LONG = `Longer than ${LIMITS.messageBytes / 1024} KB`;
+
+/** Picks the messages that are worth queueing, oldest first, since a retraction must come after what it takes back. */
+export async function planMessages(person: Person, source: Source, { signal }: Required<Watch>): Promise<Plan> {
+  const { title, messages, flaws = [], savedMs } = source;
+  const known = await importedIds(person.knowledge);
+  const nowMs = person.clock.now().getTime();
+  const left = new Map<string, number>();
+  const fresh = new Map<string, Dated>();
+  const reasonToLeave = ({ id, text }: Message): string | undefined => {
+    if (known.has(id)) return 'Imported before';
+    if (Buffer.byteLength(text) > LIMITS.messageBytes) return TOO_LONG;
+    const prose = ownProse(text);
+    if (!/\p{L}/u.test(prose.text)) return 'Only code or pasted text';
+    return isOffTheRecord(prose) ? 'Off the record' : undefined;
+  };
+  for (const batch of batchesOf(messages)) {
+    await setImmediate(undefined, { signal });
+    for (const message of batch) {
+      const reason = reasonToLeave(message);
+      if (reason) left.set(reason, (left.get(reason) ?? 0) + 1);
+      // A date in the future would outrank all that the user says until then.
+      else fresh.set(message.id, { ...message, atMs: Math.max(0, Math.min(message.atMs ?? savedMs, nowMs)) });
+    }
+  }
+  const wanted = [...fresh.values()].sort((a, b) => a.atMs - b.atMs);
+  const leftOut = [
+    ...[...left].map(([reason, amount]) => `${reason}: ${amount.toLocaleString('en')}.`),
+    ...flaws.slice(0, MOST_FLAWS_SHOWN),
+    ...(flaws.length > MOST_FLAWS_SHOWN ? [`And ${count(flaws.length - MOST_FLAWS_SHOWN, 'more such flaw')}.`] : []),
+  ];
+  const samples = await withoutSecrets(wanted.slice(-SAMPLES));
+  const days = [
+    ...new Set([wanted[0], wanted.at(-1)].map((one) => new Date(one?.atMs ?? 0).toISOString().slice(0, 10))),
+  ];
+  const summary = [
+    `${count(wanted.length, 'message')} to learn from, written by you (${days.join(' to ')}).`,
+    'What is about you will hold everywhere, and what is about a project only in this one.',
+  ];
+  return {
+    kind: 'messages',
+    title,
+    isEmpty: wanted.length === 0,
+    lines: [
+      ...(wanted.length > 0 ? summary : ['There is nothing new to learn from.']),
+      ...leftOut,
+      ...samples.map(({ text }) => `“${shorten(oneLine(ownProse(text).text), 100)}”`),
+    ],
+    async carryOut(active, watch) {
+      const queued = await queue(active, wanted, watch);
+      return [`Imported ${count(queued, 'message')} of ${title}, to be learned from.`, ...leftOut];
+    },
+  };
+}
+
+async function queue(person: Person, messages: readonly Dated[], watch: Required<Watch>): Promise<number> {
+  const settings = person.settings();
+  const isObservable = settings['identity.enabled'] && settings['identity.extraction.enabled'];
+  const known = await importedIds(person.knowledge);
+  const fresh = messages.filter(({ id }) => !known.has(id));
+  let done = 0;
+  await enqueue(person.knowledge, batchesOf(fresh), async (batch) => {
+    watch.onProgress(done, fresh.length);
+    watch.signal.throwIfAborted();
+    done += batch.length;
+    return (await withoutSecrets(batch)).map(({ id, text, atMs }) => ({
+      type: 'turn',
+      id,
+      at: new Date(atMs).toISOString(),
+      text,
+      mode: 'general',
+      isModeChosen: false,
+      isLearnable: true,
+      isObservable,
+      imported: { from: 'chat', length: text.length },
+    }));
+  });
+  return done;
+}
+
+async function withoutSecrets(messages: readonly Dated[]): Promise<Dated[]> {
+  return Promise.all(messages.map(async (message) => ({ ...message, text: (await redact(message.text)).text })));
+}

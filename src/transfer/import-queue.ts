@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Person } from '../app/person';
+import { isPending, type Turn, type TurnRecord } from '../archive/session';
+import { IMPORTED_PREFIX } from '../archive/session-logs';
+import { derivedId } from '../base/ids';
+import type { Knowledge } from '../knowledge/knowledge';
+import { Journal } from '../storage/journal';
+
+const BATCH_MESSAGES = 200;
+const BATCH_CHARACTERS = 64_000;
+
+const entrySchema = z.object({ turns: z.array(z.string()) });
+type Ledger = Journal<z.infer<typeof entrySchema>>;
+
+/** The ids of the turns that were ever imported. It outlives their logs, so that nothing forgotten comes in again. */
+function ledgerOf({ folders }: Knowledge): Ledger {
+  return new Journal(join(folders.global, 'imported.jsonl'), entrySchema);
+}
+
+export async function importedIds(knowledge: Knowledge): Promise<Set<string>> {
+  return new Set((await ledgerOf(knowledge).read()).flatMap(({ turns }) => turns));
+}
+
+export async function markImported(knowledge: Knowledge, ids: readonly string[]): Promise<void> {
+  const known = await importedIds(knowledge);
+  const turns = ids.filter((id) => !known.has(id));
+  if (turns.length > 0) await ledgerOf(knowledge).append({ turns });
+}
+
+/** Writes one log for each batch. A crash before the ledger has it only queues it twice, and it is learned as once. */
+export async function enqueue<Item>(
+  knowledge: Knowledge,
+  batches: Iterable<Item[]>,
+  turnsOf: (batch: Item[]) => Promise<TurnRecord[]>,
+): Promise<void> {
+  const ledger = ledgerOf(knowledge);
+  const logs = new Set(await knowledge.sessions.imports());
+  let position = 0;
+  for (const batch of batches) {
+    const turns = await turnsOf(batch);
+    const ids = turns.map(({ id }) => id);
+    const order = `${turns[0]?.at.replace(/\D/g, '')}-${String(position++).padStart(5, '0')}`;
+    const log = `${IMPORTED_PREFIX}${order}-${derivedId(...ids)}`;
+    if (!logs.has(log)) await knowledge.sessions.append(log, ...turns);
+    await ledger.append({ turns: ids });
+  }
+}
+
+/** Small enough that one batch never holds the event loop for long. */
+export function* batchesOf<Item extends { text: string }>(items: readonly Item[]): Generator<Item[]> {
+  let batch: Item[] = [];
+  let characters = 0;
+  for (const item of items) {
+    batch.push(item);
+    characters += item.text.length;
+    if (batch.length < BATCH_MESSAGES && characters < BATCH_CHARACTERS) continue;
+    yield batch;
+    [batch, characters] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export async function waitingIn({ sessions }: Knowledge, log: string): Promise<Turn[]> {
+  return (await sessions.read(log)).turns.filter(isPending);
+}
+
+/** A dropped turn can be imported again, unless something in it was forgotten. What was learned stays. */
+export async function discardImports(person: Person): Promise<number> {
+  let discarded = 0;
+  for (const knowledge of await person.everywhere()) {
+    const intact = new Set<string>();
+    for (const log of await knowledge.sessions.imports()) {
+      // A damaged log is dropped like any other.
+      const turns = await waitingIn(knowledge, log).catch(() => []);
+      for (const { id, text, imported } of turns) if (text.length === imported?.length) intact.add(id);
+      discarded += turns.length;
+      await knowledge.sessions.remove(log);
+    }
+    if (intact.size === 0) continue;
+    await ledgerOf(knowledge).rewrite((entries) =>
+      entries
+        .map(({ turns }) => ({ turns: turns.filter((id) => !intact.has(id)) }))
+        .filter(({ turns }) => turns.length > 0),
+    );
+  }
+  return discarded;
+}

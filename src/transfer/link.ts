@@ -1,0 +1,163 @@
+import { basename, join } from 'node:path';
+import { openPerson, type Person, type Shared } from '../app/person';
+import type { SessionLogs } from '../archive/session-logs';
+import { derivedId } from '../base/ids';
+import { refusal } from '../base/problem';
+import { withModes } from '../knowledge/identity-editing';
+import { isolatedFolders } from '../knowledge/knowledge';
+import { userFolder } from '../knowledge/users';
+import { Isolation } from '../project/isolation';
+import { keyOf, locate } from '../project/location';
+import { firstIsolated } from '../project/project-map';
+import type { Workspaces } from '../project/workspaces';
+import { createIfMissing, listFolder, readText, remove } from '../storage/files';
+import { withLock } from '../storage/locks';
+import type { ScopeFolders } from '../storage/scoped-items';
+import type { IdentityFile } from '../style/identity-file';
+import { IdentityStore } from '../style/identity-store';
+import { exportPersona } from './persona-transfer';
+import { inProject, isEmptyProject, mergeProject, type ProjectData, readProject } from './project-data';
+
+export interface EarlierProject {
+  /** Its path or URI. */
+  project: string;
+  facts: number;
+  chats: number;
+}
+
+export interface LinkOffer {
+  /** The path of another clone of the open repository. */
+  project: string;
+  /** The question, without how to answer it. */
+  message: string;
+}
+
+/** Clones of the open repository come first, then those with its name. */
+export async function earlierProjects(person: Person): Promise<EarlierProject[]> {
+  const found: (EarlierProject & { rank: number })[] = [];
+  const clones = await person.workspaces.clones();
+  const name = basename(person.workspaces.key).toLowerCase();
+  for (const { key, folder } of await person.workspaces.others()) {
+    const data = await readProject(inProject(person, folder));
+    const isClone = clones.some((clone) => clone.folder === folder);
+    const rank = isClone ? 2 : Number(key.split(/[\\/]/).at(-1)?.toLowerCase() === name);
+    if (!isEmptyProject(data))
+      found.push({ project: key, facts: data.facts.length, chats: Object.keys(data.sessions).length, rank });
+  }
+  return found.sort((a, b) => b.rank - a.rank).map(({ project, facts, chats }) => ({ project, facts, chats }));
+}
+
+/** Stands until the user links the clones or keeps them apart. */
+export async function linkOffer(workspaces: Workspaces): Promise<LinkOffer | undefined> {
+  const isIsolated = await new Isolation(await workspaces.current()).read();
+  const clones = await workspaces.clones();
+  const isolated = await firstIsolated(clones);
+  const used = await Promise.all(clones.map(async ({ folder }) => (await listFolder(join(folder, 'users'))).length));
+  const clone = isolated ?? clones.findLast((_, index) => used[index]);
+  if (!clone) return undefined;
+  const note = isolated && isIsolated ? ' That one is isolated, and so is this one until you send /isolate off.' : '';
+  return {
+    project: clone.root,
+    message: `${clone.root} is a clone of the same repository, with a memory of its own.${note}`,
+  };
+}
+
+/** Both projects share the other's folder from then on. `reopen` stops the work that still writes to the old one. */
+export async function linkProject(person: Person, project: string, reopen: () => Promise<unknown>): Promise<void> {
+  const { workspaces } = person;
+  if (!person.hasWorkspace) throw refusal('Open the folder that you want to link first.');
+  const [others, clones] = [await workspaces.others(), await workspaces.clones()];
+  const { root } = await locate(keyOf(project));
+  const roots = await Promise.all(others.map(async ({ key }) => (await locate(key)).root));
+  const target =
+    others.find(({ key }) => key === keyOf(project)) ??
+    clones.find((clone) => clone.root === root) ??
+    others[roots.indexOf(root)];
+  if (!target) throw refusal(`Sunwell has no separate memory of ${project}.`);
+  await oneMergeAtATime(person, async () => merge(person, await workspaces.current(), target.folder));
+  await reopen();
+  await clearAbandoned(person);
+}
+
+/** Takes up what is stored under the open project's subfolders, links, worktrees and windows. */
+export async function gatherProject(shared: Shared): Promise<void> {
+  const { workspaces } = shared;
+  if ((await workspaces.strays()).length > 0) {
+    await oneMergeAtATime(shared, async () => {
+      const failures: unknown[] = [];
+      for (const { key } of await workspaces.strays()) {
+        const [from, to] = [await workspaces.folderOf(key), await workspaces.current()];
+        // One with a damaged file waits for its repair, and holds up no other.
+        await merge(shared, from, to).then(
+          () => workspaces.unregister(key),
+          (error: unknown) => failures.push(error),
+        );
+      }
+      await clearAbandoned(shared);
+      if (failures.length > 0) throw failures[0];
+    });
+  }
+  await clearAbandoned(shared);
+}
+
+function oneMergeAtATime({ storage }: Pick<Shared, 'storage'>, work: () => Promise<void>): Promise<void> {
+  return withLock(join(storage, 'merging'), work);
+}
+
+/** Moves what every user has. It copies before it switches, so that a crash loses nothing. */
+async function merge(shared: Shared, from: string, to: string): Promise<void> {
+  if (from === to) return;
+  if (await new Isolation(from).read()) await new Isolation(to).set(true);
+  for (const name of (await shared.users.file.read()).all) {
+    const user = inProject(await openPerson(shared, name), from);
+    try {
+      const [data, target] = [await readProject(user), inProject(user, to)];
+      await carryOver(user.knowledge.folders, target.knowledge.folders);
+      if (!isEmptyProject(data)) await mergeProject(target, data, await exportPersona(user));
+      await completeChats(target.knowledge.sessions, data.sessions);
+    } finally {
+      await user.close();
+    }
+  }
+  await shared.workspaces.redirect(from, to);
+}
+
+/** A chat may be there in part: after a crash, or because it went on while a folder was added to the window. */
+async function completeChats(logs: SessionLogs, chats: ProjectData['sessions']): Promise<void> {
+  for (const [id, records] of Object.entries(chats)) {
+    const present = new Set((await logs.records(id)).map((record) => JSON.stringify(record)));
+    const missing = records.filter((record) => !present.has(JSON.stringify(record)));
+    if (missing.length > 0) await logs.append(id, ...missing);
+  }
+}
+
+/** What an export does not hold: the approval of a soul, and all that was made while the project was isolated. */
+async function carryOver(from: ScopeFolders, to: ScopeFolders): Promise<void> {
+  const made = (await listFolder(isolatedFolders(from).global)).filter((name) => /\.(?:json|yaml)$/.test(name));
+  for (const file of ['soul.json', ...made.map((name) => join('isolated', name))]) {
+    const text = await readText(join(from.workspace, file));
+    if (text !== undefined) await createIfMissing(join(to.workspace, file), text);
+  }
+  const theirs = await new IdentityStore(isolatedFolders(from)).own.read();
+  if (theirs.identity ?? theirs.context_overrides)
+    await new IdentityStore(isolatedFolders(to)).own.update((own) => withAllWordings(own, theirs));
+}
+
+/** Where both have worded the guide or a mode, `own` holds, and the other wording becomes a mode to pick or remove. */
+function withAllWordings(own: IdentityFile, theirs: IdentityFile): IdentityFile {
+  const joined = withModes({ ...theirs, identity: own.identity ?? theirs.identity }, own.context_overrides ?? {});
+  const wordingsOf = ({ identity, context_overrides: modes }: IdentityFile): string[] =>
+    [identity, ...Object.values(modes ?? {})].flatMap((part) => part?.prompt || []);
+  const displaced = wordingsOf(theirs).filter((prompt) => !wordingsOf(joined).includes(prompt));
+  return withModes(
+    joined,
+    Object.fromEntries(displaced.map((prompt) => [`merged ${derivedId(prompt).slice(0, 4)}`, { prompt }])),
+  );
+}
+
+/** Forgetting would no longer reach these copies. */
+function clearAbandoned({ workspaces, users }: Pick<Shared, 'workspaces' | 'users'>): Promise<void> {
+  return workspaces.clearAbandoned(async (folder) => {
+    for (const name of (await users.file.read()).all) await remove(userFolder(folder, name));
+  });
+}

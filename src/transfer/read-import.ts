@@ -1,0 +1,54 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import type { Person } from '../app/person';
+import { LIMITS } from '../base/limits';
+import { refusal } from '../base/problem';
+import { count } from '../base/text';
+import { IMPORT_EXTENSIONS } from '../protocol/import-files';
+import { readText, stampOf } from '../storage/files';
+import { importFactList, readFactList } from './fact-list';
+import { readIdentityYaml } from './identity-yaml';
+import { importIdentity } from './import-identity';
+import { planRules } from './import-instructions';
+import { planJson } from './import-json';
+import { type JsonFile, otherParts, withFolder, withJsonFile, withZip } from './json-files';
+import { describeLeftOut } from './left-out';
+import { FORMATS, type Plan, type Watch } from './plan';
+
+/** The whole file is checked before anything is written. */
+export async function readImport(person: Person, path: string, watch: Required<Watch>): Promise<Plan> {
+  if (!(await stampOf(path))) throw refusal(`${path}: there is no such file.`);
+  const plan = (files: JsonFile[]): Promise<Plan> => planJson(person, files, watch);
+  if ((await stat(path)).isDirectory()) return withFolder(path, plan);
+  // Not `extname`, for which `.cursorrules` has none.
+  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+  if (!IMPORT_EXTENSIONS.includes(extension)) throw refusal(`${path}: ${FORMATS}`);
+  if (extension === 'zip') return withZip(path, plan);
+  if (extension === 'json') return notingOtherParts(path, await withJsonFile(path, plan));
+
+  const text = (await readText(path, extension === 'txt' ? LIMITS.importBytes : LIMITS.yamlBytes)) ?? '';
+  if (extension === 'txt') {
+    const list = readFactList(path, text);
+    const lines = [
+      `${count(list.facts.length, 'line')}, to be kept as written, everywhere.`,
+      ...(await describeLeftOut(list.leftOut)),
+    ];
+    return { kind: 'facts', title: 'a list of facts', lines, carryOut: (active) => importFactList(active, list) };
+  }
+  if (extension !== 'yaml' && extension !== 'yml') return planRules(person, path, text);
+  const parts = new Set(readIdentityYaml(path, text).documents.flatMap((document) => Object.keys(document)));
+  const lines = [`It has: ${[...parts].join(', ') || 'nothing'}.`];
+  return { kind: 'identity', title: 'an identity', lines, carryOut: (active) => importIdentity(active, path, text) };
+}
+
+async function notingOtherParts(path: string, plan: Plan): Promise<Plan> {
+  const others = await otherParts(dirname(path), basename(path));
+  if (others === 0) return plan;
+  const note = `The export has ${count(others, 'more part')} beside this one. Importing its folder takes them all.`;
+  return {
+    ...plan,
+    partOf: dirname(path),
+    lines: [...plan.lines, note],
+    carryOut: async (person, options) => [...(await plan.carryOut(person, options)), note],
+  };
+}
