@@ -14,7 +14,7 @@ import { forgetRequest, isOffTheRecord } from '../../src/learning/plain-commands
 import { inferObservations } from '../../src/learning/signals';
 import { openSunwell, round } from '../eval/harness';
 import { awkwardInputs, IMPORTED_AS } from './awkward-inputs';
-import type { BenchOptions } from './main';
+import type { BenchOptions } from './options';
 
 type Work = (text: string) => unknown;
 

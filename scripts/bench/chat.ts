@@ -4,7 +4,7 @@ import { OllamaServer } from '../../src/models/ollama-server';
 import type { LayerName } from '../../src/protocol/evidence';
 import { NEVER, quantile, round, say, withFreshSunwell } from '../eval/harness';
 import { importInventedFacts } from './invented-facts';
-import type { BenchOptions } from './main';
+import type { BenchOptions } from './options';
 import { type TimedTurn, Traffic } from './traffic';
 
 const LONGEST_REPLY = 150;

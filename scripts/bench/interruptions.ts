@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Sunwell } from '../../src/app/api';
 import { quantile, round, withFreshSunwell } from '../eval/harness';
 import { QUESTIONS } from '../eval/questions';
-import type { BenchOptions } from './main';
+import type { BenchOptions } from './options';
 import { type TimedTurn, Traffic } from './traffic';
 
 const SAMPLES = 5;

@@ -5,17 +5,9 @@ import { benchChat } from './chat';
 import { benchImport } from './import';
 import { benchInterruptions } from './interruptions';
 import { benchMemory } from './memory';
+import type { BenchOptions } from './options';
 import { benchRecall } from './recall';
 import { benchYear } from './year';
-
-export interface BenchOptions {
-  host?: string;
-  model: string;
-  extractionModel?: string;
-  facts?: number;
-  /** Writes to standard error, with `--verbose`. */
-  detail(line: object): void;
-}
 
 const BENCHMARKS = new Map([
   ['recall', benchRecall],

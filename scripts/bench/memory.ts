@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { measureExtensionHost } from './footprint/extension-host';
 import { withLaboratory } from './footprint/laboratory';
 import type { Footprint } from './footprint/memory-probe';
-import type { BenchOptions } from './main';
+import type { BenchOptions } from './options';
 
 /** The memory of a window with a year and many facts behind it, in a Node process and in a real editor. Linux only. */
 export function benchMemory({ facts = 10_000 }: BenchOptions): Promise<object> {

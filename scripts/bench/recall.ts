@@ -8,7 +8,7 @@ import { parseSettings } from '../../src/base/settings';
 import { NEVER, quantile, round, withFreshSunwell } from '../eval/harness';
 import { QUESTIONS } from '../eval/questions';
 import { importInventedFacts, QUESTIONS_ON_FACTS } from './invented-facts';
-import type { BenchOptions } from './main';
+import type { BenchOptions } from './options';
 
 const ROUNDS = 5;
 const MOST_MEMORIES = 7;

@@ -1,7 +1,7 @@
 import { quantile, round } from '../eval/harness';
 import { withLaboratory } from './footprint/laboratory';
 import type { Timings } from './footprint/timing-probe';
-import type { BenchOptions } from './main';
+import type { BenchOptions } from './options';
 
 const USAGES = {
   tenth: { turns: 2000, days: 36.5 },

@@ -10,6 +10,11 @@ export const ROOT = process.env.SUNWELL_BUILD ?? resolve(__dirname, '../..');
 // The built core, so that what is measured is what ships.
 export const core = createRequire(join(ROOT, 'package.json'))('./dist/core.js') as typeof Core;
 
+export interface Run {
+  settings: Record<string, unknown>;
+  miss(line: string): void;
+}
+
 export const NEVER = new AbortController().signal;
 
 export function openSunwell(storage: string, settings: Record<string, unknown>, waitsForLearning = true): Sunwell {

@@ -1,5 +1,4 @@
-import { quantile, round, say, withFreshSunwell } from './harness';
-import type { Run } from './main';
+import { quantile, round, type Run, say, withFreshSunwell } from './harness';
 import { QUESTIONS } from './questions';
 
 const COMPLAINT = 'too wordy';

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { askBehindChat } from './behind-chat';
-import { readJsonLines } from './harness';
+import { readJsonLines, type Run } from './harness';
 import { scoreIdentity } from './identity';
 import { scoreMessages } from './messages';
 import { benchmarkPersona } from './persona';
@@ -10,11 +10,6 @@ import { scoreStories } from './stories';
 const USAGE =
   'usage: npm run eval -- CASES.jsonl|identity [--misses] [--every N] [--behind-chat] [--host URL] [--model NAME] [--extraction-model NAME]\n' +
   '       npm run eval -- persona [--misses] [--arm none|bootstrap|accumulation|natural] [--sessions N] [--host URL] [--model NAME]';
-
-export interface Run {
-  settings: Record<string, unknown>;
-  miss(line: string): void;
-}
 
 async function main(): Promise<void> {
   const { values, positionals } = parseArgs({

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { caseSchema, judge, type Judgement, tally } from '../../src/learning/evaluation/scoring';
-import { mean, NEVER, quantile, round, withFreshSunwell } from './harness';
-import type { Run } from './main';
+import { mean, NEVER, quantile, round, type Run, withFreshSunwell } from './harness';
 
 /** Each message on its own, as `sunwell extract` sees it. */
 export function scoreMessages(lines: unknown[], run: Run): Promise<object> {

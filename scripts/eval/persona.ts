@@ -9,8 +9,7 @@ import type { Export } from '../../src/transfer/export';
 import { DAY } from '../../src/base/time';
 import { parseHost } from '../../src/models/host';
 import { accumulationOf, trustOf } from '../../src/character/accumulation';
-import { mean, round, say } from './harness';
-import type { Run } from './main';
+import { mean, round, type Run, say } from './harness';
 import { MOST_SESSIONS, type Question, questionsOf } from './persona-questions';
 import { type Relay, REPLY_TOKENS, startRelay } from './persona-relay';
 

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { mean, round, withFreshSunwell } from './harness';
-import type { Run } from './main';
+import { mean, round, type Run, withFreshSunwell } from './harness';
 
 const sourced = z.array(z.object({ text: z.string(), turns: z.array(z.string()) }));
 const conversationSchema = z.object({ facts: sourced, questions: sourced });

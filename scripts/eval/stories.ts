@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { say, withFreshSunwell } from './harness';
-import type { Run } from './main';
+import { type Run, say, withFreshSunwell } from './harness';
 
 const keywords = z.array(z.array(z.string())).default([]);
 const storySchema = z.object({
