@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withoutStyle } from '../../src/agents/marked-block';
+import { withoutStyle } from '../../src/transfer/marked-block';
 import { asData } from '../../src/base/chat';
 import { LIMITS } from '../../src/base/limits';
 import { problemOf } from '../../src/base/problem';

@@ -7,12 +7,12 @@ import { oneLine, words } from '../base/text';
 import { byImportance, type Fact } from '../facts/fact';
 import { currentIdentity } from '../knowledge/current-identity';
 import { stampOf } from '../storage/files';
+import { STYLE_HEADING } from '../style/guide';
 import { defineModes } from '../style/modes';
 import { resolveStyle } from '../style/style';
 import { rulesOfFile } from '../transfer/file-rules';
 import { findBlock, linesOf, withBlock } from '../transfer/marked-block';
 import { readInstructionFile, replaceInstructionFile } from './instruction-file';
-import { STYLE_HEADING } from './marked-block';
 import { openUnticked } from './unticked';
 
 export interface InstructionChoices {

@@ -8,7 +8,7 @@ import { isProposal, PROPOSED } from '../facts/fact';
 import { factText } from '../facts/fact-store';
 import { expireProposals } from '../knowledge/expire-proposals';
 import type { ToolInput } from '../protocol/assistant-tools';
-import { asLine } from './marked-block';
+import { asLine } from '../transfer/marked-block';
 
 /** Counted apart from the user's own suggestions, which no agent can therefore push out. */
 export const MOST_PROPOSALS = 10;

@@ -8,7 +8,7 @@ import { needsConsent } from '../knowledge/services';
 import { approve } from '../models/ports';
 import { bodyOf } from '../protocol/evidence-text';
 import { modeName } from '../style/modes';
-import { withoutBlocks, withoutStyle } from './marked-block';
+import { withoutBlocks, withoutStyle } from '../transfer/marked-block';
 import { modesOf, styleSection } from './style-section';
 
 export interface RelayRequest {

@@ -1,14 +1,13 @@
 import type { Mode } from '../base/vocabulary';
+import { guideSection } from '../style/guide';
 import type { IdentityData } from '../style/identity-store';
 import { defineModes } from '../style/modes';
 import { resolveStyle } from '../style/style';
-import { asLine, STYLE_HEADING } from './marked-block';
+import { asLine } from '../transfer/marked-block';
 
 /** The identity for one mode, under its heading. Empty when nothing is known. */
 export function styleSection(identity: IdentityData, mode: Mode, now: Date): string {
-  const { text, overflow } = resolveStyle(identity, mode, now).guide;
-  const body = [asLine(text), ...overflow.map((wish) => `- ${asLine(wish)}`)].filter(Boolean).join('\n');
-  return body && `${STYLE_HEADING}\n\n${body}`;
+  return guideSection(resolveStyle(identity, mode, now).guide, asLine);
 }
 
 export function modesOf({ own }: IdentityData): Mode[] {

@@ -6,7 +6,7 @@ import { queryFor } from '../chat/prompt-parts';
 import { currentIdentity } from '../knowledge/current-identity';
 import { ASSISTANT_TOOLS, type AssistantTool, type ToolInput } from '../protocol/assistant-tools';
 import { modeName } from '../style/modes';
-import { asLine, marked } from './marked-block';
+import { asLine, marked } from '../transfer/marked-block';
 import { propose } from './proposals';
 import { modesOf, styleSection } from './style-section';
 

@@ -14,6 +14,14 @@ export interface Guide {
   overflow: string[];
 }
 
+export const STYLE_HEADING = '## User Interaction Style';
+
+/** The guide under its heading, or nothing. `asLine` keeps learned text from being read as markup where it goes. */
+export function guideSection({ text, overflow }: Guide, asLine: (text: string) => string): string {
+  const body = [asLine(text), ...overflow.map((wish) => `- ${asLine(wish)}`)].filter(Boolean).join('\n');
+  return body && `${STYLE_HEADING}\n\n${body}`;
+}
+
 /**
  * Words a guide from a `base` (the user's own text, a mode's prompt or a digest) and the traits that outrank it:
  * the base's sentences that contradict no trait, then a directive for each trait that they leave out.

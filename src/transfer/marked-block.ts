@@ -1,13 +1,42 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { asData } from '../base/chat';
 import { notText, strictDecoder } from '../base/decoding';
 import { refusal } from '../base/problem';
+import { oneLine } from '../base/text';
 import { textOf } from '../storage/files';
+import { STYLE_HEADING } from '../style/guide';
 
 const BEGIN = '<!-- sunwell:begin -->';
 const END = '<!-- sunwell:end -->';
 const MARKER = /^[ \t]*<!--\s*sunwell\s*:\s*(begin|end)\s*-->\s*$/i;
+/** In a message, the markers end and start a line, so that code or prose that only names them is left alone. */
+const BLOCK =
+  /<!-- *sunwell *: *begin *-->[ \t]*\r?\n(?:(?!<!-- *sunwell *:)[^])*?^[ \t]*<!-- *sunwell *: *end *-->/gim;
+const STYLE_SECTION = new RegExp(
+  String.raw`^[ \t]*${STYLE_HEADING}[ \t]*\r?\n[^]*?(?=^[ \t]*(?:#{1,2} |<!-- *sunwell *: *end))`,
+  'gim',
+);
 /** The byte order mark of UTF-8, read as Latin-1. */
 const BOM = '\xEF\xBB\xBF';
+
+/** A tool's result is marked like the block of an instructions file, and so is found wherever a client puts it. */
+export function marked(text: string, lineEnd = '\n'): string {
+  return [BEGIN, text, END].join(lineEnd);
+}
+
+/** Learned text as one line that can be neither a marker nor a heading. */
+export function asLine(text: string): string {
+  return asData(oneLine(text)).replaceAll('<!--', '<\u200b!--').replace(/^#/, '\u200b#');
+}
+
+/** Takes the guide out of each block, and leaves its facts. */
+export function withoutStyle(text: string): string {
+  return text.replace(BLOCK, (block) => block.replace(STYLE_SECTION, '(The style is in the system message.)\n'));
+}
+
+export function withoutBlocks(text: string, replacement: string): string {
+  return text.replace(BLOCK, () => replacement);
+}
 
 /** The file's bytes with `body` between the markers, or in a new block at the end. No other byte changes. */
 export function withBlock(path: string, file: Buffer, body: string): Buffer {
@@ -24,14 +53,14 @@ function textWithBlock(path: string, whole: string, body: string): string {
   const bom = whole.startsWith(BOM) ? BOM : '';
   const text = whole.slice(bom.length);
   const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
-  const inner = `\n${body}\n\n`.replaceAll('\n', lineEnd);
+  const inner = `\n${body}\n`.replaceAll('\n', lineEnd);
   const lines = linesOf(text);
   const block = findBlock(path, lines);
-  if (block) return bom + lines.toSpliced(block.begin + 1, block.end - block.begin - 1, inner).join('');
+  if (block) return bom + lines.toSpliced(block.begin + 1, block.end - block.begin - 1, inner + lineEnd).join('');
 
   const endsInBreak = !text || /[\r\n]$/.test(text);
   const gap = (endsInBreak ? '' : lineEnd) + (lines.at(-1)?.trim() ? lineEnd : '');
-  const extended = text + gap + BEGIN + lineEnd + inner + END + (endsInBreak ? lineEnd : '');
+  const extended = text + gap + marked(inner, lineEnd) + (endsInBreak ? lineEnd : '');
   if (!findBlock(path, linesOf(extended))) throw refusal(`${path}: it ends inside a code block. Close that first.`);
   return bom + extended;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { awkwardInputs, IMPORTED_AS } from '../../scripts/bench/awkward-inputs';
-import { withoutBlocks } from '../../src/agents/marked-block';
+import { withoutBlocks } from '../../src/transfer/marked-block';
 import { asData } from '../../src/base/chat';
 import { LIMITS } from '../../src/base/limits';
 import { redact } from '../../src/base/redaction';

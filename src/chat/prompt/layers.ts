@@ -2,6 +2,7 @@ import { asData, type Attachment, type ChatMessage } from '../../base/chat';
 import { oneLine, shorten } from '../../base/text';
 import type { Goal } from '../../goals/goal';
 import type { LayerName } from '../../protocol/evidence';
+import { guideSection } from '../../style/guide';
 import type { Exchange, PromptParts } from './parts';
 
 export type LayerTexts = Record<Exclude<LayerName, 'History'>, string>;
@@ -17,7 +18,7 @@ export function layerTexts(parts: PromptParts): LayerTexts {
     Exemplars: paragraphs(parts.exemplars.map(asData)),
     'User context': section('About the User', list(parts.userContext.map(({ text }) => text))),
     Preferences: section('Preferences', list([...parts.preferences.map(({ text }) => text), ...parts.furtherWishes])),
-    Identity: section('User Interaction Style', plain(parts.guide)),
+    Identity: guideSection({ text: parts.guide, overflow: [] }, plain),
     Goals: goals,
     Agenda: agenda,
     Memories: list(parts.memories.map(({ text }) => text)),
