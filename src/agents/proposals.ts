@@ -1,6 +1,6 @@
 import type { Person } from '../app/person';
 import type { PROPOSAL_TOOL } from '../base/assistants';
-import { derivedId } from '../base/ids';
+import { derivedId, idInProject, idOfWords } from '../base/ids';
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import { oneLine, shorten } from '../base/text';
@@ -20,13 +20,15 @@ export async function propose(person: Person, input: ToolInput<typeof PROPOSAL_T
   const text = factText(await clean(input.text));
   const proposedBy = shorten(await clean(agent.slice(0, 1000)), LONGEST_NAME) || 'unnamed';
   // The same text has the same id, so one that was dismissed does not come back.
-  const id = derivedId(PROPOSED, text.toLowerCase());
+  const words = derivedId(PROPOSED, text.toLowerCase());
+  const id = idInProject(words, person.workspaces.key);
 
   const isNew = await knowledge.exclusively(async () => {
     if ((await person.privacy()).isPaused) throw refusal('The user has paused learning, so nothing can be proposed.');
     await expireProposals(knowledge, clock.now());
     const all = await knowledge.facts.items.all();
     if (all.some((fact) => fact.text.toLowerCase() === text.toLowerCase())) return false;
+    if ([...all.map(({ id }) => id), ...(await knowledge.facts.items.erasedIds())].map(idOfWords).includes(words)) return false;
     if (all.filter(isProposal).length >= MOST_PROPOSALS)
       throw refusal(`${MOST_PROPOSALS} proposals are waiting already. The user has to answer those first.`);
     const mention = { turn: clock.newId(), session: PROPOSED, at: clock.now().toISOString(), quote: '' };

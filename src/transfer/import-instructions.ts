@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { Person } from '../app/person';
 import { IMPORT_SESSION } from '../archive/session';
-import { derivedId } from '../base/ids';
+import { derivedId, idInProject, idOfWords } from '../base/ids';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
@@ -13,7 +13,7 @@ import { keepAll } from '../learning/telling';
 import { isInside, type Project } from '../project/project';
 import { rulesOfFile } from './file-rules';
 import { importedIds, markImported } from './import-queue';
-import { describeLeftOut, type LeftOut, TOO_LONG } from './left-out';
+import { describeLeftOut, HOLDS_A_SECRET, type LeftOut, TOO_LONG } from './left-out';
 import type { Rule } from './markdown-rules';
 import type { Plan } from './plan';
 import { forgottenPassages } from './queued-passages';
@@ -35,12 +35,13 @@ export async function planRules(person: Person, path: string, text: string): Pro
     throw refusal(`${path}: a file can have ${count(MOST_RULES, 'rule')}, and it has more.`);
   const statements = new Map<string, Statement>();
   for (const rule of rules) {
-    // The same at each import, so that a rule that was forgotten stays so.
-    const id = derivedId('rule', rule.text.normalize().toLowerCase());
     const isGlobal = place.kind === 'user' || (place.kind === 'elsewhere' && /^(?:I|My)\b(?!\/)/.test(rule.text));
+    // The same at each import, so that a rule that was forgotten stays so.
+    const words = derivedId('rule', rule.text.normalize().toLowerCase());
+    const id = isGlobal && !person.knowledge.isIsolated ? words : idInProject(words, person.workspaces.key);
     if (rule.text.length > LIMITS.statementCharacters) leftOut.push({ ...rule, reason: TOO_LONG });
     else if ((await redact(rule.text)).secrets.length > 0)
-      leftOut.push({ ...rule, reason: 'it seems to hold a secret' });
+      leftOut.push({ ...rule, reason: HOLDS_A_SECRET });
     else if (!statements.has(id)) statements.set(id, { ...rule, id, scope: isGlobal ? 'global' : 'workspace' });
   }
   const owner = place.kind === 'project' ? basename(person.workspaces.key) : '';
@@ -75,7 +76,7 @@ async function keepRules(
   // A repeat has no fact of its own whose forgetting would keep it out.
   await markImported(
     person.knowledge,
-    repeats.map((rule) => repeatId(person, rule)),
+    repeats.map(({ id }) => id),
   );
   const refused = fresh.flatMap((rule, index) => {
     const { outcome, reason = '' } = results[index] ?? {};
@@ -99,11 +100,12 @@ async function sortOut(
   owner: string,
 ): Promise<{ fresh: Statement[]; known: number; forgotten: LeftOut[] }> {
   const { items } = person.knowledge.facts;
-  const present = new Set((await items.all()).map(({ id }) => id));
+  const present = new Set((await items.all()).map(({ id }) => idOfWords(id)));
   const [imported, erased] = [await importedIds(person.knowledge), await items.erasedIds()];
   const wasForgotten = forgottenPassages(owner, imported, erased);
-  const absent = all.filter((rule) => !present.has(rule.id) && !imported.has(repeatId(person, rule)));
-  const forgotten = new Set(absent.filter(({ id, passages }) => erased.has(id) || passages.some(wasForgotten)));
+  const erasedWords = new Set([...erased].map(idOfWords));
+  const absent = all.filter(({ id }) => !present.has(idOfWords(id)) && !imported.has(id));
+  const forgotten = new Set(absent.filter(({ id, passages }) => erasedWords.has(idOfWords(id)) || passages.some(wasForgotten)));
   return {
     fresh: absent.filter((rule) => !forgotten.has(rule)),
     known: all.length - absent.length,
@@ -113,10 +115,6 @@ async function sortOut(
 
 function asForgotten({ line }: Rule): LeftOut {
   return { line, text: '', reason: FORGOTTEN };
-}
-
-function repeatId({ workspaces }: Pick<Person, 'workspaces'>, { id, scope }: Statement): string {
-  return derivedId(id, scope === 'global' ? '' : workspaces.key);
 }
 
 function whereOf(statements: readonly Statement[]): string {

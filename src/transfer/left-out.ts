@@ -10,6 +10,7 @@ export interface LeftOut {
 }
 
 export const TOO_LONG = `it has more than ${count(LIMITS.statementCharacters, 'character')}`;
+export const HOLDS_A_SECRET = 'it seems to hold a secret';
 const MOST_LISTED = 200;
 
 /** A line of the report for each, in the order of the file. */

@@ -81,6 +81,14 @@ test('a proposal is refused while paused, does not return once dismissed, and ex
   expect(await inbox(window)).toEqual([]);
 });
 
+test('a proposal that is forgotten in one project stays in another', async () => {
+  const { open } = await machine();
+  const [window, other] = [open(), open('/elsewhere')];
+  for (const one of [window, other]) await propose(one, 'Deploys go through Nomad');
+  await window.act({ type: 'forget', id: (await inbox(window))[0].id });
+  expect([(await inbox(window)).length, (await inbox(other)).length]).toEqual([0, 1]);
+});
+
 test("a flood of proposals is cut off, and pushes out none of the user's own suggestions", async () => {
   const { open, file } = await machine();
   const window = open();
