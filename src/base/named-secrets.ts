@@ -36,10 +36,10 @@ export function findNamedSecrets(text: string): Range[] {
   const valueFirst = [...text.matchAll(VALUE_FIRST)].flatMap(({ 1: value = '', indices }) =>
     indices?.[1] && looksSecret(value) ? [{ start: indices[1][0], end: indices[1][1] }] : [],
   );
-  return [...valueFirst, ...[...text.matchAll(NAME)].flatMap((name) => valueOf(text, name) ?? [])];
+  return [...valueFirst, ...[...text.matchAll(NAME)].flatMap((name) => valuesOf(text, name))];
 }
 
-function valueOf(text: string, { index, 0: name, 1: password, 2: number }: RegExpExecArray): Range | undefined {
+function valuesOf(text: string, { index, 0: name, 1: password, 2: number }: RegExpExecArray): Range[] {
   const afterName = index + name.length;
   const rest = text.slice(afterName, afterName + 400);
   for (const pattern of [PLAIN_LINK, ...LOOSE_LINKS, AFTER_A_REMARK]) {
@@ -64,10 +64,26 @@ function valueOf(text: string, { index, 0: name, 1: password, 2: number }: RegEx
       ? /^[A-Z]{0,3}\d[\dA-Z-]{2,}$/i.test(value)
       : looksSecret(value) || (Boolean(password) && isPlain && value.length >= 4 && (isQuoted || !isRemark(value)));
     const start = afterName + offset + group[0];
-    if (isSecret && !REFERENCE.test(value)) return { start, end: start + value.length };
+    // The first word too, since it may be all of the password, and be repeated elsewhere.
+    const found = [
+      ...(isSecret && !REFERENCE.test(value) ? [value] : []),
+      ...(password && isPlain && !isQuoted ? wordsOfAPassword(rest.slice(offset)) : []),
+    ];
+    if (found.length > 0) return found.map(({ length }) => ({ start, end: start + length }));
   }
-  return undefined;
+  return [];
 }
+
+/** A password of several words: a few that end their clause, and none of which makes a sentence of them. */
+function wordsOfAPassword(rest: string): string[] {
+  const words = /^\p{Ll}{3,20}(?: [\p{Ll}\d]{1,20}){2,7}(?=[,.;!]?(?:\r?\n|$)|[,.;!] )/u.exec(rest)?.[0];
+  const isProse = (word: string): boolean => GRAMMAR.test(word) || PHRASE.test(word);
+  return !words || isRemark(words) || words.split(' ').some(isProse) ? [] : [words];
+}
+
+/** Words that make a sentence of a list. No wallet's word list has them. */
+export const GRAMMAR =
+  /^(?:an?|the|in|on|of|to|is|are|was|were|be|by|at|as|it|its|if|or|so|for|from|with|not|no|but|we|i|my|our|your|their|too|do|does|how|why|which|should|would|could|has|words|please)$/i;
 
 /** A variable, a placeholder, a path, an address or a call: it says where the secret is, not what. */
 export const REFERENCE =

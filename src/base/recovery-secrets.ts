@@ -1,4 +1,4 @@
-import { isRemark, PHRASE, REFERENCE, TERM } from './named-secrets';
+import { GRAMMAR, isRemark, PHRASE, REFERENCE, TERM } from './named-secrets';
 import type { Range } from './text';
 
 const USE = String.raw`unseal(?:ing)?|recovery|seed|backup|restore|rescue|emergency|break[- ]glass|unlock|vault|safe|alarm|magic|wallet|secret|master|mnemonic|security|scratch|one[- ]time|single[- ]use|verification|activation|invite|reset|2fa|mfa|otp|pass(?=[ -]phrase)`;
@@ -15,9 +15,6 @@ const VALUE_FIRST = /(?<![\w./-])([\w+/=-]+)["'`]? (?:is|are) (?:my|the|our) (?:
 /** One item of a list, after any comma, quote, bullet or number. */
 const ITEM =
   /[\s,;"'`*•[–-]{0,12}(?:and )?(?:\d{1,2}[.):] {1,3}["'`]?)?([\p{L}\d][\p{L}\d+/=_-]*)(?![\p{L}\d+/=_(-]|\.\w)/duy;
-/** Words that make a sentence of a list. No wallet's word list has them. */
-const GRAMMAR =
-  /^(?:an?|the|in|on|of|to|is|are|was|were|be|by|at|as|it|its|if|or|so|for|from|with|not|no|but|we|i|my|our|your|their|too|do|does|how|why|which|should|would|could|has|words|please)$/i;
 const FEWEST_WORDS_OF_A_WALLET = 12;
 const MOST_ITEMS = 40;
 const LONGEST_LIST = 1500;
