@@ -28,7 +28,8 @@ export async function propose(person: Person, input: ToolInput<typeof PROPOSAL_T
     await expireProposals(knowledge, clock.now());
     const all = await knowledge.facts.items.all();
     if (all.some((fact) => fact.text.toLowerCase() === text.toLowerCase())) return false;
-    if ([...all.map(({ id }) => id), ...(await knowledge.facts.items.erasedIds())].map(idOfWords).includes(words)) return false;
+    if ([...all.map(({ id }) => id), ...(await knowledge.facts.items.erasedIds())].map(idOfWords).includes(words))
+      return false;
     if (all.filter(isProposal).length >= MOST_PROPOSALS)
       throw refusal(`${MOST_PROPOSALS} proposals are waiting already. The user has to answer those first.`);
     const mention = { turn: clock.newId(), session: PROPOSED, at: clock.now().toISOString(), quote: '' };

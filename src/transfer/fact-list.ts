@@ -7,13 +7,16 @@ import { refusal } from '../base/problem';
 import { redact, REDACTED } from '../base/redaction';
 import { count, oneLine } from '../base/text';
 import type { StoredFact } from '../facts/fact';
-import { describeLeftOut, type LeftOut, TOO_LONG } from './left-out';
+import { describeLeftOut, HOLDS_A_SECRET, type LeftOut, TOO_LONG } from './left-out';
 import { inContext, isNegative, labelOf } from './rule-context';
 
 export interface FactList {
-  facts: string[];
+  /** `written` is the line with its bullet. */
+  facts: { line: number; text: string; written: string }[];
   leftOut: LeftOut[];
 }
+
+const BULLET = /^(?:[-*+•]|\d{1,3}[.)]) (?=\D)/;
 
 /** One fact a line. A line that is too long costs only itself, and the lines under "Never:" keep their negation. */
 export function readFactList(path: string, text: string): FactList {
@@ -40,41 +43,45 @@ export function readFactList(path: string, text: string): FactList {
       if (!negation) list.leftOut.push({ line, text: fact, reason: 'it is a heading' });
     } else if (negation) {
       negation.hasItems = true;
-      const negated = inContext([negation.label], fact.replace(/^(?:[-*+•]|\d+[.)]) /, ''));
+      const negated = inContext([negation.label], fact.replace(BULLET, ''));
       if (negated.length > LIMITS.statementCharacters) list.leftOut.push({ line, text: fact, reason: TOO_LONG });
-      else list.facts.push(negated);
-    } else list.facts.push(fact);
+      else list.facts.push({ line, text: negated, written: negated });
+    } else list.facts.push({ line, text: fact.replace(BULLET, ''), written: fact });
   }
   return list;
 }
 
 export async function importFactList(
-  { knowledge, clock }: Person,
-  { facts: checked, leftOut }: FactList,
+  { knowledge, clock, settings }: Person,
+  { facts: all, leftOut }: FactList,
 ): Promise<string[]> {
-  const redacted = (await redact(checked.join('\n'))).text.split('\n');
-  const harmless = redacted.filter((line) => line && !line.includes(REDACTED));
-  const known = new Set((await knowledge.facts.inForce()).map((fact) => fact.text));
+  // As one text, since a key or a list of codes may run over several lines.
+  const redacted = (await redact(all.map(({ text }) => text).join('\n'), [], { keepsLines: true })).text.split('\n');
+  const isSecret = all.map(({ text }, index) => redacted[index] !== text || text.includes(REDACTED));
+  const harmless = all.filter((_, index) => !isSecret[index]);
+  const secret = all.flatMap(({ line }, index) =>
+    isSecret[index] ? [{ line, text: '', reason: HOLDS_A_SECRET }] : [],
+  );
+  const known = new Set((await knowledge.facts.items.all()).flatMap(({ text, retired }) => (retired ? [] : [text])));
   const mention = { turn: clock.newId(), session: IMPORT_SESSION, at: clock.now().toISOString() };
-  const facts = [...new Set(harmless)]
-    .filter((line) => !known.has(line))
-    .map((line): StoredFact => ({
+  const isSuggested = settings()['learning.approveFirst'] || undefined;
+  const facts = harmless
+    .filter(({ text, written }) => !known.has(text) && !known.has(written) && known.add(text))
+    .map(({ text, written }): StoredFact => ({
       // The same at each import, so that a line that was forgotten stays so.
-      id: derivedId(IMPORT_SESSION, line),
-      text: line,
+      id: derivedId(IMPORT_SESSION, written),
+      text,
       topic: 'other',
-      mentions: [{ ...mention, quote: line }],
+      mentions: [{ ...mention, quote: text }],
+      isSuggested,
     }));
   const added = await knowledge.facts.add('global', facts);
   return [
-    `Imported ${count(added.length, 'fact')}.`,
+    isSuggested ? `Waiting in the inbox: ${count(added.length, 'fact')}.` : `Imported ${count(added.length, 'fact')}.`,
     ...(harmless.length > facts.length ? [`Already known: ${harmless.length - facts.length}.`] : []),
     ...(facts.length > added.length
       ? [`Forgotten or changed since an earlier import: ${facts.length - added.length}.`]
       : []),
-    ...(checked.length > harmless.length
-      ? [`Left out ${count(checked.length - harmless.length, 'line')} with a secret.`]
-      : []),
-    ...(await describeLeftOut(leftOut)),
+    ...(await describeLeftOut([...leftOut, ...secret])),
   ];
 }

@@ -40,8 +40,7 @@ export async function planRules(person: Person, path: string, text: string): Pro
     const words = derivedId('rule', rule.text.normalize().toLowerCase());
     const id = isGlobal && !person.knowledge.isIsolated ? words : idInProject(words, person.workspaces.key);
     if (rule.text.length > LIMITS.statementCharacters) leftOut.push({ ...rule, reason: TOO_LONG });
-    else if ((await redact(rule.text)).secrets.length > 0)
-      leftOut.push({ ...rule, reason: HOLDS_A_SECRET });
+    else if ((await redact(rule.text)).secrets.length > 0) leftOut.push({ ...rule, reason: HOLDS_A_SECRET });
     else if (!statements.has(id)) statements.set(id, { ...rule, id, scope: isGlobal ? 'global' : 'workspace' });
   }
   const owner = place.kind === 'project' ? basename(person.workspaces.key) : '';
@@ -105,7 +104,9 @@ async function sortOut(
   const wasForgotten = forgottenPassages(owner, imported, erased);
   const erasedWords = new Set([...erased].map(idOfWords));
   const absent = all.filter(({ id }) => !present.has(idOfWords(id)) && !imported.has(id));
-  const forgotten = new Set(absent.filter(({ id, passages }) => erasedWords.has(idOfWords(id)) || passages.some(wasForgotten)));
+  const forgotten = new Set(
+    absent.filter(({ id, passages }) => erasedWords.has(idOfWords(id)) || passages.some(wasForgotten)),
+  );
   return {
     fresh: absent.filter((rule) => !forgotten.has(rule)),
     known: all.length - absent.length,

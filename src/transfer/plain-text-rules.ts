@@ -14,7 +14,11 @@ function asMarkdown(text: string): string {
     if (isRuled(line) && !/^\s*(?:-+|=+|~+|[-|\s]*\|[-|\s]*)\s*$/.test(line)) return '***';
     const [, closes, tag = ''] = /^\s*<(\/?)([a-z][\w-]*)>\s*$/i.exec(line) ?? [];
     const name = tag.replace(/[_-]/g, ' ');
+    if (closes && /^details$/i.test(tag)) return '######';
     if (tag) return !closes && isNegative(name) ? `###### ${name}` : isNegative(name) ? '######' : '***';
+    // A folded section's summary is its heading.
+    const summary = /^\s*(?:<details[^>]*>\s*)?<summary>(.*)<\/summary>\s*$/i.exec(line)?.[1];
+    if (summary) return `###### ${summary.replace(/<\/?(?:b|strong|h\d)>/gi, '')}`;
     const title = /^\s*[=─━═-]{3,} (.*\p{L}.*) [=─━═-]{3,}\s*$/u.exec(line)?.[1];
     return title ? `## ${title}` : line.replace(/^(\s*)[•◦▪‣●]\s*/, '$1- ');
   };

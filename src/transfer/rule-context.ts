@@ -8,7 +8,7 @@ const NEGATION = new RegExp(
 );
 /** They turn an item round just as much, but cannot be taken out of a label. */
 const WARNING =
-  /\b(?:bad|wrong|incorrect|mistakes?|pitfalls?|smells?|red flags?|deprecated|out of scope|non-goals?|no|not|stop|refrain)\b/i;
+  /\b(?:bad|wrong|incorrect|mistakes?|pitfalls?|smells?|red flags?|deprecated|out of (?:scope|bounds)|non-goals?|no|not|stop|refrain|restrict(?:ed|ions?)|skip|omit|ignored?|exclu(?:ded?|sions?)|reject(?:ed)?|unsupported|obsolete|stay away|steer clear|gotchas?|traps?|den(?:y|ied)|(?:deny|block|black) ?list(?:ed)?)\b/i;
 const BOTH =
   /\b(?:do['’]?s|do|always|patterns|practices|allowed)\s*(?:and|&|\/|vs\.?)\s*(?:do|never|anti|avoid|forbidden)/i;
 const FILLER =

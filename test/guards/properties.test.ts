@@ -132,7 +132,8 @@ describe('the importers', () => {
       fc.property(fc.array(fc.oneof(sentence, fc.string())), lineEnd, (lines, end) => {
         const facts = lines.map(oneLine).filter((line) => /[\p{L}\p{N}]/u.test(line));
         fc.pre(!facts.some((line) => /^#+ |:$/.test(line)));
-        expect(readFactList('facts.txt', lines.join(end))).toEqual({ facts, leftOut: [] });
+        const list = readFactList('facts.txt', lines.join(end));
+        expect([list.facts.map(({ written }) => written), list.leftOut]).toEqual([facts, []]);
       }),
     ));
 

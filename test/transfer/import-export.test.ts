@@ -50,7 +50,7 @@ test('lines are kept as written, without the byte order mark, blanks, repeats an
   expect(await report(window, path)).toEqual([
     'Imported 2 facts.',
     'Already known: 1.',
-    'Left out 1 line with a secret.',
+    expect.stringMatching(/^Left out line \d, since it seems to hold a secret\.$/),
   ]);
   expect((await report(window, path))[0]).toBe('Imported 0 facts.');
   expect(await window.facts()).toEqual(['I use fish', '我在杭州工作']);

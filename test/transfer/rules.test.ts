@@ -66,6 +66,26 @@ test('the report lists what was left out; a second import adds it, but nothing t
   expect([...filesWith(storage, 'Bjorn'), ...filesWith(storage, 'hunter22')]).toEqual([]);
 });
 
+test('a rule that is forgotten in one project stays in another, and stays out of a moved clone', async () => {
+  const { window, folder, open } = await project();
+  const [otherFolder, movedFolder] = [temporaryFolder(), temporaryFolder()];
+  const file = '- Use tabs.\n- Sign every commit.';
+  const other = open(otherFolder);
+  await window.importFile(write(folder, 'AGENTS.md', file));
+  await other.importFile(write(otherFolder, 'AGENTS.md', file));
+  await window.act({ type: 'forget', id: (await window.memories({ search: 'tabs', offset: 0, limit: 1 })).rows[0].id });
+  expect(await window.facts()).toEqual(['Sign every commit.']);
+  expect(await other.facts()).toEqual(['Sign every commit.', 'Use tabs.']);
+
+  const moved = open(movedFolder);
+  await moved.linkProject(folder);
+  expect(await report(moved, write(movedFolder, 'AGENTS.md', file))).toEqual([
+    'Imported 0 rules of AGENTS.md.',
+    'Already known: 1.',
+    'Left out line 1, since you have forgotten it here.',
+  ]);
+});
+
 test('a rule that repeated a memory does not bring it back once that is forgotten', async () => {
   const { window, folder } = await project();
   await window.runCommand('/remember Deploys go through Spinnaker.');
@@ -129,6 +149,14 @@ test.each([
   ['Avoid these in tests.\n- Sleeping on a timer', ['Avoid these in tests: Sleeping on a timer']],
   ['## Never\n-\u00A0Skip CI\n\nRun the tests first.', ['Never: Skip CI', 'Run the tests first.']],
   ['## Never\n\nSkip CI.', ['Never: Skip CI.']],
+  ['## Restrictions\n- Editing old migrations', ['Restrictions: Editing old migrations']],
+  ['## Things to skip\n- Writing release notes', ['Things to skip: Writing release notes']],
+  ['## Denylist\n- The request package', ['Denylist: The request package']],
+  ['## Never\n<details>\n<summary>Git</summary>\n\n- Force-push main.\n\n</details>', ['Never: Force-push main.']],
+  [
+    '<details><summary><b>Never</b></summary>\n\n- Drop tables\n\n</details>\n\n- Use tabs.',
+    ['Never: Drop tables', 'Use tabs.'],
+  ],
   ['## Niemals\n- Auf main pushen', ['Niemals: Auf main pushen']],
   ['## Common mistakes\n- Editing the lock file by hand', ['Common mistakes: Editing the lock file by hand']],
   [
@@ -209,6 +237,21 @@ test('in a list of facts, ruled lines and colours are none, a negation holds, an
     expect.stringMatching(/^Left out line 4, since it has more than 1,000 characters/),
   ]);
   expect(await window.facts()).toEqual(['I live in Oslo', 'I use fish', 'Never: call me Dan']);
+});
+
+test('a list of facts loses its bullets, names the line of a secret, and waits in the inbox under approve-first', async () => {
+  const path = saved('me.txt', '- I use fish\nmy password is hunter22x\n2. I live in Oslo\nI use fish');
+  const window = (await machine()).open();
+  expect(await report(window, path)).toEqual([
+    'Imported 2 facts.',
+    'Already known: 1.',
+    'Left out line 2, since it seems to hold a secret.',
+  ]);
+  expect(await window.facts()).toEqual(['I live in Oslo', 'I use fish']);
+
+  const careful = (await machine({ settings: { 'learning.approveFirst': true } })).open();
+  expect(await report(careful, path)).toContain('Waiting in the inbox: 2 facts.');
+  expect([await careful.facts(), (await careful.sidebar()).inbox.length]).toEqual([[], 2]);
 });
 
 test('what is unticked stays out, what is new is ticked, and what the file says is not said twice', async () => {
