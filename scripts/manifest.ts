@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { settingsSchema } from '../src/base/settings';
 import { IDENTITY_FILE_NAME, identityFileSchema } from '../src/style/identity-file';
 import { ASSISTANT_TOOLS } from '../src/protocol/assistant-tools';
-import { COMMANDS } from '../src/protocol/commands';
+import { COMMANDS, idOf } from '../src/protocol/commands';
 import { EDITOR_COMMANDS } from '../src/vscode/editor-commands';
 
 const MANIFEST = 'package.json';
@@ -48,7 +48,7 @@ function slashCommands(): object[] {
 }
 
 function paletteCommands(): object[] {
-  const titles = [...Object.entries(EDITOR_COMMANDS), ...COMMANDS.map(({ id, title }) => [id, title])];
+  const titles = [...Object.entries(EDITOR_COMMANDS), ...COMMANDS.map(({ name, title }) => [idOf(name), title])];
   return titles.map(([id, title]) => ({
     command: `sunwell.${id}`,
     title,

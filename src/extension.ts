@@ -8,25 +8,23 @@ import { registerParticipant } from './vscode/participant';
 import { ReceiptFeed } from './vscode/receipt-feed';
 import { scheduleStartUp } from './vscode/start-up';
 import { registerStatusBar } from './vscode/status-bar';
-import { registerWebviews } from './vscode/webviews';
+import { Webviews } from './vscode/webviews';
 
 let host: EditorHost | undefined;
 
 /** Only registers. The core, and with it any file or connection, waits for its first use. */
 export function activate(context: vscode.ExtensionContext): void {
   host = new EditorHost(context);
-  const webviews = registerWebviews(host);
+  const webviews = new Webviews(host);
   const receipts = new ReceiptFeed(host, (session) => webviews.ownsSession(session));
   context.subscriptions.push(
-    webviews,
-    receipts,
     registerTools(host),
     registerMcpServer(host),
     registerModelProvider(host),
     registerParticipant(host, receipts),
     registerPalette(host, webviews),
     registerStatusBar(host),
-    scheduleStartUp(host, () => webviews.openChat()),
+    scheduleStartUp(host, () => webviews.withChat((chat) => chat.show())),
   );
 }
 

@@ -1,11 +1,11 @@
 import { constants } from 'node:fs';
-import { access, lstat, readFile, realpath } from 'node:fs/promises';
+import { access, lstat, realpath } from 'node:fs/promises';
 import { join, relative, resolve, sep } from 'node:path';
 import { LIMITS } from '../base/limits';
 import { messageOf, refusal } from '../base/problem';
 import { isInside, type Project } from '../project/project';
 import { INSTRUCTION_FILES } from '../protocol/instruction-files';
-import { fileProblem, listFolder, stampOf } from '../storage/files';
+import { fileProblem, listFolder, readBytes } from '../storage/files';
 import { writeWhole } from '../storage/write-whole';
 
 export interface InstructionFile {
@@ -17,14 +17,7 @@ export interface InstructionFile {
 
 export async function readInstructionFile(project: Project, file: string): Promise<InstructionFile> {
   const path = await locate(project, file);
-  const stamp = await stampOf(path);
-  if (!stamp) return { path };
-  if (stamp.bytes > LIMITS.yamlBytes)
-    throw fileProblem(path, `it is larger than the limit of ${LIMITS.yamlBytes / 2 ** 20} MB.`);
-  const bytes = await readFile(path).catch((error: unknown) => {
-    throw fileProblem(path, `it could not be read (${messageOf(error)}).`);
-  });
-  return { path, bytes };
+  return { path, bytes: await readBytes(path, LIMITS.yamlBytes) };
 }
 
 /** Atomic, and with the permissions that the file had. `seen` is the file as the diff showed it. */

@@ -36,6 +36,10 @@ export function refusal(message: string): SunwellError {
   return new SunwellError({ kind: 'input', message });
 }
 
+export function modelFailure(message: string): SunwellError {
+  return new SunwellError({ kind: 'model-failed', message, fix: { kind: 'retry', label: 'Try Again' } });
+}
+
 /** Checks the shape and not the class, because the extension and the core are separate bundles. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof Error && 'problem' in error) return (error as SunwellError).problem;

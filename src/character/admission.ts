@@ -56,7 +56,6 @@ export function exemplarId(turn: string): string {
 }
 
 function qualityOf({ d9, d5, selfReference }: Assessment): Exemplar['quality_assessment'] {
-  if (d9 < MIN_D9 || selfReference?.type === 'mechanical') return 'poor';
   if (d9 < 0.7 || d5 < 0.5) return 'fair';
   return d9 >= 0.85 && selfReference?.type === 'integrated' ? 'excellent' : 'good';
 }

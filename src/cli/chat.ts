@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Sunwell } from '../app/api';
 import { REPLY_CUT } from '../base/problem';
 import { oneLine } from '../base/text';
-import type { Place, Receipt, TurnEvent } from '../protocol/events';
+import { type Place, type Receipt, type TurnEvent, withLead } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import { forEachMessage } from './lines';
 import type { Options } from './options';
@@ -78,7 +78,7 @@ function collect(exchange: Exchange, event: TurnEvent): void {
   if (event.type === 'error') {
     exchange.error = event.problem.message;
     exchange.reply ||= event.problem.message;
-    reportFailure({ ...event.problem, message: [event.lead, event.problem.message].filter(Boolean).join(' ') });
+    reportFailure(withLead(event));
   }
 }
 

@@ -2,20 +2,23 @@ import type { Sunwell } from '../app/api';
 import type { Progress } from '../protocol/events';
 import { forEachMessage } from './lines';
 import type { Options } from './options';
-import { note, print, printJson, showStatus } from './output';
+import { note, printResult, showStatus } from './output';
 
 export async function extract(sunwell: Sunwell, { json }: Options, words: string[]): Promise<void> {
   const onFailure = { mode: 'general', facts: [], observations: [], suggestions: [], goals: [], modelCalls: 0 };
   await forEachMessage(words.join(' '), { json, onFailure }, async (text, stopSignal) => {
     const report = await sunwell.extract(text, stopSignal());
-    if (json) return printJson(report);
     const lines = [
       ...report.facts.map((fact) => `fact (${fact.scope}): ${fact.text}`),
       ...report.observations.map(({ source, text }) => `${source === 'stated' ? 'wish' : 'inferred'}: ${text}`),
       ...report.goals.map((goal) => `goal: ${goal.text}`),
       ...report.suggestions.map((suggestion) => `suggestion: ${suggestion.text}`),
     ];
-    print([`mode: ${report.mode}`, ...(lines.length > 0 ? lines : ['nothing to learn'])].join('\n'));
+    printResult(
+      json,
+      report,
+      [`mode: ${report.mode}`, ...(lines.length > 0 ? lines : ['nothing to learn'])].join('\n'),
+    );
   });
 }
 
@@ -26,8 +29,7 @@ export async function recall(
 ): Promise<void> {
   await forEachMessage(words.join(' '), { json, onFailure: { facts: [] } }, async (query) => {
     const facts = await sunwell.recall(query, limit);
-    if (json) printJson({ facts });
-    else print(facts.map(({ text }) => text).join('\n') || 'Nothing matches.');
+    printResult(json, { facts }, facts.map(({ text }) => text).join('\n') || 'Nothing matches.');
   });
 }
 
@@ -46,6 +48,5 @@ export async function setUp(
     shown = line;
   }, new AbortController().signal);
   showStatus('');
-  if (json) printJson({ models });
-  else print(`Ready: the encoder, ${models.join(', ')}.`);
+  printResult(json, { models }, `Ready: the encoder, ${models.join(', ')}.`);
 }

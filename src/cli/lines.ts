@@ -5,19 +5,14 @@ import { printJson, reportFailure } from './output';
 
 const inputSchema = z.object({ text: z.string() });
 
-export interface LineOptions {
-  json?: boolean;
-  /** The fields that an output line has even when its input failed. */
-  onFailure: object;
-}
-
 /**
  * Hands over each of the `given` texts, or with none, each line of standard input. A line that fails is reported, in
- * its place in the output too, and the next is read. `stopSignal` gives a signal that the next Ctrl+C aborts.
+ * its place in the output too, with the fields `onFailure`, and the next is read.
+ * `stopSignal` gives a signal that the next Ctrl+C aborts.
  */
 export async function forEachMessage(
   given: string,
-  { json, onFailure }: LineOptions,
+  { json, onFailure }: { json?: boolean; onFailure: object },
   handle: (text: string, stopSignal: () => AbortSignal) => Promise<void>,
 ): Promise<void> {
   if (given) return handle(given, () => new AbortController().signal);

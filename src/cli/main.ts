@@ -4,11 +4,10 @@ import type { Sunwell } from '../app/api';
 import { problemOf } from '../base/problem';
 import { silenceNotices } from '../models/silence';
 import { chat } from './chat';
-import { keepApart, offerLink } from './clones';
 import { extract, recall, setUp } from './commands';
 import { openSunwell, type Options, parseSetting } from './options';
 import { makeOutputPrivate, note, printJson, printJsonText, reportFailure } from './output';
-import { importFile, learnImports, link, writeInstructions } from './transfer';
+import { importFile, learnImports, link, offerLink, writeInstructions } from './transfer';
 
 const program = new Command('sunwell')
   .description('A chat assistant that learns who you are and how you like to be answered, on your own machine.')
@@ -97,11 +96,7 @@ program
     'give this project the memory of another clone, or of where it was before; with no project, list those there are',
   )
   .option('--keep-apart', 'do not offer to link this clone again')
-  .action(
-    run<{ keepApart?: boolean }>((sunwell, options, words) =>
-      options.keepApart ? keepApart(sunwell, options) : link(sunwell, options, words),
-    ),
-  );
+  .action(run(link));
 program
   .command('export')
   .description('print all that is kept, globally and for every project, as JSON')

@@ -33,14 +33,23 @@ export function printJson(value: unknown): void {
   printJsonText(JSON.stringify(value));
 }
 
+/** Prints the fields as JSON, or else the text. */
+export function printResult(json: boolean | undefined, fields: object, text: string): void {
+  if (json) printJson(fields);
+  else print(text);
+}
+
 /** Loses nothing: the controls that JSON leaves as they are can only be inside a string, where they may be escaped. */
 export function printJsonText(json: string): void {
   print(json.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`));
 }
 
+let status = '';
+
 /** Takes the place of the last one, and with no text, removes it. Only at a terminal. */
 export function showStatus(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line.replace(CONTROLS, '')}`);
+  if (process.stderr.isTTY && line !== status) process.stderr.write(`\r\x1b[K${line.replace(CONTROLS, '')}`);
+  status = line;
 }
 
 export function reportFailure(problem: Problem): void {

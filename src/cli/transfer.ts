@@ -4,7 +4,7 @@ import { refusal } from '../base/problem';
 import { count } from '../base/text';
 import type { Watch } from '../transfer/plan';
 import type { Options } from './options';
-import { print, printJson, showStatus, warn } from './output';
+import { note, printResult, showStatus, warn } from './output';
 import { resultAsText } from './result-text';
 
 export async function importFile(
@@ -16,11 +16,11 @@ export async function importFile(
   for (const path of paths) {
     const preview = await withProgress('Reading', (watch) => sunwell.previewImport(path, watch));
     if (dryRun) {
-      printReport(json, { report: [`It holds ${preview.title}.`, ...preview.lines].join('\n') });
+      printReport(json, [`It holds ${preview.title}.`, ...preview.lines].join('\n'));
       continue;
     }
     const result = await withProgress('Importing', (watch) => preview.accept({ ...watch, keepsApart: keepApart }));
-    printReport(json, { report: resultAsText(result) });
+    printReport(json, resultAsText(result));
     hasMessages ||= preview.kind === 'messages';
   }
   if (dryRun) return;
@@ -33,11 +33,10 @@ export async function learnImports(
   sunwell: Sunwell,
   { json, discard }: Options & { discard?: boolean },
 ): Promise<void> {
-  if (discard)
-    return printReport(json, { report: `Dropped ${count(await sunwell.discardImports(), 'imported message')}.` });
+  if (discard) return printReport(json, `Dropped ${count(await sunwell.discardImports(), 'imported message')}.`);
   const { read, waiting } = await learnWaiting(sunwell);
   await sunwell.settle();
-  printReport(json, { report: `Read ${count(read, 'imported message')}.`, read, waiting });
+  printReport(json, `Read ${count(read, 'imported message')}.`, { read, waiting });
 }
 
 async function learnWaiting(sunwell: Sunwell): Promise<{ read: number; waiting: number }> {
@@ -76,37 +75,46 @@ export async function writeInstructions(
       ? 'Nothing is written until you add --write.'
       : `${path} is up to date.`;
   const listed = facts.map(({ id, text, isPersonal }) => ({ id, text, isPersonal, isTicked: ids.includes(id) }));
-  if (json) return printJson({ report, path, diff, facts: listed, isWritten });
   const choices = listed.map(
     ({ id, text, isPersonal, isTicked }) =>
       `[${isTicked ? 'x' : ' '}] ${id}  ${text}${isPersonal ? ' (personal)' : ''}`,
   );
-  print([diff, ...(write ? [] : choices), report].filter(Boolean).join('\n'));
+  const text = [diff, ...(write ? [] : choices), report].filter(Boolean).join('\n');
+  printResult(json, { report, path, diff, facts: listed, isWritten }, text);
 }
 
-export async function link(sunwell: Sunwell, { json }: Options, [project]: string[]): Promise<void> {
+export async function offerLink(sunwell: Sunwell): Promise<void> {
+  // What keeps the register from being read is reported by the command itself.
+  const offer = await sunwell.linkOffer().catch(() => undefined);
+  if (offer)
+    note(`${offer.message} "sunwell link PATH" joins the two, and "sunwell link --keep-apart" ends this offer.`);
+}
+
+export async function link(
+  sunwell: Sunwell,
+  { json, keepApart }: Options & { keepApart?: boolean },
+  [project]: string[],
+): Promise<void> {
+  if (keepApart) {
+    await sunwell.keepClonesApart();
+    return printReport(json, 'This clone keeps a memory of its own.');
+  }
   if (project) {
     await sunwell.linkProject(project);
-    return printReport(json, { report: `This project now has the memory of ${project}.` });
+    return printReport(json, `This project now has the memory of ${project}.`);
   }
   const projects = await sunwell.earlierProjects();
   const lines = projects.map((one) => `${one.project} (${count(one.facts, 'fact')}, ${count(one.chats, 'chat')})`);
-  printReport(json, { report: lines.join('\n') || 'Sunwell remembers no other project.', projects });
+  printReport(json, lines.join('\n') || 'Sunwell remembers no other project.', { projects });
 }
 
-function printReport(json: boolean | undefined, output: { report: string; [field: string]: unknown }): void {
-  if (json) printJson(output);
-  else print(output.report);
+function printReport(json: boolean | undefined, report: string, fields: object = {}): void {
+  printResult(json, { report, ...fields }, report);
 }
 
 /** Only at a terminal, where Ctrl+C is the way to cancel: every step can be taken up again. */
 async function withProgress<T>(label: string, task: (watch: Watch) => Promise<T>): Promise<T> {
-  let shown = '';
-  const show = (line: string): void => {
-    if (line !== shown) showStatus(line);
-    shown = line;
-  };
   const onProgress = (done: number, total: number): void =>
-    show(`${label}: ${((100 * done) / (total || 1)).toFixed(1)}%`);
-  return task({ onProgress }).finally(() => show(''));
+    showStatus(`${label}: ${((100 * done) / (total || 1)).toFixed(1)}%`);
+  return task({ onProgress }).finally(() => showStatus(''));
 }

@@ -65,7 +65,7 @@ export class Ollamas {
 }
 
 /** A chat model whose cache can be filled ahead of a reply. */
-export type WarmableModel = ChatModel & Pick<OllamaModel, 'warm' | 'isWarm'>;
+export type WarmableModel = ChatModel & Pick<OllamaModel, 'warm'> & { isWarm(prefix: Prompt): boolean };
 
 /** How the next reply's prompt starts, whatever the message, and the model that it will go to. */
 export interface ExpectedPrompt {
@@ -97,14 +97,14 @@ export class Catalogue {
     return {
       name: installed.name,
       destination: installed.destination,
-      contextTokens: this.windowOf(installed),
+      contextTokens: model.window,
       canUseTools: installed.canUseTools,
       countTokens: model.calibration.count,
       async *stream(messages, signal, tools) {
         yield* model.reply(await outgoing(installed.destination, { messages, tools }), signal);
       },
       warm: async (prefix, signal) => model.warm(await outgoing(installed.destination, prefix), signal),
-      isWarm: (prefix) => model.isWarm(prefix),
+      isWarm: (prefix) => model.cache.holds(prefix),
     };
   }
 
@@ -144,15 +144,11 @@ export class Catalogue {
 
   private open(installed: Pick<InstalledModel, 'name' | 'maxContext'>): OllamaModel {
     const { server, models } = this.connection;
-    const window = this.windowOf(installed);
+    const window = Math.min(this.settings.contextTokens, installed.maxContext);
     const key = `${window} ${installed.name}`;
     const model = models.get(key) ?? new OllamaModel(server, installed.name, window);
     models.set(key, model);
     return model;
-  }
-
-  private windowOf(model: Pick<InstalledModel, 'maxContext'>): number {
-    return Math.min(this.settings.contextTokens, model.maxContext);
   }
 }
 

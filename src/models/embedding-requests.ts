@@ -1,4 +1,4 @@
-import { SunwellError } from '../base/problem';
+import { modelFailure } from '../base/problem';
 import type { OllamaServer } from './ollama-server';
 
 /** How long anyone waits for an embedding, and how long once one has failed to come. */
@@ -29,11 +29,9 @@ export class EmbeddingRequests {
     if (vectors) return vectors;
     if (this.overdue) closing.abort();
     else void this.keepOpen(key, request, closing);
-    throw new SunwellError({
-      kind: 'model-failed',
-      message: `${model} is slow to answer, so memories are found by keywords until it does. If that lasts, restart Ollama.`,
-      fix: { kind: 'retry', label: 'Try Again' },
-    });
+    throw modelFailure(
+      `${model} is slow to answer, so memories are found by keywords until it does. If that lasts, restart Ollama.`,
+    );
   }
 
   /** An open request would keep a process from ending. */

@@ -19,12 +19,12 @@ export interface Asking {
 /** One generative model at one window size, which every call shares: any other would make Ollama load it again. */
 export class OllamaModel {
   readonly calibration = new Calibration();
-  private readonly cache = new PromptCache(KEEP_ALIVE_MS);
+  readonly cache = new PromptCache(KEEP_ALIVE_MS);
 
   constructor(
     private readonly server: OllamaServer,
     private readonly name: string,
-    private readonly window: number,
+    readonly window: number,
   ) {}
 
   async *reply(prompt: Prompt, signal: AbortSignal): AsyncGenerator<ReplyPiece> {
@@ -70,10 +70,6 @@ export class OllamaModel {
   async warm(prefix: Prompt, signal: AbortSignal): Promise<void> {
     await this.readAllButLastStep(prefix, signal);
     if (!this.cache.holds(prefix)) await this.read(prefix, signal);
-  }
-
-  isWarm(prefix: Prompt): boolean {
-    return this.cache.holds(prefix);
   }
 
   /** Behind the chat, unless the cache has none of it to keep, or the window no room for both. */

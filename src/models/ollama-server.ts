@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
 import { isToken } from '../base/assistants';
 import { withDeadline } from '../base/deadline';
-import { messageOf, SunwellError } from '../base/problem';
+import { messageOf, modelFailure, refusal, SunwellError } from '../base/problem';
 import { oneLine, shorten } from '../base/text';
 import { MINUTE } from '../base/time';
 import { destinationOf } from './host';
@@ -48,7 +48,10 @@ export class OllamaServer {
       return await Promise.all(models.map((model) => this.describe(client, model)));
     } catch (error) {
       signal.throwIfAborted();
-      throw limited.aborted ? this.stuck() : await this.explainListing(error);
+      if (!limited.aborted) throw await this.explainListing(error);
+      throw this.down(
+        `did not answer within ${LISTING_SECONDS} seconds. Try again, and if that does not help, restart it or check the address.`,
+      );
     }
   }
 
@@ -164,10 +167,7 @@ export class OllamaServer {
   private async token(): Promise<string | undefined> {
     const token = (await this.tokenFor?.(this.address))?.trim();
     if (!token || isToken(token)) return token;
-    throw new SunwellError({
-      kind: 'input',
-      message: `The token for ${this.host.host} has a space, a line break or a character that is not ASCII.`,
-    });
+    throw refusal(`The token for ${this.host.host} has a space, a line break or a character that is not ASCII.`);
   }
 
   /** A proxy may quote the request in its error, and errors reach the log. */
@@ -177,12 +177,9 @@ export class OllamaServer {
     return shorten(oneLine(cause), LONGEST_CAUSE);
   }
 
-  private stuck(): SunwellError {
-    return new SunwellError({
-      kind: 'ollama-stopped',
-      message: `Ollama at ${this.host.host} did not answer within ${LISTING_SECONDS} seconds. Try again, and if that does not help, restart it or check the address.`,
-      fix: { kind: 'retry', label: 'Try Again' },
-    });
+  private down(cause: string): SunwellError {
+    const message = `Ollama at ${this.host.host} ${cause}`;
+    return new SunwellError({ kind: 'ollama-stopped', message, fix: { kind: 'retry', label: 'Try Again' } });
   }
 
   private async explainListing(error: unknown): Promise<SunwellError> {
@@ -191,13 +188,8 @@ export class OllamaServer {
     // That is how `fetch` fails.
     if (error instanceof TypeError) return unreachable(this.host);
     // That is how a proxy says that the server behind it is down.
-    if (status && [502, 503, 504].includes(status)) {
-      return new SunwellError({
-        kind: 'ollama-stopped',
-        message: `Ollama at ${this.host.host} is down or overloaded (HTTP ${status}). Check that it is running.`,
-        fix: { kind: 'retry', label: 'Try Again' },
-      });
-    }
+    if (status && [502, 503, 504].includes(status))
+      return this.down(`is down or overloaded (HTTP ${status}). Check that it is running.`);
     const cause = status ? `HTTP ${status}` : error instanceof SyntaxError ? 'no JSON' : await this.causeOf(error);
     const hint = status === 401 || status === 403 ? TOKEN_HINT : '';
     // Starting Ollama would not help: the address is taken.
@@ -221,11 +213,9 @@ export class OllamaServer {
     await this.installed(signal);
     const cause = (await this.causeOf(error)).replace(/\.$/, '');
     const isBrokenOff = error instanceof TypeError || cause.startsWith('Did not receive done');
-    return new SunwellError({
-      kind: 'model-failed',
-      message: `${model} failed: ${isBrokenOff ? `Ollama broke off its answer (${cause})` : cause}. Try again, and if that does not help, restart Ollama or choose another model.`,
-      fix: { kind: 'retry', label: 'Try Again' },
-    });
+    return modelFailure(
+      `${model} failed: ${isBrokenOff ? `Ollama broke off its answer (${cause})` : cause}. Try again, and if that does not help, restart Ollama or choose another model.`,
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { channel } from 'node:diagnostics_channel';
-import { SunwellError } from '../base/problem';
+import { modelFailure, SunwellError } from '../base/problem';
 import { MINUTE } from '../base/time';
 
 /**
@@ -19,14 +19,13 @@ export async function* unlessSilent<Piece>(
   send: (signal: AbortSignal) => Promise<AsyncIterable<Piece> | Iterable<Piece>>,
 ): AsyncGenerator<Piece> {
   const ending = new AbortController();
-  const listen = (): (() => void) => timeSilence(model, () => ending.abort());
-  let stopListening = listen();
+  let stopListening = timeSilence(model, ending);
   try {
     for await (const piece of await send(AbortSignal.any([signal, ending.signal]))) {
       // The time that the reader takes is not Ollama's.
       stopListening();
       yield piece;
-      stopListening = listen();
+      stopListening = timeSilence(model, ending);
     }
   } catch (error) {
     throw ending.signal.aborted ? silent(model) : error;
@@ -36,13 +35,13 @@ export async function* unlessSilent<Piece>(
   }
 }
 
-function timeSilence(model: string, onTooLong: () => void): () => void {
+function timeSilence(model: string, ending: AbortController): () => void {
   let seconds = 0;
   const notice = setInterval(() => {
     seconds += NOTICE_MS / 1000;
     silenceNotices.publish(`Waiting for ${model}: nothing from Ollama for ${seconds} seconds.`);
   }, NOTICE_MS);
-  const limit = setTimeout(onTooLong, LONGEST_SILENCE_MS);
+  const limit = setTimeout(() => ending.abort(), LONGEST_SILENCE_MS);
   return () => {
     clearInterval(notice);
     clearTimeout(limit);
@@ -50,9 +49,7 @@ function timeSilence(model: string, onTooLong: () => void): () => void {
 }
 
 function silent(model: string): SunwellError {
-  return new SunwellError({
-    kind: 'model-failed',
-    message: `Ollama sent nothing from ${model} for ${Math.round(LONGEST_SILENCE_MS / MINUTE)} minutes. On a slow machine, try again or choose a smaller model. Otherwise restart Ollama.`,
-    fix: { kind: 'retry', label: 'Try Again' },
-  });
+  return modelFailure(
+    `Ollama sent nothing from ${model} for ${Math.round(LONGEST_SILENCE_MS / MINUTE)} minutes. On a slow machine, try again or choose a smaller model. Otherwise restart Ollama.`,
+  );
 }

@@ -1,11 +1,12 @@
 import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import JSON5 from 'json5';
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
 import { readText } from '../storage/files';
+import { contains } from './project';
 
 /** Which project a folder is in. It is found by reading a few files: git is not run, so no workspace needs trust. */
 export interface Location {
@@ -124,9 +125,4 @@ async function real(path: string): Promise<string> {
 async function textOf(path: string): Promise<string> {
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
   return (isFile && (await readText(path, MOST_BYTES).catch(() => undefined))) || '';
-}
-
-function contains(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

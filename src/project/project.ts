@@ -33,6 +33,11 @@ export async function readProjectSetup(
 
 /** Follows links. Both must exist. */
 export async function isInside(folder: string, path: string): Promise<boolean> {
-  const way = relative(await realpath(folder), await realpath(path));
+  return contains(await realpath(folder), await realpath(path));
+}
+
+/** Goes by the paths as they are written. */
+export function contains(folder: string, path: string): boolean {
+  const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

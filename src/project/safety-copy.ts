@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
@@ -11,6 +11,7 @@ import { listFolder } from '../storage/files';
 import { withLock } from '../storage/locks';
 import { type Join, Mirror } from '../storage/mirror';
 import { StoredFile } from '../storage/stored-file';
+import { contains } from './project';
 
 const DELAY_MS = 1000;
 const FILES_BETWEEN_PAUSES = 100;
@@ -129,7 +130,7 @@ export class SafetyCopy {
     const unrestored: string[] = [];
     for (const mirror of [this.global, ...(projects ?? [])]) {
       const written = new Set(
-        changed.filter((path) => isWithin(mirror.live, path)).map((path) => relative(mirror.live, path)),
+        changed.filter((path) => contains(mirror.live, path)).map((path) => relative(mirror.live, path)),
       );
       if (mirror.isLost) {
         unrestored.push(mirror.live);
@@ -161,7 +162,7 @@ export class SafetyCopy {
     const register = await this.register.read().catch(() => undefined);
     if (!register) return undefined;
     return [...new Set(Object.values(register.workspaces).map((folder) => resolve(this.storage, folder)))]
-      .filter((folder) => !isWithin(this.storage, folder))
+      .filter((folder) => !contains(this.storage, folder))
       .map((folder) => new Mirror(folder, join(this.folder, 'projects', derivedId(folder))));
   }
 
@@ -197,11 +198,6 @@ export async function* confirmingResults(
     if (problem) return yield { type: 'error', problem };
     yield event;
   }
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const name = relative(folder, path);
-  return name.split(sep)[0] !== '..' && !isAbsolute(name);
 }
 
 /** Work that was under way when a folder went may have started a file afresh, which must not stand for all there was. */

@@ -1,6 +1,7 @@
+import { z } from 'zod';
 import type { Destination } from '../base/chat';
 import type { Problem } from '../base/problem';
-import type { Mode, Priority, Scope } from '../base/vocabulary';
+import { type Mode, type Priority, type Scope, scopeSchema } from '../base/vocabulary';
 import type { Receipt } from './events';
 
 /** All of the sidebar but its memories, which come a page at a time. Every string is plain text. */
@@ -135,15 +136,16 @@ export interface ExemplarRow {
   status: 'in-use' | 'waiting' | 'altered';
 }
 
-export interface MemoryQuery {
+export const memoryQuerySchema = z.object({
   /** Empty lists all, pinned and newest first. */
-  search: string;
-  scope?: Scope;
+  search: z.string(),
+  scope: scopeSchema.optional(),
   /** Lists what is retired instead, wishes included, the latest first. */
-  isRetired?: boolean;
-  offset: number;
-  limit: number;
-}
+  isRetired: z.boolean().optional(),
+  offset: z.int().min(0),
+  limit: z.int().min(1).max(200),
+});
+export type MemoryQuery = z.infer<typeof memoryQuerySchema>;
 
 export interface MemoryPage {
   total: number;

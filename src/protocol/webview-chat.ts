@@ -52,8 +52,8 @@ export type ChatUpdate =
   | { type: 'context'; context: ChatContext }
   | { type: 'chips'; chips: Chip[] }
   | { type: 'sessions'; sessions: SessionRow[] }
-  /** Focuses the message box, and puts `text` in it. */
-  | { type: 'draft'; text: string }
+  /** Focuses the message box. */
+  | { type: 'focus' }
   /** A message that was never logged goes back into the message box, if that is empty. */
   | { type: 'unsent'; text: string };
 

@@ -1,24 +1,15 @@
 import { z } from 'zod';
 import { fixSchema } from '../base/fix';
 import type { Problem } from '../base/problem';
-import { scopeSchema } from '../base/vocabulary';
 import { actionSchema } from './actions';
-import type { MemoryPage, MemoryQuery, SidebarView } from './views';
+import { type MemoryPage, type MemoryQuery, memoryQuerySchema, type SidebarView } from './views';
 import { readySchema } from './webview-channel';
-
-const querySchema = z.object({
-  search: z.string(),
-  scope: scopeSchema.optional(),
-  isRetired: z.boolean().optional(),
-  offset: z.int().min(0),
-  limit: z.int().min(1).max(200),
-}) satisfies z.ZodType<MemoryQuery>;
 
 /** From the sidebar to its host. */
 export const sidebarRequestSchema = z.discriminatedUnion('type', [
   readySchema,
   /** The host sends this page of memories now, and again after every change. */
-  z.object({ type: z.literal('watch-memories'), query: querySchema }),
+  z.object({ type: z.literal('watch-memories'), query: memoryQuerySchema }),
   /** From a form, which shows a refusal itself. */
   z.object({ type: z.literal('submit'), action: actionSchema }),
   /** From a button. The editor asks first if it cannot be taken back, and shows a failure. */

@@ -48,11 +48,8 @@ export async function modifiedTimes(paths: readonly string[]): Promise<(number |
   return times;
 }
 
-export async function readText(path: string, maxBytes = Infinity): Promise<string | undefined> {
-  if (((await stampOf(path))?.bytes ?? 0) > maxBytes) {
-    throw fileProblem(path, `it is larger than the limit of ${describeBytes(maxBytes)}.`);
-  }
-  const bytes = await readBytes(path);
+export async function readText(path: string, maxBytes?: number): Promise<string | undefined> {
+  const bytes = await readBytes(path, maxBytes);
   return bytes && textOf(path, bytes);
 }
 
@@ -69,7 +66,10 @@ export function textOf(path: string, bytes: Uint8Array): string {
   throw fileProblem(path, notText(decoder.encoding));
 }
 
-export function readBytes(path: string): Promise<Buffer | undefined> {
+export async function readBytes(path: string, maxBytes = Infinity): Promise<Buffer | undefined> {
+  if (maxBytes < Infinity && ((await stampOf(path))?.bytes ?? 0) > maxBytes) {
+    throw fileProblem(path, `it is larger than the limit of ${describeBytes(maxBytes)}.`);
+  }
   return unlessMissing(path, readFile(path));
 }
 
@@ -124,6 +124,6 @@ async function unlessMissing<T>(path: string, operation: Promise<T>): Promise<T 
   }
 }
 
-function unreadable(path: string, error: unknown): SunwellError {
+export function unreadable(path: string, error: unknown): SunwellError {
   return fileProblem(path, `it could not be read (${messageOf(error)}).`);
 }

@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, type Stats, statSync } from 'node:fs';
+import { existsSync, type Stats, statSync } from 'node:fs';
 import { chmod, mkdir, readdir, readFile, rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ignoring, originalOf } from './claims';
@@ -20,7 +20,7 @@ export class Mirror {
   ) {}
 
   get isLost(): boolean {
-    return !this.isFollowed && existsSync(this.copy);
+    return !this.isFollowed && this.hasCopy;
   }
 
   get hasCopy(): boolean {
@@ -99,14 +99,11 @@ function statOf(path: string): Stats | undefined {
 
 async function filesIn(root: string, except?: string, folder = ''): Promise<string[]> {
   const names: string[][] = [];
-  for (const entry of existsSync(join(root, folder)) ? await entriesOf(join(root, folder)) : []) {
+  if (!existsSync(join(root, folder))) return [];
+  for (const entry of (await readdir(join(root, folder), { withFileTypes: true }).catch(ignoring('ENOENT'))) ?? []) {
     const name = join(folder, entry.name);
     if (name === except || name.endsWith('.lock')) continue;
     names.push(entry.isDirectory() ? await filesIn(root, except, name) : [name]);
   }
   return names.flat();
-}
-
-async function entriesOf(folder: string): Promise<Dirent[]> {
-  return (await readdir(folder, { withFileTypes: true }).catch(ignoring('ENOENT'))) ?? [];
 }

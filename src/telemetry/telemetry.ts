@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
 import type { Settings } from '../base/settings';
+import type { Journal } from '../storage/journal';
 
 /** The allow-list: numbers and flags, and a chat's id hashed. Parsing strips whatever else a caller passes. */
 const eventSchema = z.discriminatedUnion('event', [
@@ -11,15 +12,10 @@ const eventSchema = z.discriminatedUnion('event', [
 export const telemetryRecordSchema = z.intersection(eventSchema, z.object({ at: z.iso.datetime(), chat: z.string() }));
 export type TelemetryRecord = z.infer<typeof telemetryRecordSchema>;
 
-interface TelemetryJournal {
-  append(record: TelemetryRecord): Promise<void>;
-  read(): Promise<readonly TelemetryRecord[]>;
-}
-
 /** Opt-in numbers in a local file. Nothing sends them anywhere. */
 export class Telemetry {
   constructor(
-    private readonly journal: TelemetryJournal,
+    private readonly journal: Pick<Journal<TelemetryRecord>, 'append' | 'read'>,
     private readonly settings: () => Settings,
   ) {}
 

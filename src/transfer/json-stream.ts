@@ -1,7 +1,7 @@
 import { JSONParser } from '@streamparser/json';
 import { notText, strictDecoder } from '../base/decoding';
 import { messageOf } from '../base/problem';
-import { fileProblem } from '../storage/files';
+import { fileProblem, unreadable } from '../storage/files';
 import type { JsonFile } from './json-files';
 
 interface Member {
@@ -45,6 +45,6 @@ async function* chunksOf(file: JsonFile): AsyncGenerator<Buffer> {
   try {
     yield* (await file.open()) as AsyncIterable<Buffer>;
   } catch (error) {
-    throw fileProblem(file.path, `it could not be read (${messageOf(error)}).`);
+    throw unreadable(file.path, error);
   }
 }

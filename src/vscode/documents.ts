@@ -1,15 +1,16 @@
 import * as vscode from 'vscode';
 
-const SCHEME = 'sunwell';
+export const SCHEME = 'sunwell';
 const MOST_KEPT = 100;
 const GONE = 'This is no longer at hand: Sunwell keeps such pages in memory only, until the window is closed.';
 
 /** Read-only documents that never touch the disk. */
-export class Documents implements vscode.Disposable {
+export class Documents implements vscode.TextDocumentContentProvider {
   private readonly texts = new Map<string, string>();
-  private readonly registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    provideTextDocumentContent: (uri) => this.texts.get(uri.query) ?? GONE,
-  });
+
+  provideTextDocumentContent(uri: vscode.Uri): string {
+    return this.texts.get(uri.query) ?? GONE;
+  }
 
   /** `name` titles the tab, and its extension chooses the language. */
   add(name: string, text: string): vscode.Uri {
@@ -31,9 +32,5 @@ export class Documents implements vscode.Disposable {
     await vscode.commands.executeCommand('vscode.diff', this.add('Before', before), this.add('After', after), title, {
       viewColumn,
     });
-  }
-
-  dispose(): void {
-    this.registration.dispose();
   }
 }

@@ -7,7 +7,7 @@ import { dataFolder } from '../storage/data-folder';
 import { tokenKey, tokenReader } from './assistants/host-tokens';
 import { warnOnce } from './assistants/warnings';
 import { confirm } from './dialogs';
-import { Documents } from './documents';
+import { Documents, SCHEME } from './documents';
 import { carryOut } from './fixes';
 import type { Host } from './host';
 import { forNotification } from './plain-text';
@@ -47,7 +47,7 @@ export class EditorHost implements Host {
     };
     context.subscriptions.push(
       this.log,
-      this.documents,
+      vscode.workspace.registerTextDocumentContentProvider(SCHEME, this.documents),
       this.changes,
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('sunwell') && reconnect()),
       vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('sunwell') && this.shareStore()),

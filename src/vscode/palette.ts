@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type CommandDeclaration, COMMANDS } from '../protocol/commands';
+import { type CommandDeclaration, COMMANDS, idOf } from '../protocol/commands';
 import { setHostToken } from './assistants/host-tokens';
 import { copyMcpConfiguration } from './assistants/mcp';
 import { withCancellableProgress } from './dialogs';
@@ -12,19 +12,23 @@ import { ImportLearning } from './transfer/import-learning';
 import { writeInstructions } from './transfer/instructions';
 import { linkProject } from './transfer/link';
 import type { Webviews } from './webviews';
+import type { CodeToAttach } from './webviews/chips';
 
 /** A menu passes what was clicked. */
 type Run = (...clicked: unknown[]) => unknown;
 
-export function registerPalette(host: EditorHost, panel: Webviews): vscode.Disposable {
+export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Disposable {
+  const runInChat = (command: string, only?: CodeToAttach[]): void =>
+    webviews.withChat((chat) => chat.run(command, only));
+  const attach = (code: CodeToAttach[]): void => webviews.withChat((chat) => chat.attach(code));
   const importLearning = new ImportLearning(host);
   const editorCommands: Record<keyof typeof EDITOR_COMMANDS, Run> = {
-    openChat: () => panel.openChat(),
-    addToChat: (...clicked) => panel.attachToChat(clickedCode(clicked)),
-    reviewCode: (...clicked) => panel.runInChat('/review', clickedCode(clicked)),
-    reviewChanges: async (...clicked) => panel.runInChat(await reviewOfClicked('changes', clicked)),
-    reviewStaged: async (...clicked) => panel.runInChat(await reviewOfClicked('staged', clicked)),
-    reviewBranch: () => panel.runInChat('/review branch'),
+    openChat: () => webviews.withChat((chat) => chat.show()),
+    addToChat: (...clicked) => attach(clickedCode(clicked)),
+    reviewCode: (...clicked) => runInChat('/review', clickedCode(clicked)),
+    reviewChanges: async (...clicked) => runInChat(await reviewOfClicked('changes', clicked)),
+    reviewStaged: async (...clicked) => runInChat(await reviewOfClicked('staged', clicked)),
+    reviewBranch: () => runInChat('/review branch'),
     showSidebar: () => vscode.commands.executeCommand('sunwell.identityView.focus'),
     setUp: () => setUp(host),
     chooseEncoderFolder: () => chooseEncoderFolder(host),
@@ -47,8 +51,8 @@ export function registerPalette(host: EditorHost, panel: Webviews): vscode.Dispo
   return vscode.Disposable.from(
     importLearning,
     ...Object.entries(editorCommands).map(([id, run]) => register(id, run)),
-    ...COMMANDS.map(({ id, name, needsChat }: CommandDeclaration) =>
-      register(id, () => (needsChat ? panel.runInChat(`/${name}`) : host.runCommand(`/${name}`))),
+    ...COMMANDS.map(({ name, needsChat }: CommandDeclaration) =>
+      register(idOf(name), () => (needsChat ? runInChat(`/${name}`) : host.runCommand(`/${name}`))),
     ),
   );
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { ChatMessage, ChatModel, ToolCall } from '../base/chat';
-import { messageOf, SunwellError } from '../base/problem';
+import { messageOf, modelFailure } from '../base/problem';
 import { capitalise } from '../base/text';
 import type { TurnInput } from '../protocol/events';
 import { bodyOf } from '../protocol/evidence-text';
@@ -35,8 +35,7 @@ export function hostedModel(model: vscode.LanguageModelChat): ChatModel {
         signal.throwIfAborted();
       } catch (error) {
         signal.throwIfAborted();
-        const message = `${model.name} failed: ${messageOf(error)}`;
-        throw new SunwellError({ kind: 'model-failed', message, fix: { kind: 'retry', label: 'Try Again' } });
+        throw modelFailure(`${model.name} failed: ${messageOf(error)}`);
       } finally {
         signal.removeEventListener('abort', cancel);
         cancellation.dispose();

@@ -1,5 +1,4 @@
 import { EventEmitter, once } from 'node:events';
-import type * as vscode from 'vscode';
 import { withDeadline } from '../base/deadline';
 import type { Change, Receipt } from '../protocol/events';
 import type { EditorHost } from './editor-host';
@@ -18,18 +17,17 @@ interface Learned {
  * Brings receipts to a user of the participant, whose reply cannot be added to once it has closed. Those that come
  * later are announced in one notification for the turn, and shown again under that chat's next reply.
  */
-export class ReceiptFeed implements vscode.Disposable {
+export class ReceiptFeed {
   /** By turn: what has not been under a reply yet. */
   private readonly unshown = new Map<string, Learned>();
   private readonly replying = new Set<string>();
   private readonly finishedTurns = new EventEmitter();
-  private readonly subscription: vscode.Disposable;
 
   constructor(
     private readonly host: EditorHost,
     private readonly isShownElsewhere: (session: string) => boolean,
   ) {
-    this.subscription = host.onChange((change) => this.receive(change));
+    host.context.subscriptions.push(host.onChange((change) => this.receive(change)));
   }
 
   /** Until `closeReply`, this chat's receipts are held for the reply, with no notification. */
@@ -58,10 +56,6 @@ export class ReceiptFeed implements vscode.Disposable {
       own,
       earlier: standing.filter((kept) => late.some(({ id, turn }) => id === kept.id && turn === kept.turn)),
     };
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
   }
 
   private receive(change: Change): void {

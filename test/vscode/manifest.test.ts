@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { derivedFiles, inRepository } from '../../scripts/manifest';
 import { settingsSchema } from '../../src/base/settings';
-import { COMMANDS } from '../../src/protocol/commands';
+import { COMMANDS, idOf } from '../../src/protocol/commands';
 
 const read = (path) => JSON.parse(readFileSync(inRepository(path), 'utf8'));
 const manifest = read('package.json');
@@ -14,8 +14,8 @@ test('package.json and the identity schema are in step with the source', async (
   }
 });
 
-test.each(COMMANDS)('/$name is in the palette and in the participant', ({ id, name, title }) => {
-  expect(commands).toContainEqual({ command: `sunwell.${id}`, title, category: 'Sunwell' });
+test.each(COMMANDS)('/$name is in the palette and in the participant', ({ name, title }) => {
+  expect(commands).toContainEqual({ command: `sunwell.${idOf(name)}`, title, category: 'Sunwell' });
   expect(chatParticipants[0].commands.map((command) => command.name)).toContain(name.split(' ')[0]);
 });
 

@@ -9,18 +9,13 @@ export interface Channel<Update> extends vscode.Disposable {
   post(update: Update): void;
 }
 
-interface ChannelOptions<Request> {
-  extensionUri: vscode.Uri;
-  page: 'chat' | 'sidebar';
-  schema: z.ZodType<Request>;
-  /** A rejection goes back to the page as the request's problem. */
-  handle: (request: Request) => unknown;
-}
-
-/** Loads a page into a webview, and answers its requests. */
+/** Loads a page into a webview, and answers its requests. If `handle` rejects, the page is sent the problem. */
 export function openChannel<Request extends { type: string }, Update>(
   webview: vscode.Webview,
-  { extensionUri, page, schema, handle }: ChannelOptions<Request>,
+  extensionUri: vscode.Uri,
+  page: 'chat' | 'sidebar',
+  schema: z.ZodType<Request>,
+  handle: (request: Request) => unknown,
 ): Channel<Update> {
   let isReady = false;
   const post = (message: Update | Settled): void => {

@@ -39,16 +39,12 @@ export class ChatPanel {
     const { extensionUri } = host.context;
     panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     this.started = new Promise<void>((resolve) => (this.markReady = resolve)).then(() => this.start(saved));
-    this.channel = openChannel(panel.webview, {
-      extensionUri,
-      page: 'chat',
-      schema: chatRequestSchema,
-      handle: (request) => this.handle(request),
-    });
+    this.channel = openChannel(panel.webview, extensionUri, 'chat', chatRequestSchema, (request) =>
+      this.handle(request),
+    );
     const subscriptions = vscode.Disposable.from(
       this.channel,
-      this.codeTarget,
-      this.chips,
+      this.codeTarget.watch(() => this.chips.show()),
       panel.onDidChangeViewState(() => panel.active && this.conversation?.resume()),
       host.onChange((change) => this.follow(change)),
     );
@@ -63,20 +59,21 @@ export class ChatPanel {
     return this.conversation?.chat.session;
   }
 
-  async show(draft: string): Promise<void> {
+  async show(): Promise<void> {
     this.panel.reveal();
     await this.started;
-    this.channel.post({ type: 'draft', text: draft });
+    this.channel.post({ type: 'focus' });
   }
 
+  /** Runs a slash command: with the chips, or on `only` this code. */
   async run(command: string, only?: readonly CodeToAttach[]): Promise<void> {
-    await this.show('');
+    await this.show();
     await this.send(await this.started, command, only);
   }
 
   async attach(code: readonly CodeToAttach[]): Promise<void> {
     this.chips.addCode(code);
-    await this.show('');
+    await this.show();
   }
 
   private async start(saved: unknown): Promise<Conversation> {
@@ -154,7 +151,7 @@ export class ChatPanel {
         return this.open(conversation, request.session);
       case 'attach':
         await this.chips.choose();
-        return this.show('');
+        return this.show();
       case 'detach':
         return this.chips.remove(request.id);
       case 'open-place': {

@@ -30,7 +30,7 @@ export interface Collected {
 
 interface Source extends Chip {
   /** Called for each message, so that the model sees the code as it is now. */
-  read(signal: AbortSignal): EditorAttachment[] | Promise<EditorAttachment[]>;
+  read: (signal: AbortSignal) => EditorAttachment[] | Promise<EditorAttachment[]>;
 }
 
 const MOST_CHIPS = 20;
@@ -55,33 +55,19 @@ const PROBLEMS: Source = {
 };
 
 /** What goes with the panel's messages: one chip that follows the editor, and those that the user added. */
-export class Chips implements vscode.Disposable {
+export class Chips {
   private added: Source[] = [];
   /** The editor's chip stays away until it would be another. */
   private dismissed?: string;
   private posted = '';
-  private readonly subscriptions: vscode.Disposable;
 
   constructor(
     private readonly target: CodeTarget,
     private readonly post: (chips: Chip[]) => void,
-  ) {
-    const refresh = (): void => this.show();
-    this.subscriptions = vscode.Disposable.from(
-      vscode.window.onDidChangeActiveTextEditor(refresh),
-      vscode.window.onDidChangeVisibleTextEditors(refresh),
-      vscode.window.onDidChangeTextEditorSelection(refresh),
-    );
-  }
+  ) {}
 
   show({ always = false } = {}): void {
-    const chips = this.sources().map(({ id, icon, label, title, isAmbient }) => ({
-      id,
-      icon,
-      label,
-      title,
-      isAmbient,
-    }));
+    const chips = this.sources().map(({ read, ...chip }) => chip);
     if (always || JSON.stringify(chips) !== this.posted) this.post(chips);
     this.posted = JSON.stringify(chips);
   }
@@ -125,10 +111,6 @@ export class Chips implements vscode.Disposable {
     this.added = [];
     this.dismissed = undefined;
     this.show();
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
   }
 
   private add(source: Source): void {

@@ -4,12 +4,21 @@ import type { Place } from '../../protocol/events';
 import { editorAtHand } from '../attachments';
 
 /** Remembers where the user last worked: while the chat has the focus, no text editor is active. */
-export class CodeTarget implements vscode.Disposable {
+export class CodeTarget {
   private last = vscode.window.activeTextEditor;
-  private readonly subscription = vscode.window.onDidChangeActiveTextEditor((editor) => {
-    // An output channel is an editor too, but has no column.
-    if (editor?.viewColumn) this.last = editor;
-  });
+
+  /** Follows the editors, and calls `onChange` whenever the code at hand may be another. */
+  watch(onChange: () => void): vscode.Disposable {
+    return vscode.Disposable.from(
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        // An output channel is an editor too, but has no column.
+        if (editor?.viewColumn) this.last = editor;
+        onChange();
+      }),
+      vscode.window.onDidChangeVisibleTextEditors(onChange),
+      vscode.window.onDidChangeTextEditorSelection(onChange),
+    );
+  }
 
   get editor(): vscode.TextEditor | undefined {
     return editorAtHand(this.last);
@@ -35,9 +44,5 @@ export class CodeTarget implements vscode.Disposable {
     // As a snippet, it takes the indentation of its line. appendText keeps `$1` from becoming a tab stop.
     const isInserted = await editor.insertSnippet(new vscode.SnippetString().appendText(code));
     if (!isInserted) throw refusal('That file cannot be edited.');
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
   }
 }

@@ -29,10 +29,8 @@ export class Conversation {
   /** An Ollama model that the user picked. */
   model: string | undefined;
   private logged: readonly TranscriptTurn[] = [];
-  /** For a message from a menu, which is about other code than the chips. A retry needs it again. */
-  private readonly ownCollects = new Map<number, Collect>();
-  /** For an entry that came from a form, whose text is only for show. */
-  private readonly answers = new Map<number, Answer>();
+  /** What a retry needs again: a menu's code, which is not that of the chips, or the answer for which a text stands. */
+  private readonly extras = new Map<number, { collect?: Collect; answer?: Answer }>();
   private abort = new AbortController();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -48,8 +46,7 @@ export class Conversation {
   send(text: string, collect?: Collect, answer?: Answer): Promise<ChatEntry> {
     return this.inTurn(async () => {
       const started = newEntry(text);
-      if (collect) this.ownCollects.set(started.key, collect);
-      if (answer) this.answers.set(started.key, answer);
+      this.extras.set(started.key, { collect, answer });
       const entry = await this.answer(started);
       // In the message box, a form's text would be read as a command.
       if (entry.error && !entry.turn && !answer) this.post({ type: 'unsent', text });
@@ -183,14 +180,10 @@ export class Conversation {
 
   private async *eventsOf({ key, text, turn: retryOf }: ChatEntry, signal: AbortSignal): AsyncGenerator<TurnEvent> {
     try {
-      const collect = this.ownCollects.get(key) ?? this.collect;
+      const { collect = this.collect, answer } = this.extras.get(key) ?? {};
       const { attachments = [], warnings = [] } = asksModel(text) ? await collect(signal) : {};
       for (const problem of warnings) yield { type: 'warning', problem };
-      yield* this.core.runTurn(
-        this.chat.session,
-        { text, answer: this.answers.get(key), retryOf, attachments, model: this.model },
-        signal,
-      );
+      yield* this.core.runTurn(this.chat.session, { text, answer, retryOf, attachments, model: this.model }, signal);
     } catch (error) {
       yield { type: 'error', problem: problemOf(error) };
     }

@@ -1,56 +1,48 @@
 import * as vscode from 'vscode';
 import type { Host } from '../host';
 import { ChatPanel } from './chat-panel';
-import type { CodeToAttach } from './chips';
-
-export interface Webviews extends vscode.Disposable {
-  openChat(draft?: string): void;
-  /** Opens the chat panel and runs a slash command in it: with its chips, or on `only` this code. */
-  runInChat(command: string, only?: readonly CodeToAttach[]): void;
-  attachToChat(code: readonly CodeToAttach[]): void;
-  /** Whether the chat panel is showing this session, and so its receipts. */
-  ownsSession(session: string): boolean;
-}
 
 const CHAT_VIEW_TYPE = 'sunwell.chat';
 
 /** Each webview's code is imported at its first use, so that activation does not build its schemas. */
-export function registerWebviews(host: Host): Webviews {
-  let chat: Promise<ChatPanel> | undefined;
-  let loadedChat: ChatPanel | undefined;
+export class Webviews {
+  private chat?: Promise<ChatPanel>;
+  private loadedChat?: ChatPanel;
 
-  function adopt(panel: vscode.WebviewPanel, saved?: unknown): Promise<ChatPanel> {
-    panel.onDidDispose(() => (chat = loadedChat = undefined));
-    chat = import('./chat-panel').then(({ ChatPanel }) => (loadedChat = new ChatPanel(host, panel, saved)));
-    return chat;
+  constructor(private readonly host: Host) {
+    host.context.subscriptions.push(
+      vscode.window.registerWebviewViewProvider(
+        'sunwell.identityView',
+        { resolveWebviewView: async (view) => (await import('./sidebar-view')).showSidebar(host, view) },
+        { webviewOptions: { retainContextWhenHidden: true } },
+      ),
+      vscode.window.registerWebviewPanelSerializer(CHAT_VIEW_TYPE, {
+        deserializeWebviewPanel: async (panel, saved) => {
+          // A background tab is only restored once it is shown, and by then another panel may have been opened.
+          if (this.chat) panel.dispose();
+          else await this.adopt(panel, saved);
+        },
+      }),
+    );
   }
 
-  function withChat(use: (panel: ChatPanel) => Promise<void>): void {
-    void host.attempt(() => (chat ?? adopt(createChatPanel())).then(use));
+  /** Opens the chat panel if need be, and shows any failure of `use`. */
+  withChat(use: (panel: ChatPanel) => Promise<void>): void {
+    void this.host.attempt(() => (this.chat ?? this.adopt(createChatPanel())).then(use));
   }
 
-  const registrations = vscode.Disposable.from(
-    vscode.window.registerWebviewViewProvider(
-      'sunwell.identityView',
-      { resolveWebviewView: async (view) => (await import('./sidebar-view')).showSidebar(host, view) },
-      { webviewOptions: { retainContextWhenHidden: true } },
-    ),
-    vscode.window.registerWebviewPanelSerializer(CHAT_VIEW_TYPE, {
-      async deserializeWebviewPanel(panel, saved) {
-        // A background tab is only restored once it is shown, and by then another panel may have been opened.
-        if (chat) panel.dispose();
-        else await adopt(panel, saved);
-      },
-    }),
-  );
+  /** Whether the chat panel is showing this session, and so its receipts. */
+  ownsSession(session: string): boolean {
+    return this.loadedChat?.session === session;
+  }
 
-  return {
-    openChat: (draft = '') => withChat((panel) => panel.show(draft)),
-    runInChat: (command, only) => withChat((panel) => panel.run(command, only)),
-    attachToChat: (code) => withChat((panel) => panel.attach(code)),
-    ownsSession: (session) => loadedChat?.session === session,
-    dispose: () => void registrations.dispose(),
-  };
+  private adopt(panel: vscode.WebviewPanel, saved?: unknown): Promise<ChatPanel> {
+    panel.onDidDispose(() => (this.chat = this.loadedChat = undefined));
+    this.chat = import('./chat-panel').then(
+      ({ ChatPanel }) => (this.loadedChat = new ChatPanel(this.host, panel, saved)),
+    );
+    return this.chat;
+  }
 }
 
 function createChatPanel(): vscode.WebviewPanel {

@@ -3,7 +3,7 @@ import { problemOf } from '../../base/problem';
 import type { MemoryQuery } from '../../protocol/views';
 import { type SidebarRequest, sidebarRequestSchema, type SidebarUpdate } from '../../protocol/webview-sidebar';
 import type { Host } from '../host';
-import { openChannel } from './channel';
+import { type Channel, openChannel } from './channel';
 import { coalesce } from './coalesce';
 
 /** Fills the sidebar, and keeps it current for as long as it is visible. */
@@ -54,12 +54,14 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
     }
   }
 
-  const channel = openChannel<SidebarRequest, SidebarUpdate>(view.webview, {
-    extensionUri: host.context.extensionUri,
-    page: 'sidebar',
-    schema: sidebarRequestSchema,
+  const { extensionUri } = host.context;
+  const channel: Channel<SidebarUpdate> = openChannel(
+    view.webview,
+    extensionUri,
+    'sidebar',
+    sidebarRequestSchema,
     handle,
-  });
+  );
   const subscriptions = vscode.Disposable.from(
     channel,
     host.onChange(refresh),

@@ -25,7 +25,7 @@ export function App(): VNode {
     const unsubscribe = listen((update) => {
       dispatch(update);
       if (update.type === 'unsent') setDraft((typed) => typed || update.text);
-      if (update.type === 'draft') startDraft(update.text);
+      if (update.type === 'focus') startDraft('');
     });
     void request({ type: 'ready' });
     return unsubscribe;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { CommandDeclaration } from '../../protocol/commands';
+import { type CommandDeclaration, idOf } from '../../protocol/commands';
 import type { Evidence } from '../../protocol/evidence';
 import type { ChatContext } from '../../protocol/webview-chat';
 import { IconButton } from '../shared/buttons';
@@ -29,7 +29,7 @@ export function Composer({ draft, onDraft, onSend, isRunning, context, evidence,
   const [isListClosed, setListClosed] = useState(false);
   const completions = isListClosed ? [] : completionsFor(draft);
   const active = completions[selected];
-  const activeId = active && `command-${active.id}`;
+  const activeId = active && `command-${idOf(active.name)}`;
   useLayoutEffect(() => document.getElementById(activeId ?? '')?.scrollIntoView({ block: 'nearest' }), [activeId]);
 
   function type(text: string): void {
@@ -72,8 +72,8 @@ export function Composer({ draft, onDraft, onSend, isRunning, context, evidence,
         <ul id="commands" class="completions" role="listbox" aria-label="Commands" tabIndex={0}>
           {completions.map((command) => (
             <li
-              key={command.id}
-              id={`command-${command.id}`}
+              key={command.name}
+              id={`command-${idOf(command.name)}`}
               role="option"
               aria-selected={command === active}
               onMouseDown={(event) => event.preventDefault()}

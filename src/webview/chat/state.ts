@@ -32,8 +32,7 @@ export function reduce(state: State, update: ChatUpdate): State {
       return { ...state, chips: update.chips };
     case 'sessions':
       return { ...state, sessions: update.sessions };
-    case 'draft':
-    case 'unsent':
+    default:
       return state;
   }
 }
