@@ -59,7 +59,7 @@ export function App(): VNode {
 
   return (
     <main class="chat">
-      <header class="top">
+      <header class="line top">
         <h1 class="screen-reader-only">Sunwell chat</h1>
         {chat?.isIncognito ? <IncognitoBadge /> : context && <Status health={context.health} />}
         <span class="spacer" />
@@ -80,7 +80,7 @@ export function App(): VNode {
           <Log key={chat.session} entries={chat.entries} hasWorkspace={context?.hasWorkspace ?? false} />
         )}
       </div>
-      <footer class="bottom column">
+      <footer class="stack bottom column">
         {problem && (
           <Notice severity="error" message={problem.message}>
             <Button label="Close" onClick={() => setProblem(undefined)} />
@@ -108,7 +108,7 @@ function Status({ health }: Pick<ChatContext, 'health'>): VNode {
   return (
     <button
       type="button"
-      class={`status small muted health-${health.state}`}
+      class={`line status small muted health-${health.state}`}
       title="Show what Sunwell knows"
       onClick={() => void ask({ type: 'show-sidebar' })}
     >
@@ -120,7 +120,7 @@ function Status({ health }: Pick<ChatContext, 'health'>): VNode {
 
 function IncognitoBadge(): VNode {
   return (
-    <span class="status small muted">
+    <span class="line status small muted">
       <span class="badge incognito">
         <Icon name="eye-closed" />
         Incognito

@@ -7,10 +7,10 @@ import { Icon, IconButton } from '../shared/buttons';
 /** What will go with the next message. */
 export function Chips({ chips, request }: { chips: Chip[]; request: (message: ChatRequest) => unknown }): VNode {
   return (
-    <div class="chips small" role="group" aria-label="Attachments">
+    <div class="line chips small" role="group" aria-label="Attachments">
       <IconButton icon="attach" label="Attach" onClick={() => void request({ type: 'attach' })} />
       {chips.map(({ id, icon, label, title, isAmbient }) => (
-        <span key={id} class={isAmbient ? 'chip ambient' : 'chip'} title={title}>
+        <span key={id} class={isAmbient ? 'line chip ambient' : 'line chip'} title={title}>
           <Icon name={icon} />
           <span class="chip-label">{label}</span>
           <IconButton icon="close" label={`Remove ${label}`} onClick={() => void request({ type: 'detach', id })} />
@@ -26,7 +26,7 @@ export function ContextMeter({ evidence }: { evidence: Evidence }): VNode {
   const trimmed = layers.flatMap(({ name, trimmed }) => (trimmed ? `${name} (${trimmed})` : []));
   const leftOut = trimmed.length > 0 ? ` Left out to fit: ${trimmed.join(', ')}.` : '';
   return (
-    <span class="context-meter muted" title={`The last prompt took about ${usageOf(evidence)}.${leftOut}`}>
+    <span class="line context-meter muted" title={`The last prompt took about ${usageOf(evidence)}.${leftOut}`}>
       {leftOut && <Icon name="fold" />}
       <meter aria-label="Context used" max={budget} value={total} />
       {Math.round((total / budget) * 100)}%

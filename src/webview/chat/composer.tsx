@@ -99,7 +99,7 @@ export function Composer({ draft, onDraft, onSend, isRunning, context, evidence,
         onKeyDown={onKeyDown}
       />
       <div class="composer-tools small">
-        <div class="pickers">{context && <Pickers context={context} onSend={onSend} />}</div>
+        <div class="line pickers">{context && <Pickers context={context} onSend={onSend} />}</div>
         {evidence && <ContextMeter evidence={evidence} />}
         {isRunning ? (
           <IconButton icon="stop-circle" label="Stop" onClick={stop} />

@@ -6,7 +6,7 @@ import { modeTitle } from '../shared/wording';
 import { DestinationBadge, EvidenceView } from './evidence-view';
 import { ask } from './host';
 import { Markdown } from './markdown';
-import { Receipts } from './receipts';
+import { ReceiptRow } from './receipts';
 import { Result } from './result';
 
 export interface EntryProps {
@@ -70,7 +70,12 @@ export function Entry({ entry, isLast, hasWorkspace }: EntryProps): VNode {
       {entry.turn && (status === 'done' || status === 'stopped') && (
         <Footer entry={entry} onRetry={isLast && entry.text ? retry : undefined} />
       )}
-      <Receipts entryKey={key} receipts={entry.receipts} hasWorkspace={hasWorkspace} />
+      {/* There even when empty, so that a screen reader announces receipts that come later. */}
+      <ul class="receipts" aria-label="What Sunwell learned" aria-live="polite">
+        {entry.receipts.map((receipt) => (
+          <ReceiptRow key={receipt.id} entryKey={key} receipt={receipt} hasWorkspace={hasWorkspace} />
+        ))}
+      </ul>
     </article>
   );
 }
@@ -81,7 +86,7 @@ function Footer({ entry, onRetry }: { entry: ChatEntry; onRetry?: () => void }):
   return (
     <div class="reply-footer small muted">
       {evidence && <EvidenceView last={evidence} prompts={prompts} />}
-      <div class="reply-tools">
+      <div class="line reply-tools">
         <span class="model-name">{model}</span>
         {evidence && !evidence.destination.isLocal && <DestinationBadge destination={evidence.destination} />}
         <Toolbar label="Reply">
@@ -104,7 +109,7 @@ function Thumb({ entry, verdict, label }: { entry: ChatEntry; verdict: 'up' | 'd
 
 function Note({ icon, text }: { icon: string; text: string }): VNode {
   return (
-    <p class="note small muted">
+    <p class="line note small muted">
       <Icon name={icon} />
       {text}
     </p>

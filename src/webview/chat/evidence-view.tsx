@@ -13,11 +13,11 @@ export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evide
   const shown = prompts[chosen] ?? last;
   return (
     <details>
-      <summary title="Why this answer">
+      <summary class="line" title="Why this answer">
         <Icon name="chevron-right" />
         {last.recalled.length > 0 ? last.summary : ['Why this answer', last.summary].filter(Boolean).join(' · ')}
       </summary>
-      <div class="evidence">
+      <div class="stack evidence">
         {prompts.length > 1 && (
           <Picker
             label="Request"
@@ -33,7 +33,7 @@ export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evide
         <Layers evidence={shown} />
         <Memories evidence={shown} />
         <h3>Exactly what {shown.model} was sent</h3>
-        <dl class="sent">
+        <dl class="stack sent">
           {shown.messages.map((message, index) => (
             <div key={index}>
               <dt>{message.role}</dt>
@@ -80,7 +80,7 @@ function Memories({ evidence: { recalled } }: { evidence: Evidence }): VNode | n
   return (
     <>
       <h3>Memories</h3>
-      <ul class="recalled">
+      <ul class="stack recalled">
         {recalled.map(({ id, text, quote, via }) => (
           <li key={id}>
             <p dir="auto">

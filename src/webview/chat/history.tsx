@@ -27,7 +27,7 @@ export function History({ sessions, current, onOpen, onClose }: HistoryProps): V
 
   return (
     <section class="history" aria-label="History" onKeyDown={(event) => event.key === 'Escape' && onClose()}>
-      <div class="column">
+      <div class="stack column">
         <input
           ref={input}
           type="search"
@@ -43,8 +43,8 @@ export function History({ sessions, current, onOpen, onClose }: HistoryProps): V
         )}
         <ul class="sessions">
           {shown?.map(({ id, title, at }) => (
-            <li key={id}>
-              <button type="button" class="session" aria-current={id === current} onClick={() => onOpen(id)}>
+            <li key={id} class="line">
+              <button type="button" class="line session" aria-current={id === current} onClick={() => onOpen(id)}>
                 <span dir="auto">{title || 'Untitled chat'}</span>
                 <time class="small muted" dateTime={at}>
                   {WHEN.format(new Date(at))}

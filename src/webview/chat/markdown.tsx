@@ -37,7 +37,7 @@ export function Markdown({ text, places = [], onOpen }: MarkdownProps): VNode {
     [text, places.length],
   );
   return (
-    <div class="markdown">
+    <div class="stack markdown">
       {blocks.map((block, index) => (
         <BlockView key={index} block={block} onOpen={onOpen} />
       ))}

@@ -10,35 +10,14 @@ import { TextForm } from '../shared/form';
 import { Notice } from '../shared/notice';
 import { ask } from './host';
 
-interface ReceiptsProps {
+interface ReceiptProps {
   entryKey: number;
-  receipts: ShownReceipt[];
-  hasWorkspace: boolean;
-}
-
-/** The list is there even when empty, so that a screen reader announces receipts that come later. */
-export function Receipts({ entryKey, receipts, hasWorkspace }: ReceiptsProps): VNode {
-  return (
-    <ul class="receipts" aria-label="What Sunwell learned" aria-live="polite">
-      {receipts.map((receipt) => (
-        <ReceiptRow
-          key={receipt.id}
-          receipt={receipt}
-          hasWorkspace={hasWorkspace}
-          act={(action) => ask({ type: 'act', key: entryKey, action })}
-        />
-      ))}
-    </ul>
-  );
-}
-
-interface RowProps {
   receipt: ShownReceipt;
   hasWorkspace: boolean;
-  act: (action: Action) => Outcome;
 }
 
-function ReceiptRow({ receipt, hasWorkspace, act }: RowProps): VNode {
+export function ReceiptRow({ entryKey, receipt, hasWorkspace }: ReceiptProps): VNode {
+  const act = (action: Action): Outcome => ask({ type: 'act', key: entryKey, action });
   const { id, turn, outcome, closedAs } = receipt;
   const [isEditing, setEditing] = useState(false);
   const [problem, setProblem] = useState<Problem>();

@@ -20,7 +20,7 @@ export function Welcome({ onDraft }: { onDraft: (text: string) => void }): VNode
       <ul class="starters">
         {STARTERS.map(({ icon, label, draft }) => (
           <li key={label}>
-            <button type="button" onClick={() => onDraft(draft)}>
+            <button type="button" class="line" onClick={() => onDraft(draft)}>
               <Icon name={icon} />
               {label}
             </button>

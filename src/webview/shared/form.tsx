@@ -56,7 +56,7 @@ export function Form({ label, submitLabel = 'Save', onSubmit, onClose, texts, ch
   };
 
   return (
-    <div ref={element} class="form" role="form" aria-label={label} onKeyDown={onKeyDown}>
+    <div ref={element} class="stack form" role="form" aria-label={label} onKeyDown={onKeyDown}>
       {children}
       {problem && <Notice severity="error" message={problem.message} />}
       {isAsking && <Notice severity="warning" message="Discard what you typed?" />}
@@ -96,7 +96,7 @@ interface FieldProps {
 export function Field({ label, hint, value, onInput }: FieldProps): VNode {
   const id = useId();
   return (
-    <div class="field">
+    <div class="stack field">
       <label for={id}>{label}</label>
       <textarea
         id={id}

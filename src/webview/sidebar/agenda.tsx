@@ -4,7 +4,7 @@ import type { GoalRow } from '../../protocol/views';
 import { IconButton } from '../shared/buttons';
 import { TextForm } from '../shared/form';
 import { act, runCommand, submit, switchTo } from './host';
-import { Row } from './row';
+import { Row, Rows } from './row';
 import { Section } from './section';
 
 export function Agenda({ goals }: { goals: GoalRow[] }): VNode {
@@ -28,11 +28,11 @@ export function Agenda({ goals }: { goals: GoalRow[] }): VNode {
           No goals yet. Say in a chat what you are working towards, or add it here, and later chats start from it.
         </p>
       )}
-      <ul class="rows" aria-label="Goals" hidden={goals.length === 0}>
+      <Rows label="Goals">
         {goals.map((goal) => (
           <Goal key={goal.id} goal={goal} />
         ))}
-      </ul>
+      </Rows>
     </Section>
   );
 }

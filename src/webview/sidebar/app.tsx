@@ -25,7 +25,7 @@ export function App(): VNode {
 
   if (!view) {
     return (
-      <main class="header">
+      <main class="stack header">
         {problem ? <Notice severity="error" message={problem.message} /> : <p class="muted">Loading…</p>}
       </main>
     );

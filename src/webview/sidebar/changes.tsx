@@ -1,16 +1,14 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { VersionRow } from '../../protocol/views';
-import { Button, IconButton, Toolbar } from '../shared/buttons';
+import { IconButton, Toolbar } from '../shared/buttons';
 import { runCommand } from './host';
-import { Row } from './row';
+import { Row, Rows } from './row';
 import { Section } from './section';
 
 const RECENT = 3;
 const RATINGS = [1, 2, 3, 4, 5];
 
 export function Changes({ versions }: { versions: VersionRow[] }): VNode {
-  const [showsAll, setShowsAll] = useState(false);
   if (versions.length === 0) {
     return (
       <Section title="Changes">
@@ -20,8 +18,8 @@ export function Changes({ versions }: { versions: VersionRow[] }): VNode {
   }
   return (
     <Section title="Changes">
-      <ul class="rows" aria-label="Versions">
-        {(showsAll ? versions : versions.slice(0, RECENT)).map(({ id, title, delta, isCurrent }) => (
+      <Rows label="Versions" first={RECENT}>
+        {versions.map(({ id, title, delta, isCurrent }) => (
           <Row
             key={id}
             text={delta}
@@ -37,17 +35,8 @@ export function Changes({ versions }: { versions: VersionRow[] }): VNode {
             }
           />
         ))}
-      </ul>
-      {versions.length > RECENT && (
-        <div class="small">
-          <Button
-            look="link"
-            label={showsAll ? 'Show fewer' : `Show all ${versions.length}`}
-            onClick={() => setShowsAll(!showsAll)}
-          />
-        </div>
-      )}
-      <div class="row-footer rating">
+      </Rows>
+      <div class="line row-footer rating">
         <p class="spacer small muted">Does it fit?</p>
         <Toolbar label="Rate">
           {RATINGS.map((rating) => (

@@ -16,7 +16,7 @@ export function Data({ view: { consents, hasWorkspace, isIsolated } }: { view: S
       <p class="muted">
         {consents.length === 0 ? 'What Sunwell learned stays on this machine.' : 'What Sunwell learned may be sent to:'}
       </p>
-      <ul class="consents" aria-label="Who receives it">
+      <ul class="stack" aria-label="Who receives it">
         {[...consents, ...notAllowed].map((destination) => (
           <Destination key={destination} destination={destination} isAllowed={consents.includes(destination)} />
         ))}

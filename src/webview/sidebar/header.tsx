@@ -9,7 +9,7 @@ import { act, ask, runCommand, switchTo } from './host';
 export function Header({ health, users }: Pick<SidebarView, 'health' | 'users'>): VNode {
   const isPaused = health.state === 'paused';
   return (
-    <header class="header">
+    <header class="stack header">
       <div class={`line health-${health.state}`}>
         <Icon name={HEALTH_ICONS[health.state]} />
         <p class="spacer" role="status">

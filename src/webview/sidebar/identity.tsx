@@ -1,13 +1,11 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ModeStatus, SidebarView } from '../../protocol/views';
-import { Icon, IconButton, Toolbar } from '../shared/buttons';
-import { modeTitle } from '../shared/wording';
+import type { SidebarView } from '../../protocol/views';
+import { IconButton, Toolbar } from '../shared/buttons';
 import { ask } from './host';
 import { ModeForm } from './mode-form';
-import { ModePanel } from './mode-panel';
+import { ModeTabs } from './mode-tabs';
 import { Section } from './section';
-import { Tabs } from './tabs';
 
 export function Identity({ view }: { view: SidebarView }): VNode {
   const [chosen, setChosen] = useState(view.mode.name);
@@ -35,31 +33,7 @@ export function Identity({ view }: { view: SidebarView }): VNode {
   return (
     <Section title="How I answer you" tools={tools}>
       {isAdding && <ModeForm onClose={() => setAdding(false)} />}
-      <Tabs
-        label="Modes"
-        selected={selected}
-        onSelect={setChosen}
-        tabs={view.modes.map((mode) => ({
-          name: mode.name,
-          title: <TabTitle name={mode.name} status={view.mode} />,
-          panel: <ModePanel mode={mode} view={view} />,
-        }))}
-      />
+      <ModeTabs view={view} selected={selected} onSelect={setChosen} />
     </Section>
-  );
-}
-
-function TabTitle({ name, status }: { name: string; status: ModeStatus }): VNode {
-  const state = status.isLocked ? 'locked' : 'in use';
-  return (
-    <>
-      {modeTitle(name)}
-      {name === status.name && (
-        <span class="mode-mark" title={`This mode is ${state}`}>
-          <Icon name={status.isLocked ? 'lock-small' : 'circle-small-filled'} />
-          <span class="screen-reader-only">({state})</span>
-        </span>
-      )}
-    </>
   );
 }

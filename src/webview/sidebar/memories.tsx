@@ -10,7 +10,7 @@ import { Notice } from '../shared/notice';
 import { Picker } from '../shared/picker';
 import { act, ask, listen, submit } from './host';
 import { RetiredRow } from './retired';
-import { PinAndMove, Row } from './row';
+import { PinAndMove, Row, Rows } from './row';
 import { Section } from './section';
 
 const PAGE_SIZE = 20;
@@ -92,7 +92,7 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
         </p>
       )}
       {found && total > PAGE_SIZE && <Pager found={found} onTurn={(offset) => setQuery({ ...query, offset })} />}
-      <ul class="rows" aria-label="Memories" hidden={shown.length === 0}>
+      <Rows label="Memories">
         {shown.map((row) =>
           row.retiredBy !== undefined && !isEdited(row) ? (
             <RetiredRow key={row.id} row={row} />
@@ -122,7 +122,7 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
             </Row>
           ),
         )}
-      </ul>
+      </Rows>
     </Section>
   );
 }

@@ -5,7 +5,7 @@ import { IconButton, Toolbar } from '../shared/buttons';
 import { TextForm } from '../shared/form';
 import { act, submit, switchTo } from './host';
 import { ModeForm } from './mode-form';
-import { PinAndMove, Row } from './row';
+import { PinAndMove, Row, Rows } from './row';
 
 const AUTHORS: Record<ModeView['guideAuthor'], string> = {
   user: 'in your words',
@@ -37,7 +37,7 @@ export function ModePanel({ mode, view }: { mode: ModeView; view: SidebarView })
             Starts on <code>{mode.trigger}</code>
           </p>
         )}
-        <div class="row-footer">
+        <div class="line row-footer">
           <p class="spacer small muted">{guide && authorOf(mode)}</p>
           <Toolbar label="Guide">
             <IconButton
@@ -72,13 +72,11 @@ export function ModePanel({ mode, view }: { mode: ModeView; view: SidebarView })
         />
       )}
       {isGeneral && <Profile profile={view.profile} />}
-      {traits.length > 0 && (
-        <ul class="rows" aria-label="Traits">
-          {traits.map((trait) => (
-            <Trait key={trait.id} trait={trait} canMove={view.hasWorkspace && !view.isIsolated} />
-          ))}
-        </ul>
-      )}
+      <Rows label="Traits">
+        {traits.map((trait) => (
+          <Trait key={trait.id} trait={trait} canMove={view.hasWorkspace && !view.isIsolated} />
+        ))}
+      </Rows>
     </>
   );
 }
@@ -107,7 +105,10 @@ function Trait({ trait, canMove }: { trait: TraitRow; canMove: boolean }): VNode
     <Row
       text={trait.label}
       aside={
-        <span class="confidence small muted" title="Confidence, from the amount, agreement and recency of the evidence">
+        <span
+          class="line confidence small muted"
+          title="Confidence, from the amount, agreement and recency of the evidence"
+        >
           <progress max={100} value={percent} aria-hidden="true" />
           {percent}%<span class="screen-reader-only"> confidence</span>
         </span>

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { count } from '../../base/text';
 import type { ExemplarRow, PersonaScore, PersonaView } from '../../protocol/views';
 import { Button, Icon, IconButton } from '../shared/buttons';
 import { Notice } from '../shared/notice';
 import { runCommand, switchTo } from './host';
-import { Row } from './row';
+import { Link, PinButton, Row, Rows } from './row';
 import { Section } from './section';
 import { TrendChart } from './trend-chart';
 
@@ -26,14 +25,14 @@ export function Persona({ persona }: { persona?: PersonaView }): VNode | null {
       {suspension && (
         <>
           <Notice severity="warning" message={suspension} />
-          <LinkTo label="Settle the name" command="/persona rename" />
+          <Link label="Settle the name" onClick={() => runCommand('/persona rename')} />
         </>
       )}
       {proposals.map(({ id, summary, evidence }) => (
         <div key={id} class="proposal">
           <p dir="auto">For SOUL.md: {summary}</p>
           <p class="small muted">{evidence}</p>
-          <LinkTo label="Review the change" command={`/persona evolve ${id}`} />
+          <Link label="Review the change" onClick={() => runCommand(`/persona evolve ${id}`)} />
         </div>
       ))}
       {scores.length === 0 ? (
@@ -51,8 +50,14 @@ export function Persona({ persona }: { persona?: PersonaView }): VNode | null {
           <TrendChart chats={chats} trend={trend} />
         </>
       )}
-      {unsigned > 0 && <LinkTo label={`Review and sign ${count(unsigned, 'exemplar')}`} command="/persona sign" />}
-      <Exemplars exemplars={exemplars} />
+      {unsigned > 0 && (
+        <Link label={`Review and sign ${count(unsigned, 'exemplar')}`} onClick={() => runCommand('/persona sign')} />
+      )}
+      <Rows label="Exemplars" first={SHOWN_AT_FIRST}>
+        {exemplars.map((row) => (
+          <Exemplar key={row.id + row.status} {...row} />
+        ))}
+      </Rows>
       {(audit.entries > 0 || audit.flaw) && (
         <div class="line small">
           <Icon name={audit.flaw ? 'warning' : 'verified'} />
@@ -71,7 +76,7 @@ function Score({ label, value, meaning }: PersonaScore): VNode {
         {label}
         <span class="screen-reader-only">: {meaning}</span>
       </dt>
-      <dd class="confidence small muted">
+      <dd class="line confidence small muted">
         {value !== null && <progress value={value} aria-hidden="true" />}
         <span>{value === null ? 'unknown' : `${Math.round(value * 100)}%`}</span>
       </dd>
@@ -79,51 +84,14 @@ function Score({ label, value, meaning }: PersonaScore): VNode {
   );
 }
 
-function Exemplars({ exemplars }: { exemplars: ExemplarRow[] }): VNode {
-  const [showsAll, setShowsAll] = useState(false);
-  return (
+function Exemplar({ id, text, reason, isPinned, status }: ExemplarRow): VNode {
+  const tools = (
     <>
-      <ul class="rows" aria-label="Exemplars" hidden={exemplars.length === 0}>
-        {(showsAll ? exemplars : exemplars.slice(0, SHOWN_AT_FIRST)).map(({ id, text, reason, isPinned, status }) => (
-          <Row
-            key={id + status}
-            text={text}
-            isPinned={isPinned}
-            isFaint={status !== 'in-use'}
-            reason={reason}
-            tools={
-              <>
-                {(status === 'in-use' || isPinned) && (
-                  <IconButton
-                    icon={isPinned ? 'pinned' : 'pin'}
-                    label="Pin"
-                    isPressed={isPinned}
-                    onClick={() => switchTo(`/persona pin ${id}`)}
-                  />
-                )}
-                <IconButton icon="trash" label="Remove" onClick={() => switchTo(`/persona remove ${id}`)} />
-              </>
-            }
-          />
-        ))}
-      </ul>
-      {exemplars.length > SHOWN_AT_FIRST && (
-        <div class="small">
-          <Button
-            look="link"
-            label={showsAll ? 'Show fewer' : `Show all ${exemplars.length}`}
-            onClick={() => setShowsAll(!showsAll)}
-          />
-        </div>
+      {(status === 'in-use' || isPinned) && (
+        <PinButton isPinned={isPinned} onClick={() => switchTo(`/persona pin ${id}`)} />
       )}
+      <IconButton icon="trash" label="Remove" onClick={() => switchTo(`/persona remove ${id}`)} />
     </>
   );
-}
-
-function LinkTo({ label, command }: { label: string; command: string }): VNode {
-  return (
-    <div class="small">
-      <Button look="link" label={label} onClick={() => runCommand(command)} />
-    </div>
-  );
+  return <Row text={text} isPinned={isPinned} isFaint={status !== 'in-use'} reason={reason} tools={tools} />;
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Scope } from '../../base/vocabulary';
-import { Icon, IconButton, Toolbar } from '../shared/buttons';
+import { Button, Icon, IconButton, Toolbar } from '../shared/buttons';
 import { MoveButton, Quote } from '../shared/evidence';
 import { act } from './host';
 
@@ -36,7 +37,7 @@ export function Row({ text, aside, isPinned, quote = '', note, isFaint, reason, 
           {note}
         </p>
       )}
-      <div class="row-footer">
+      <div class="line row-footer">
         <p class="spacer small muted">{reason}</p>
         <Toolbar label={text}>{tools}</Toolbar>
       </div>
@@ -54,13 +55,44 @@ interface KeptItem {
 export function PinAndMove({ item: { id, scope, isPinned }, canMove }: { item: KeptItem; canMove: boolean }): VNode {
   return (
     <>
-      <IconButton
-        icon={isPinned ? 'pinned' : 'pin'}
-        label="Pin"
-        isPressed={isPinned}
-        onClick={() => act({ type: 'pin', id, pinned: !isPinned })}
-      />
+      <PinButton isPinned={isPinned} onClick={() => act({ type: 'pin', id, pinned: !isPinned })} />
       {canMove && <MoveButton from={scope} onMove={(to) => act({ type: 'move', id, scope: to })} />}
     </>
+  );
+}
+
+export function PinButton({ isPinned, onClick }: { isPinned: boolean; onClick: () => unknown }): VNode {
+  return <IconButton icon={isPinned ? 'pinned' : 'pin'} label="Pin" isPressed={isPinned} onClick={onClick} />;
+}
+
+/** A list, hidden while it is empty. Rows past the `first` few wait behind a link. */
+export function Rows({
+  label,
+  first = Infinity,
+  children,
+}: {
+  label: string;
+  first?: number;
+  children: VNode[];
+}): VNode {
+  const [showsAll, setShowsAll] = useState(false);
+  return (
+    <>
+      <ul class="rows" aria-label={label} hidden={children.length === 0}>
+        {showsAll ? children : children.slice(0, first)}
+      </ul>
+      {children.length > first && (
+        <Link label={showsAll ? 'Show fewer' : `Show all ${children.length}`} onClick={() => setShowsAll(!showsAll)} />
+      )}
+    </>
+  );
+}
+
+/** On a line of its own. */
+export function Link({ label, onClick }: { label: string; onClick: () => void }): VNode {
+  return (
+    <div class="small">
+      <Button look="link" label={label} onClick={onClick} />
+    </div>
   );
 }

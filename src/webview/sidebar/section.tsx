@@ -31,7 +31,7 @@ export function Section({ title, count, startsClosed, badge, tools, children }: 
     <section class="section" aria-label={title}>
       <div class="section-header">
         <h2>
-          <button type="button" aria-expanded={isOpen} aria-controls={id} onClick={toggle}>
+          <button type="button" class="line" aria-expanded={isOpen} aria-controls={id} onClick={toggle}>
             <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
             {title} {count ? <span class="count">{count.toLocaleString('en')}</span> : null}
             {badge && <span class="badge">{badge}</span>}
@@ -39,7 +39,7 @@ export function Section({ title, count, startsClosed, badge, tools, children }: 
         </h2>
         {isOpen && tools}
       </div>
-      <div id={id} class="section-body" tabIndex={-1} hidden={!isOpen}>
+      <div id={id} class="stack section-body" tabIndex={-1} hidden={!isOpen}>
         {children}
       </div>
     </section>
