@@ -29,7 +29,6 @@ export type StoredGoal = z.infer<typeof goalSchema>;
 export type Goal = Scoped<StoredGoal>;
 
 const STALE_AFTER_MS = 3 * DAY;
-const DONE_GOALS_KEPT = 50;
 
 /** A stale goal is in no prompt, and is active again as soon as it comes up. */
 export function statusOf({ done, touched }: StoredGoal, now: Date): 'active' | 'stale' | 'done' {
@@ -86,9 +85,5 @@ function withinLimits(goals: StoredGoal[]): StoredGoal[] {
   if (goals.filter(({ done }) => !done).length > LIMITS.openGoals) {
     throw refusal(`The agenda holds at most ${LIMITS.openGoals} open goals. Complete or drop some first.`);
   }
-  const outdated = goals
-    .filter(({ done }) => done)
-    .sort((a, b) => oldestFirst(a.touched, b.touched))
-    .slice(0, -DONE_GOALS_KEPT);
-  return goals.filter((goal) => !outdated.includes(goal));
+  return goals;
 }

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DAY } from '../../src/base/time';
 import { filesWith, machine, scriptedTagger } from '../support/core';
@@ -131,4 +132,17 @@ test('with approval first a goal waits in the inbox, and a hosted model is told 
   const destination = { id: 'Elsewhere', isLocal: false };
   const model = { name: 'hosted', destination, contextTokens: 8192, stream: () => ['Hi.'] };
   expect((await window.say('Hello', { model })).prompt).not.toContain('billing');
+});
+
+test('no finished goal is pushed out by later ones', async () => {
+  const { open, file } = await machine();
+  const window = open();
+  await window.say('/goal Port Fjord to ARM');
+  await window.say('/goal done 1');
+  const path = file('agenda.json', '/projects/app');
+  const stored = JSON.parse(readFileSync(path, 'utf8'));
+  const items = Array.from({ length: 60 }, (_, index) => ({ ...stored.items[0], id: `goal-${index}` }));
+  writeFileSync(path, JSON.stringify({ ...stored, items }));
+  await window.say('/goal Write docs');
+  expect(JSON.parse(await window.exportAll()).goals).toHaveLength(61);
 });
