@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'training/README.md',
   ...readdirSync('docs')
     .filter((name) => name.endsWith('.md'))

@@ -51,6 +51,7 @@ test.each([
   const installed = join(home, global ? 'lib' : '', 'node_modules/sunwell');
 
   expect((await readdir(installed)).sort()).toEqual([
+    'CHANGELOG.md',
     'LICENSE',
     'README.md',
     'assets',
