@@ -42,6 +42,7 @@ import { blockedSidebar, sidebarOf } from './views/sidebar';
 import { sessionRows, transcriptOf } from './views/transcripts';
 
 export { parseSettings } from '../base/settings';
+export { dataFolder } from '../storage/data-folder';
 export { writePrivately } from '../storage/write-whole';
 export { shareStore } from '../project/default-store';
 

@@ -3,7 +3,6 @@ import type { PreloadOptions, Sunwell } from '../app/api';
 import { type Fix, messageOf, type Problem, problemOf } from '../base/problem';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult } from '../protocol/events';
-import { dataFolder } from '../storage/data-folder';
 import { tokenKey, tokenReader } from './assistants/host-tokens';
 import { warnOnce } from './assistants/warnings';
 import { confirm } from './dialogs';
@@ -35,7 +34,6 @@ export class EditorHost implements Host {
   private readonly changes = new vscode.EventEmitter<Change>();
   readonly onChange = this.changes.event;
   private readonly fixesUnderWay = new Map<string, Promise<boolean>>();
-  private readonly dataFolder = dataFolder();
   private loading?: Promise<Sunwell>;
   private hasOffered = false;
 
@@ -131,7 +129,8 @@ export class EditorHost implements Host {
   private async shareStore(): Promise<void> {
     const { globalStorageUri, extension } = this.context;
     try {
-      await (await import('../app')).shareStore(this.dataFolder, globalStorageUri.fsPath, userSettings(extension));
+      const { dataFolder, shareStore } = await import('../app');
+      await shareStore(dataFolder(), globalStorageUri.fsPath, userSettings(extension));
     } catch (error) {
       const message = `The command line and MCP may not find this editor's memories and settings. ${messageOf(error)}`;
       this.warn({ kind: 'storage', message });
@@ -144,13 +143,13 @@ export class EditorHost implements Host {
   }
 
   private async load(): Promise<Sunwell> {
-    const { createSunwell, parseSettings } = await import('../app');
+    const { createSunwell, dataFolder, parseSettings } = await import('../app');
     const { context } = this;
     const workspace = workspaceUri();
     await this.shareStore();
     const core = createSunwell({
       storage: context.globalStorageUri.fsPath,
-      safetyCopy: { dataFolder: this.dataFolder, warn: (problem) => this.warn(problem) },
+      safetyCopy: { dataFolder: dataFolder(), warn: (problem) => this.warn(problem) },
       workspace: workspace && { uri: workspace.toString(), storage: context.storageUri?.fsPath },
       project: PROJECT,
       secrets: context.secrets,

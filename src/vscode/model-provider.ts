@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { Problem } from '../base/problem';
 import { estimateTokens, messageTokens } from '../base/tokens';
 import type { ModelRow } from '../protocol/views';
-import { coreMessages } from './assistants/messages';
 import { warnOnce } from './assistants/warnings';
 import { signalOf } from './dialogs';
 import type { Host } from './host';
@@ -43,6 +42,7 @@ export function registerModelProvider(host: Host): vscode.Disposable {
       ...rows.map(entryOf),
     ],
     async provideLanguageModelChatResponse({ id }, messages, { toolMode, tools = [] }, progress, token) {
+      const { coreMessages } = await import('./assistants/messages');
       const request = {
         model: id === AUTOMATIC_MODEL ? undefined : id,
         messages: coreMessages(messages),
@@ -58,8 +58,10 @@ export function registerModelProvider(host: Host): vscode.Disposable {
         );
       }
     },
-    provideTokenCount: (_model, input) =>
-      Promise.resolve(typeof input === 'string' ? estimateTokens(input) : messageTokens(coreMessages([input]))),
+    async provideTokenCount(_model, input) {
+      const { coreMessages } = await import('./assistants/messages');
+      return typeof input === 'string' ? estimateTokens(input) : messageTokens(coreMessages([input]));
+    },
   });
   // VS Code asks a provider for its models only once somebody selects one.
   void vscode.lm.selectChatModels({ vendor: VENDOR });

@@ -32,7 +32,7 @@ export const assistantTests = {
   },
 
   'the MCP server that is offered starts, and needs consent': withIdentity(async ({ allow, storage }) => {
-    const { command, args, env } = offeredServer({
+    const { command, args, env } = await offeredServer({
       extension: extension(),
       globalStorageUri: vscode.Uri.file(storage),
       asAbsolutePath: (path) => join(extension().extensionPath, path),

@@ -98,13 +98,13 @@ function withChat(test) {
     const usual = process.env.SUNWELL_DATA ?? '';
     process.env.SUNWELL_DATA = join(storage, 'data');
     const host = new EditorHost(context);
-    process.env.SUNWELL_DATA = usual;
     const chats = new ParticipantChats(host, new ReceiptFeed(host, () => false));
     const acme = otherVendorsModel();
     try {
       await test({ host, acme, newChat: () => chatWith(chats, acme) });
     } finally {
       await host.stop();
+      process.env.SUNWELL_DATA = usual;
       vscode.Disposable.from(...context.subscriptions).dispose();
       await rm(storage, { recursive: true, force: true, maxRetries: 5 });
     }

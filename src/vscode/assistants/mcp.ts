@@ -1,17 +1,12 @@
 import * as vscode from 'vscode';
 import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE, NO_WORKSPACE, WORKSPACE_VARIABLE } from '../../base/assistants';
-import { DATA_VARIABLE, dataFolder } from '../../storage/data-folder';
 import { inform } from '../dialogs';
 import type { Host } from '../host';
 import { userSettings } from '../settings';
 import { workspaceUri } from '../workspace';
 import { warnOnce } from './warnings';
 
-interface Launch {
-  command: string;
-  args: string[];
-  env: Record<string, string>;
-}
+type Launch = Pick<vscode.McpStdioServerDefinition, 'command' | 'args' | 'env'>;
 
 /** The server reads the other settings from the store, so a configuration that was copied follows them. */
 const PASSED_ON = ['host', 'embeddingModel'];
@@ -27,7 +22,7 @@ export function registerMcpServer(host: Host): vscode.Disposable {
     vscode.workspace.onDidChangeWorkspaceFolders(() => changed.fire()),
     vscode.lm.registerMcpServerDefinitionProvider('sunwell', {
       onDidChangeMcpServerDefinitions: changed.event,
-      provideMcpServerDefinitions: () => [offeredServer(host.context)],
+      provideMcpServerDefinitions: async () => [await offeredServer(host.context)],
       resolveMcpServerDefinition(server) {
         void host.attempt(() => askUnlessAllowed(host));
         return server;
@@ -36,8 +31,8 @@ export function registerMcpServer(host: Host): vscode.Disposable {
   );
 }
 
-export function offeredServer(context: vscode.ExtensionContext): vscode.McpStdioServerDefinition {
-  const { command, args, env } = launchOf(context, { ...thisWorkspace(), [NEEDS_CONSENT_VARIABLE]: '1' });
+export async function offeredServer(context: vscode.ExtensionContext): Promise<vscode.McpStdioServerDefinition> {
+  const { command, args, env } = await launchOf(context, { ...thisWorkspace(), [NEEDS_CONSENT_VARIABLE]: '1' });
   const { version } = context.extension.packageJSON as { version: string };
   return new vscode.McpStdioServerDefinition('Sunwell', command, args, env, version);
 }
@@ -57,7 +52,7 @@ export async function copyMcpConfiguration({ context }: Host): Promise<void> {
   const title = "Which project's memories should the client get?";
   const chosen = workspaceUri() ? await vscode.window.showQuickPick([here, anywhere], { title }) : anywhere;
   if (!chosen) return;
-  const configuration = { mcpServers: { sunwell: launchOf(context, chosen.env) } };
+  const configuration = { mcpServers: { sunwell: await launchOf(context, chosen.env) } };
   await vscode.env.clipboard.writeText(`${JSON.stringify(configuration, null, 2)}\n`);
   inform(
     'Copied. A client that you give this to can read your guide and search your facts, until you remove it there.',
@@ -71,7 +66,8 @@ function thisWorkspace(): Record<string, string> {
 }
 
 /** It runs on the editor's own Node. Clients keep this in files, so it holds neither a token nor the host's login. */
-function launchOf(context: vscode.ExtensionContext, env: Record<string, string>): Launch {
+async function launchOf(context: vscode.ExtensionContext, env: Record<string, string>): Promise<Launch> {
+  const { DATA_VARIABLE, dataFolder } = await import('../../storage/data-folder');
   const settings = Object.entries(userSettings(context.extension))
     .filter(([name]) => PASSED_ON.includes(name))
     .map(([name, value]) => [name, name === 'host' ? String(value).replace(/[^/]*@/, '') : String(value)].join('='));
