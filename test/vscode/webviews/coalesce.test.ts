@@ -1,6 +1,6 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, it, vi } from 'vitest';
-import { coalesce } from '../../src/vscode/webviews/coalesce';
+import { coalesce } from '../../../src/vscode/webviews/coalesce';
 
 it('answers a burst during a run with one more run, which sees the latest state', async () => {
   let state = 0;

@@ -6,7 +6,7 @@ import {
   withAction,
   withOnlyReceipts,
   withReceipts,
-} from '../../src/vscode/webviews/entries';
+} from '../../../src/vscode/webviews/entries';
 
 const turn = (id, more = {}) => ({ id, text: `message ${id}`, mode: 'general', reply: 'Yes.', receipts: [], ...more });
 const receipt = (id, summary = id) => ({ id, turn: 't', summary });

@@ -3,10 +3,10 @@ import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { messageTokens } from '../../src/base/tokens';
-import { Findings, verbatim } from '../../src/chat/review/findings';
-import { numbered, repository } from '../project/repository';
-import { machine, temporaryFolder } from '../support/core';
+import { messageTokens } from '../../../src/base/tokens';
+import { Findings, verbatim } from '../../../src/chat/review/findings';
+import { numbered, repository } from '../../project/repository';
+import { machine, temporaryFolder } from '../../support/core';
 
 async function project(committed = { 'a.ts': 'one\ntwo\n' }, settings = {}) {
   const repo = repository(temporaryFolder(), committed);
