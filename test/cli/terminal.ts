@@ -1,33 +1,39 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { build } from 'esbuild';
-import { beforeAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
+import { compactNgrams } from '../../scripts/compact-ngrams.mjs';
 import { homeIn } from '../../scripts/setup/home.mjs';
 import { temporaryFolder } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
 
 export const INTRODUCTION = 'My cat is Milo. From now on keep answers short.';
-let bundle;
 
-beforeAll(async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'sunwell-cli-'));
-  bundle = join(folder, 'dist', 'cli.js');
-  await build({
+let built;
+
+/** The command line as it is in the source, in a folder of this test's. */
+async function installed() {
+  built ??= build({
     entryPoints: ['src/cli/main.ts'],
-    outfile: bundle,
+    write: false,
     bundle: true,
+    minify: true,
     platform: 'node',
     loader: { '.md': 'text' },
+    plugins: [compactNgrams],
   });
-  return () => rmSync(folder, { recursive: true, force: true });
-});
+  const dist = join(temporaryFolder(), 'dist');
+  mkdirSync(dist);
+  writeFileSync(join(dist, 'cli.js'), (await built).outputFiles[0].contents);
+  return join(dist, 'cli.js');
+}
 
 /** A home of its own. It has no encoder, so the scripted model reads each message whole. `prelude` runs first. */
 export async function terminal({ prelude = '' } = {}) {
+  const bundle = await installed();
   const home = temporaryFolder();
   const ollama = await scriptedOllama();
   onTestFinished(() => ollama.stop());

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { compactNgrams } from '../../scripts/compact-ngrams.mjs';
 
 /** The test tagger shares a file with helpers that need Vitest. The window uses none of them. */
 const withoutVitest = {
@@ -20,7 +21,7 @@ export default async function setup(project) {
     minify: true,
     platform: 'node',
     loader: { '.md': 'text' },
-    plugins: [withoutVitest],
+    plugins: [withoutVitest, compactNgrams],
   });
   project.provide('windowProgram', outfile);
   return () => rm(folder, { recursive: true });

@@ -32,7 +32,7 @@ const STEPS = [
   { phase: 'digesting', kills: 20, reach: ['history.json', 'commit.lock'] },
   {
     phase: 'forgetting',
-    text: '/forget Milo',
+    text: '/forget --all Milo',
     subject: 'Milo',
     kills: 20,
     reach: ['forgetting.json #1', 'forgetting.json #2', 'facts.json', 'history.json', `${CHAT}.jsonl`],

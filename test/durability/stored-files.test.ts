@@ -67,7 +67,8 @@ const FILES = {
   [`${LOCAL}/history.json`]: digest,
   [`${LOCAL}/vectors.jsonl`]: say('we deploy with Nomad'),
   [`${LOCAL}/soul.json`]: say('/soul decline'),
-  [`${LOCAL}/checkpoint.json`]: say('hello'),
+  // It moves when a window opens with nothing left to learn.
+  [`${LOCAL}/checkpoint.json`]: ({ window }) => window.settle(),
   [`${LOCAL}/sessions/${CHAT}.jsonl`]: say('hello'),
   [`${LOCAL}/imports/ID.jsonl`]: importing,
 };
