@@ -46,7 +46,7 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
   settings();
   const named = (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
   const [uri = named, ...listed] = named.split(/ (?=[\w+.-]+:\/)/);
-  const folders = isMultiRoot(uri) ? listed.map(keyOf) : [resolve(workspace)];
+  const folders = uri === NO_WORKSPACE ? [] : (isMultiRoot(uri) ? listed : [uri]).map(keyOf);
   const sunwell = createSunwell({
     storage,
     safetyCopy: !options.storage || (await isKnownStore(data, storage)) ? { dataFolder: data, warn } : undefined,
