@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { screenshot } from '../support/workbench';
-import { button, confirm, countOf, openPanel, openSidebar, say, textOf } from '../webview/driving';
+import { button, confirm, countOf, newChat, openPanel, openSidebar, say, send, textOf } from '../webview/driving';
 import { scriptedWorkbench } from '../webview/scripted-workbench';
 
 const { page } = await scriptedWorkbench();
@@ -27,7 +27,9 @@ it("offers the sentences that mention a memory after the sidebar's Forget", asyn
 it('asks in the chat which of two memories is meant', async () => {
   await say(panel, '/remember I take vitamin D');
   await say(panel, '/remember I avoid vitamin C');
-  const question = await say(panel, '/forget vitamin D');
+  await send(panel, '/forget vitamin D');
+  // The panel then shows the chat as it is logged, without the earlier commands.
+  const question = panel.locator('.entry').last();
   await textOf(question).toContain('Nothing is erased yet');
   await screenshot(page, 'forget-question');
   await question.getByRole('button', { name: /takes vitamin D/ }).click();
@@ -38,7 +40,7 @@ it('asks in the chat which of two memories is meant', async () => {
 });
 
 it('deletes a chat from the history, once that is confirmed', async () => {
-  await button(panel, 'New chat').click();
+  await newChat(panel);
   await say(panel, 'Where is Zanzibar?');
   await button(panel, 'History').click();
   const chats = panel.locator('.sessions li');

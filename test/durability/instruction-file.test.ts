@@ -14,7 +14,8 @@ test("a disk that fills up leaves the user's own AGENTS.md whole", async () => {
   const edit = await window.planInstructions('AGENTS.md', []);
   onTestFinished(() => void (fileOperations.before = undefined));
   fileOperations.before = (name, at) => {
-    if (name === 'write-rest' && at.includes('AGENTS.md')) throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+    if (name === 'write-rest' && at.includes('AGENTS.md'))
+      throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
   };
   await expect(edit.accept()).rejects.toThrow(/AGENTS\.md.*no space left/);
   expect(readFileSync(path, 'utf8')).toBe('Run the tests first.\n');
