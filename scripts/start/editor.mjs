@@ -42,7 +42,8 @@ async function openCodeServer(profile, folders) {
     port,
     password,
     env: OPEN_CHAT,
-    args: ['--open', ...folders],
+    // Or code-server would open the last folder in place of the one that was named.
+    args: ['--open', ...(folders.length > 0 ? ['--ignore-last-opened'] : []), ...folders],
   });
   announce(`Sunwell is ready at ${url}. Press Ctrl+C to stop.`);
   console.log(`  Password: ${password}`);
