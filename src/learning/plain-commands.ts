@@ -54,6 +54,8 @@ const NOT_TO_BE_KEPT = new RegExp(
     String.raw`${AS_AN_ORDER}(?:${DO_NOT}|shouldn['’]?t|(?:need|should|must) not|don['’]?t (?:need|have) to) (?:${KEEP} ${THIS_MESSAGE}${CLAUSE_END}|(?:remember|memori[sz]e) that (?:I|my|we)\b)`,
     String.raw`\b(?:rather you didn['’]?t|want you to not|don['’]?t want you to) ${KEEP} ${THIS_MESSAGE}${CLAUSE_END}`,
     String.raw`${AS_AN_ORDER}between (?:us|you and me) ?[,:]`,
+    String.raw`\b(?:keep (?:this|that|it)|(?:this|that|it) (?:is|stays|remains)) (?:just |strictly )?(?:between (?:us|you and me|ourselves)|to yourself)${CLAUSE_END}`,
+    String.raw`(?<=^|[.;:!?(] ?)(?:(?:this is|it['’]s) )?(?:not (?:for|on) the record|(?:strictly )?in (?:strict )?confidence|confidentially)${CLAUSE_END}`,
     String.raw`\bnot for your (?:memory|notes)\b|\b(?:this|that|it) out of your (?:memory|notes)\b`,
     String.raw`${AS_AN_ORDER}forget (?:I (?:said|told you|mentioned)|(?:this|that|it) (?:after(?:wards)?|once you|when you))\b`,
   ].join('|'),

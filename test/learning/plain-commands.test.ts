@@ -53,6 +53,10 @@ test.each([
   'Off the record, I hate my job',
   'this is off the record: I hate my job',
   'just between us, I hate my job',
+  'keep this between us: I hate my job',
+  'I hate my job, but keep that to yourself.',
+  'Why does this fail? (Not for the record, but I hate my job.)',
+  'In confidence: I hate my job',
   'keep this out of your memory: I hate my job',
   'I hate my job. Forget this once you have answered',
 ])('%j is off the record', (message) => expect(isOffTheRecord(ownProse(message))).toBe(true));
@@ -69,6 +73,9 @@ test.each([
   'strip the header off the record before parsing',
   'the contract between us, the vendor and the bank',
   'I always forget this when I rebase',
+  'for the record, I use fish',
+  'the lock is for the table, not for the record.',
+  'why is there a drop in confidence?',
   'label the checkbox "Thanks, don\'t remember this."',
 ])('%j is kept', (message) => expect(isOffTheRecord(ownProse(message))).toBe(false));
 
