@@ -11,6 +11,8 @@ export interface Relation {
 /** A name in more facts than this, such as the main language, links everything to everything. */
 const MOST_FACTS_OF_A_NAME = 6;
 const HOPS = 2;
+/** Rules write these in capitals, which makes no name of them. */
+const EMPHASIS = /^(?:always|never|prefer|avoid|must|important|critical|note|warning|use)$/i;
 
 const factsByName = new WeakMap<readonly Fact[], Map<string, Fact[]>>();
 const namesOfText = new WeakMap<Fact['mentions'], { text: string; names: string[] }>();
@@ -53,7 +55,9 @@ function namesOf({ text, mentions }: Fact): string[] {
   const known = namesOfText.get(mentions);
   if (known?.text === text) return known.names;
   // A rule opens with a verb, where other facts open with their subject.
-  const found = namesIn(text, { includeFirst: SUBJECT_AND_VERB.test(text) }).filter((name) => /\p{L}/u.test(name));
+  const found = namesIn(text, { includeFirst: SUBJECT_AND_VERB.test(text) }).filter(
+    (name) => /\p{L}/u.test(name) && !EMPHASIS.test(name),
+  );
   const names = [...new Set(found.map((name) => name.toLowerCase()))];
   namesOfText.set(mentions, { text, names });
   return names;

@@ -26,3 +26,13 @@ test('a name that is in many facts links none of them', () => {
   expect(relationsAround([facts[0]], facts.slice(0, 3), 4)).toHaveLength(2);
   expect(relationsAround([facts[0]], facts, 4)).toEqual([]);
 });
+
+test('rules are not linked by the word that they shout', () => {
+  const facts = [
+    'NEVER update the lockfile',
+    'NEVER assume that warnings are old',
+    'You MUST lint',
+    'Tests MUST be fast',
+  ].map(fact);
+  expect(relationsAround([facts[0], facts[2]], facts, 4)).toEqual([]);
+});
