@@ -1,21 +1,24 @@
-import { copyFile, readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { repository, writeFiles } from '../project/repository';
 import { temporaryFolder } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
-import { runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
 import { button, choosePath, notification, pick } from '../vscode/chat-view';
-import { confirm, textOf } from '../webview/driving';
+import { confirm, openPanel, reloadWindow, say, textOf } from '../webview/driving';
 
 const fixture = (name) => resolve('test/fixtures/import', name);
+
+const ollama = await scriptedOllama();
+const workbench = await startWorkbench({ settings: { 'sunwell.host': ollama.host } });
+afterAll(() => workbench.stop().finally(() => ollama.stop()));
 
 test('a new laptop: import, link the moved clone, write AGENTS.md, then import a history and stop it', async () => {
   const folder = temporaryFolder();
   await writeFile(join(folder, 'AGENTS.md'), '# Rules\r\n\r\nRun the tests.\r\n');
-  const ollama = await scriptedOllama();
-  const workbench = await startWorkbench({ settings: { 'sunwell.host': ollama.host } });
-  onTestFinished(() => workbench.stop().finally(() => ollama.stop()));
   const page = await workbench.open(folder);
+  onTestFinished(() => page.close());
   const dialog = page.locator('.monaco-dialog-box');
 
   await runCommand(page, 'Sunwell: Import');
@@ -62,4 +65,30 @@ test('a new laptop: import, link the moved clone, write AGENTS.md, then import a
   await page.locator('.statusbar-item', { hasText: /imported messages? to read/ }).click();
   await confirm(page, 'Stop');
   await notification(page, /Dropped [123] imported/);
+});
+
+test('a second clone is offered a link once, and a cut reply is marked as such, also after a reload', async () => {
+  const root = await realpath(temporaryFolder());
+  const first = repository(join(root, 'first'), { 'src/a.txt': 'one\n' });
+  first.git('clone', '.', '../second');
+  writeFiles(workbench.globalStorage, {
+    'workspaces.json': JSON.stringify({ version: 1, workspaces: { [first.folder]: 'workspaces/first' } }),
+    'workspaces/first/isolation.json': JSON.stringify({ version: 1, isIsolated: true }),
+  });
+  const last = { message: { content: 'First, the' }, done: true, done_reason: 'length' };
+  ollama.reply = () => ({ raw: (response) => response.end(`${JSON.stringify(last)}\n`) });
+
+  const page = await workbench.open(join(root, 'second', 'src'));
+  const panel = await openPanel(page);
+  const offer = await notification(page, 'is a clone of the same repository');
+  await screenshot(page, 'clone-offer');
+  await button(offer, 'Keep Apart').click();
+
+  await textOf(await say(panel, 'Why?')).toMatch(/First, the\s*This reply was cut off/);
+  await screenshot(page, 'panel-cut');
+  await reloadWindow(page);
+  await textOf((await webviewFrame(page, '.entry')).locator('.entry')).toContain('This reply was cut off');
+  await runCommand(page, 'Notifications: Show Notifications');
+  await page.locator('.notifications-center.visible').waitFor();
+  expect(await offer.count()).toBe(0);
 });
