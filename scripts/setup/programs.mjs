@@ -14,7 +14,9 @@ export function ensureCodeServer() {
 }
 
 export function requireChromium() {
-  const found = process.env.SUNWELL_CHROMIUM ?? findOnPath('chromium', 'chromium-browser', 'google-chrome');
+  // The shell draws no window of its own, and so needs less processor time.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+  const found = process.env.SUNWELL_CHROMIUM ?? findOnPath(...names);
   if (found) return found;
   throw new SetupError(
     'Chromium is missing. Install it (on Debian: apt-get install chromium), or set SUNWELL_CHROMIUM to the path of Chrome.',

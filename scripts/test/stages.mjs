@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { root } from '../setup/paths.mjs';
+import { cachePath, root } from '../setup/paths.mjs';
 import { run } from '../setup/processes.mjs';
 import { requireChromium } from '../setup/programs.mjs';
 import { packageExtension } from '../setup/project.mjs';
@@ -8,19 +8,20 @@ import { runHostSuite } from './host.mjs';
 import { readyBuild, readyEditor, readyEmbedder, readySunwell } from './services.mjs';
 import { runVitest } from './vitest.mjs';
 
-/** These keep one core busy and generate no text, so they run two at a time. The longest come first. */
-export const SIDE_BY_SIDE = ['unit', 'durability', 'packaging', 'lint', 'python', 'types', 'format', 'imports'];
+/** These generate no text, so they run two at a time. The longest come first. */
+export const SIDE_BY_SIDE = ['durability', 'packaging', 'slow', 'unit', 'lint', 'python', 'types', 'format', 'imports'];
 
 /** What the other stages download, which starts at once. They run one at a time: Ollama crawls on a shared core. */
 export const DOWNLOADS = { model: [readySunwell], host: [readySunwell], browser: [readySunwell, readyEditor] };
 
 /** In the order of the summary. Each rejects, or resolves to nothing or to `{ passed, failures }`. */
 export const STAGES = {
-  format: () => runTool('prettier', '--check', '.', '!.cache/**'),
+  format: () =>
+    runTool('prettier', '--check', '--cache', `--cache-location=${cachePath('checks', 'prettier')}`, '.', '!.cache/**'),
   lint: () => runTool('eslint', '--max-warnings', '0', '.'),
   async types() {
-    await runTool('tsc', '--project', 'tsconfig.json');
-    await runTool('tsc', '--project', 'src/webview/tsconfig.json');
+    await checkTypes('tsconfig.json', 'host');
+    await checkTypes('src/webview/tsconfig.json', 'webview');
   },
   imports: () => runTool('depcruise', 'src'),
   async python() {
@@ -31,6 +32,7 @@ export const STAGES = {
     await run(python, ['-m', 'mypy', '.'], inTraining);
   },
   unit: ({ filter }) => runVitest('unit', filter),
+  slow: ({ filter }) => runVitest('slow', filter),
   durability: ({ filter }) => runVitest('durability', filter),
   async model({ filter }) {
     await readySunwell();
@@ -53,6 +55,10 @@ export const STAGES = {
     return runVitest('packaging', filter);
   },
 };
+
+function checkTypes(project, name) {
+  return runTool('tsc', '--project', project, '--incremental', '--tsBuildInfoFile', cachePath('checks', name));
+}
 
 function runTool(tool, ...args) {
   return run(join(root, 'node_modules', '.bin', tool), args);

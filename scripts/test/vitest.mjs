@@ -4,11 +4,11 @@ import { join, relative } from 'node:path';
 import { cachePath, root } from '../setup/paths.mjs';
 import { run } from '../setup/processes.mjs';
 
-/** Runs one project of vitest.config.mjs. A skipped test counts as a failure, and so does finding no test. */
+/** Runs the projects of vitest.config.mjs whose names start so. A skipped test is a failure, and so is finding none. */
 export async function runVitest(project, filter) {
   const reportFile = cachePath('reports', `${project}-${process.pid}.json`);
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
-  const args = ['run', '--project', project, '--allowOnly=false', ...reporters, ...(filter ? [filter] : [])];
+  const args = ['run', `--project=${project}*`, '--allowOnly=false', ...reporters, ...(filter ? [filter] : [])];
   const error = await run(join(root, 'node_modules', '.bin', 'vitest'), args).catch((error) => error);
   if (!existsSync(reportFile)) throw error ?? new Error('Vitest wrote no report.');
 

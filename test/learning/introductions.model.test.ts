@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { machine } from '../support/core';
-import { testHost } from '../support/ollama-server';
 
-async function told(message, settings = {}) {
-  const window = (await machine({ tagger: 'real', settings })).open();
+async function told(message) {
+  const window = (await machine({ tagger: 'real' })).open();
   const { receipts } = await window.say(message, { skipReply: true });
   const texts = receipts.filter(({ outcome }) => outcome === 'saved').map(({ text }) => text);
   await window.dispose();
@@ -11,12 +10,6 @@ async function told(message, settings = {}) {
 }
 
 const containing = (parts) => parts.map((part) => expect.stringContaining(part));
-
-test('with a real model, a first message teaches the name, the dog and the wish', async () => {
-  const settings = { host: testHost(), extractionModel: 'smollm2:1.7b', 'identity.digest.enabled': false };
-  const texts = await told("hi, I'm Dana and my dog is called Waffles. Please keep answers short", settings);
-  expect(texts).toEqual(containing(['Brief', 'Dana', 'Waffles']));
-});
 
 // The tagger is real in these, and the model agrees with whatever it is asked.
 test.each([

@@ -19,6 +19,14 @@ async function realMachine(options = {}) {
   return { window, say, recalled, storage };
 }
 
+test('a first message teaches the name, the dog and the wish', async () => {
+  const { say } = await realMachine();
+  const { receipts } = await say("hi, I'm Dana and my dog is called Waffles. Please keep answers short");
+  expect(receipts.filter(({ outcome }) => outcome === 'saved').map(({ text }) => text)).toEqual(
+    ['Brief', 'Dana', 'Waffles'].map((part) => expect.stringContaining(part)),
+  );
+});
+
 test('facts are learned, changed and recalled only where they bear on the question', async () => {
   const { window, say, recalled, storage } = await realMachine();
   await say('my staging password is plum-otter-77, and I use fish');

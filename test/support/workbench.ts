@@ -54,11 +54,15 @@ export async function startWorkbench(options: { settings: Settings; env?: NodeJS
   const profile = join(scratch, 'profile');
   await writeSettings(profile, { ...TEST_SETTINGS, ...options.settings });
   // File dialogs start in the home folder. Without VSCODE_CLI, the editor takes its PATH from a login shell.
-  const env = { ...homeIn(scratch), VSCODE_CLI: '1', ...options.env };
+  const env = { ...homeIn(scratch), VSCODE_CLI: '1', NODE_COMPILE_CACHE: cachePath('compiled'), ...options.env };
   await installInCodeServer(profile, env);
   let server = await startCodeServer(profile, { env });
   const browser = await launchBrowser();
-  const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+  const context = await browser.newContext({
+    viewport: { width: 1400, height: 900 },
+    // Or code-server would compress the whole editor at each load.
+    extraHTTPHeaders: { 'accept-encoding': 'identity' },
+  });
   context.setDefaultTimeout(WAIT_MS);
 
   const port = Number(new URL(server.url).port);
