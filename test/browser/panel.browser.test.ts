@@ -126,9 +126,9 @@ it('keeps a question whose reply failed, and answers it once, with one button', 
 });
 
 it('hands back a message that is refused', async () => {
-  const command = `/remember ${'long '.repeat(70)}fact`;
+  const command = `/remember ${'long '.repeat(200)}fact`;
   const entry = await say(panel, command);
-  await textOf(entry.getByRole('alert')).toContain('300 characters');
+  await textOf(entry.getByRole('alert')).toContain('1,000 characters');
   await eventually(() => box().inputValue()).toBe(command);
 });
 
