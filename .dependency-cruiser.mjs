@@ -3,14 +3,23 @@ const LAYERS = [
   ['extension.ts'],
   ['vscode', 'cli'],
   ['app'],
-  ['conversation', 'jobs'],
-  ['prompt', 'learning'],
-  ['identity', 'memory', 'persona', 'project'],
-  ['models'],
-  ['storage', 'telemetry'],
+  ['chat', 'agents'],
+  ['transfer'],
+  ['learning'],
+  ['persona'],
+  ['knowledge'],
+  ['style', 'goals'],
+  ['facts', 'character', 'project'],
+  ['memory'],
+  ['archive'],
+  ['models', 'telemetry'],
+  ['storage'],
   ['protocol'],
   ['base'],
 ];
+
+/** The classes that can write a kind of memory. */
+const KINDS = ['facts/fact-store.ts', 'style/observation-store.ts', 'goals/agenda.ts'];
 
 const within = (...names) => `^src/(${names.join('|').replaceAll('.', '\\.')})(/|$)`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -28,18 +37,36 @@ const layerRules = LAYERS.flatMap((layer, index) =>
 export default {
   forbidden: [
     ...layerRules,
-    forbid('every-file-is-in-a-layer', { pathNot: within('webview', ...LAYERS.flat()) }, {}),
+    forbid(
+      'only-the-gate-opens-a-kind-of-memory',
+      { path: '^src/', pathNot: within('knowledge/knowledge.ts') },
+      { path: within(...KINDS), dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'only-a-kind-of-memory-has-items',
+      { path: '^src/', pathNot: within('memory/memories.ts') },
+      { path: within('storage/scoped-items.ts'), dependencyTypesNot: ['type-only'] },
+    ),
+    forbid(
+      'a-destination-is-served-from-a-view',
+      { path: within('chat', 'agents') },
+      {
+        path: within('knowledge'),
+        pathNot: within('knowledge/view.ts', 'knowledge/terms.ts', 'knowledge/services.ts'),
+      },
+    ),
+    forbid('every-file-is-in-a-layer', { path: '^src/', pathNot: within('webview', ...LAYERS.flat()) }, {}),
     forbid('no-cycles', {}, { circular: true }),
     forbid('no-unresolved-imports', {}, { couldNotResolve: true, pathNot: '^vscode$' }),
-    forbid('source-imports-no-tooling', {}, { path: '^(test|scripts|training)/' }),
+    forbid('source-imports-no-tooling', { path: '^src/' }, { path: '^(test|scripts|training)/' }),
     forbid(
       'only-the-editor-host-imports-vscode',
-      { pathNot: within('extension.ts', 'vscode') },
+      { path: '^src/', pathNot: within('extension.ts', 'vscode') },
       { path: '^vscode$|node_modules/@types/vscode/' },
     ),
     forbid(
       'only-models-opens-a-connection',
-      { pathNot: within('models') },
+      { path: '^src/', pathNot: within('models') },
       { path: '^(node:)?(https?|http2|net|tls|dgram|dns)(/|$)|node_modules/(ollama|undici)/' },
     ),
     forbid(

@@ -41,4 +41,18 @@ export default defineConfig(
       ],
     },
   },
+  {
+    // Types keep a `Conversation` from the knowledge. This keeps a function there from asking for it.
+    files: ['src/{chat,agents}/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            ':matches(Identifier[name=/^(knowledge|Services)$/], Literal[value=/^(knowledge|everywhere|elsewhere)$/])',
+          message: 'What leaves for a model, a tool or a file is read through `outlet.viewFor`.',
+        },
+      ],
+    },
+  },
 );

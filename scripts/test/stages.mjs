@@ -23,7 +23,7 @@ export const STAGES = {
     await checkTypes('tsconfig.json', 'host');
     await checkTypes('src/webview/tsconfig.json', 'webview');
   },
-  imports: () => runTool('depcruise', 'src'),
+  imports: () => runTool('depcruise', 'src', 'scripts', 'test'),
   async python() {
     const python = await ensurePythonCheckers();
     const inTraining = { cwd: join(root, 'training') };

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import type { Person } from '../app/person';
 import { asData } from '../base/chat';
 import { decode } from '../base/decoding';
 import { refusal } from '../base/problem';
 import { oneLine, words } from '../base/text';
 import { byImportance, type Fact } from '../facts/fact';
-import { currentIdentity } from '../knowledge/current-identity';
+import type { Uses } from '../knowledge/services';
+import { type Outlet, THIS_MACHINE, type View } from '../knowledge/view';
 import { stampOf } from '../storage/files';
 import { STYLE_HEADING } from '../style/guide';
 import { defineModes } from '../style/modes';
@@ -27,6 +27,8 @@ export interface InstructionEdit {
   accept(): Promise<void>;
 }
 
+type Writer = Uses<'project' | 'settings' | 'clock'> & { outlet: Outlet };
+
 /** Other assistants read the whole file at every request. */
 const MOST_FACTS = 200;
 const MOST_TICKED = 50;
@@ -35,21 +37,22 @@ const MOST_TICKED = 50;
  * These files get committed, so a personal fact starts ticked only if the block has it already. Nor does one that was
  * unticked before, or that the file says in its own words.
  */
-export async function instructionChoices({ knowledge, project }: Person, file: string): Promise<InstructionChoices> {
+export async function instructionChoices({ outlet, project }: Writer, file: string): Promise<InstructionChoices> {
   const { path, bytes = Buffer.alloc(0) } = await readInstructionFile(project, file);
-  const isPersonal = personalIn(knowledge);
+  const view = await outlet.viewFor(THIS_MACHINE);
+  const isPersonal = personalIn(view);
   const lines = linesOf(decode(bytes));
   const block = findBlock(path, lines);
   const written = new Set(block && lines.slice(block.begin, block.end).map((line) => line.trim()));
   const isSaid = saidIn(path, decode(bytes));
-  const { files } = await openUnticked(knowledge.folders.workspace).read();
+  const { files } = await openUnticked(outlet.folders.workspace).read();
   const unticked = new Set(Object.values(files).flat());
   // Of a block that was written elsewhere, only its date tells what was there to choose from.
   const isUnrecorded = [...written].some((line) => line.startsWith('## ')) && !Object.hasOwn(files, basename(path));
   const writtenMs = isUnrecorded ? (await stampOf(path))?.modifiedMs : undefined;
   const wasUnticked = ({ id, replaces = [], mentions: [first] }: Fact): boolean =>
     [id, ...replaces].some((one) => unticked.has(one)) || Date.parse(first.at) < (writtenMs ?? -Infinity);
-  const facts = (await knowledge.facts.inForce()).toSorted(
+  const facts = (await view.facts()).toSorted(
     (a, b) => Number(isPersonal(a)) - Number(isPersonal(b)) || byImportance(a, b),
   );
   const isWritten = ({ text }: Fact): boolean => written.has(itemOf(text));
@@ -74,30 +77,29 @@ function saidIn(path: string, text: string): (fact: Fact) => boolean {
 }
 
 export async function planInstructions(
-  person: Person,
+  writer: Writer,
   file: string,
   factIds: readonly string[],
 ): Promise<InstructionEdit> {
-  const { knowledge, project } = person;
-  const forgettings = await knowledge.forgettings();
+  const { outlet, project } = writer;
+  const basis = await outlet.basis();
+  const view = await outlet.viewFor(THIS_MACHINE);
   const seen = await readInstructionFile(project, file);
-  const sections = [...(await styleSections(person)), ...(await factSections(person, new Set(factIds)))];
+  const sections = [...(await styleSections(writer, view)), ...(await factSections(view, new Set(factIds)))];
   const before = seen.bytes ?? Buffer.alloc(0);
   if (sections.length === 0 && !findBlock(seen.path, linesOf(decode(before))))
     throw refusal('There is nothing to write: Sunwell does not know your style yet, and no fact is chosen.');
   const after = withBlock(seen.path, before, sections.join('\n\n'));
   const [chosen, isSaid] = [new Set(factIds), saidIn(seen.path, decode(before))];
-  const unticked = (await knowledge.facts.inForce()).flatMap((fact) =>
-    chosen.has(fact.id) || isSaid(fact) ? [] : fact.id,
-  );
+  const unticked = (await view.facts()).flatMap((fact) => (chosen.has(fact.id) || isSaid(fact) ? [] : fact.id));
   return {
     path: seen.path,
     before: decode(before),
     after: decode(after),
     async accept() {
-      if ((await knowledge.forgettings()) !== forgettings)
+      if (!(await basis.stands()))
         throw refusal('Something was forgotten since the diff was made, so nothing was written. Try again.');
-      await openUnticked(knowledge.folders.workspace).update((stored) => ({
+      await openUnticked(outlet.folders.workspace).update((stored) => ({
         ...stored,
         files: { ...stored.files, [basename(seen.path)]: unticked },
       }));
@@ -107,11 +109,11 @@ export async function planInstructions(
 }
 
 /** The general guide, then each mode for which the user has asked for something else. */
-async function styleSections(person: Person): Promise<string[]> {
-  if (!person.settings()['identity.enabled']) return [];
-  const data = await currentIdentity(person);
+async function styleSections(services: Uses<'clock' | 'settings'>, view: View): Promise<string[]> {
+  if (!services.settings()['identity.enabled']) return [];
+  const data = await view.identity();
   const sections = defineModes([data.own]).flatMap(({ name }) => {
-    const { guide, traits, mode } = resolveStyle(data, name, person.clock.now());
+    const { guide, traits, mode } = resolveStyle(data, name, services.clock.now());
     const text = asPlainText([guide.text, ...guide.overflow].map(asSentence).join(' '));
     if (name === 'general') return text || [];
     const isOwn = mode.isCustomised || traits.some((trait) => trait.mode === name);
@@ -120,12 +122,12 @@ async function styleSections(person: Person): Promise<string[]> {
   return sections.length > 0 ? [STYLE_HEADING, ...sections] : [];
 }
 
-async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Promise<string[]> {
+async function factSections(view: View, ids: ReadonlySet<string>): Promise<string[]> {
   if (ids.size > MOST_FACTS) throw refusal(`At most ${MOST_FACTS} facts go into the file, and ${ids.size} are chosen.`);
-  const facts = (await knowledge.facts.inForce()).filter(({ id }) => ids.has(id));
+  const facts = (await view.facts()).filter(({ id }) => ids.has(id));
   const unknown = [...ids].find((id) => !facts.some((fact) => fact.id === id));
   if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
-  const isPersonal = personalIn(knowledge);
+  const isPersonal = personalIn(view);
   const section = (heading: string, listed: Fact[]): string[] =>
     listed.length > 0 ? [`## ${heading}\n\n${listed.map(({ text }) => itemOf(text)).join('\n')}`] : [];
   return [
@@ -138,7 +140,7 @@ async function factSections({ knowledge }: Person, ids: ReadonlySet<string>): Pr
 }
 
 /** An isolated project keeps personal facts in its own scope too, so there the scope proves nothing. */
-function personalIn({ isIsolated }: Person['knowledge']): (fact: Fact) => boolean {
+function personalIn({ isIsolated }: View): (fact: Fact) => boolean {
   const aboutProject = isIsolated ? ['stack', 'rule'] : ['stack', 'rule', 'other'];
   return ({ scope, topic }) => scope === 'global' || !aboutProject.includes(topic);
 }

@@ -1,11 +1,10 @@
-import type { Person } from '../app/person';
 import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../base/assistants';
 import { type ChatMessage, CUT_OFF, type Tool, type ToolCall } from '../base/chat';
 import { type Problem, refusal, REPLY_CUT, SunwellError } from '../base/problem';
 import type { Mode } from '../base/vocabulary';
-import { currentIdentity } from '../knowledge/current-identity';
-import { needsConsent } from '../knowledge/services';
-import { approve } from '../models/ports';
+import type { Uses } from '../knowledge/services';
+import type { Outlet, View } from '../knowledge/view';
+import { needsConsent } from '../models/ports';
 import { bodyOf } from '../protocol/evidence-text';
 import { modeName } from '../style/modes';
 import { withoutBlocks, withoutStyle } from '../transfer/marked-block';
@@ -21,6 +20,8 @@ export interface RelayRequest {
   onWarning(problem: Problem): void;
 }
 
+type Relayer = Uses<'ollamas' | 'scheduler' | 'settings' | 'clock'> & { outlet: Outlet; windowMode?: Mode };
+
 const WITHHELD = '(Sunwell withheld this: the user has not allowed this model to receive it.)';
 const NO_TOOLS =
   '_This model cannot call tools, so it answers in text and can neither read nor change files. For agent work, pick a model that has tools._\n\n';
@@ -29,32 +30,33 @@ const WAS_CUT = `\n\n_${REPLY_CUT.message}_`;
 const MUST_CALL = 'Answer with a call of one of the tools.';
 
 export async function* relay(
-  person: Person,
+  relayer: Relayer,
   request: RelayRequest,
   signal: AbortSignal,
 ): AsyncGenerator<string | ToolCall> {
   const { tools = [] } = request;
   const mustCall = request.mustCallTool === true && tools.length > 0;
-  const endReply = person.scheduler.beginReply();
+  const endReply = relayer.scheduler.beginReply();
   try {
-    // Another chat now has the model's cache, and would lose it to warming.
-    person.warmer.expect(undefined);
-    const model = (await person.ollamas.catalogue(signal)).chatModel(request.model);
+    const model = (await relayer.ollamas.catalogue(signal)).chatModel(request.model);
     if (mustCall && !model.canUseTools)
       throw refusal(`${model.name} cannot call tools, and this request needs a call. Pick a model that has tools.`);
     const isFirstWithoutTools =
       tools.length > 0 && !model.canUseTools && !request.messages.some(({ content }) => content.startsWith(NO_TOOLS));
     if (isFirstWithoutTools) yield NO_TOOLS;
 
-    const style = await styleFor(person, request);
+    const view = await relayer.outlet.viewFor(model.destination);
+    const { isInformed } = view;
+    const style = await styleFor(relayer, view, request);
+    const noConsent = needsConsent(model.destination, 'tell it how you like to be answered');
     // Last, so that nothing is awaited between this check and the send.
-    const isInformed = approve(model, (await person.privacy()).consents) !== undefined;
-    if (!isInformed) request.onWarning(needsConsent(model.destination, 'tell it how you like to be answered').problem);
+    if (isInformed) await view.checkConsent(noConsent);
+    else request.onWarning(noConsent.problem);
     const cleaned = request.messages
       .map((message) => (isInformed ? withoutCopies(message, style) : withoutLearned(message)))
       .map((message) => ({ ...message, content: message.content.replace(NO_TOOLS, '').replace(WAS_CUT, '') }))
       .map((message) => (model.canUseTools ? message : asPlainText(message)));
-    const messages = withOneSystemMessage(cleaned, [isInformed ? style : '', mustCall ? MUST_CALL : '']);
+    const messages = withOneSystemMessage(cleaned, [style, mustCall ? MUST_CALL : '']);
 
     let hasCalled = false;
     for await (const piece of model.stream(messages, signal, model.canUseTools ? tools : [])) {
@@ -69,15 +71,15 @@ export async function* relay(
 }
 
 /** In the mode that the agent last asked the tool for, else the one that is locked in this window. */
-async function styleFor(person: Person, request: RelayRequest): Promise<string> {
-  if (!person.settings()['identity.enabled']) return '';
-  const identity = await currentIdentity(person, (error) => {
+async function styleFor(relayer: Relayer, view: View, request: RelayRequest): Promise<string> {
+  if (!relayer.settings()['identity.enabled']) return '';
+  const identity = await view.identity((error) => {
     if (error instanceof SunwellError) request.onWarning(error.problem);
     else throw error;
   });
   const modes = modesOf(identity);
-  const mode = [askedMode(request.messages), person.chats.windowMode].find((name) => name && modes.includes(name));
-  return styleSection(identity, mode ?? 'general', person.clock.now());
+  const mode = [askedMode(request.messages), relayer.windowMode].find((name) => name && modes.includes(name));
+  return styleSection(identity, mode ?? 'general', relayer.clock.now());
 }
 
 function askedMode(messages: readonly ChatMessage[]): Mode | undefined {

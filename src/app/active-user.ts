@@ -1,5 +1,6 @@
 import { messageOf } from '../base/problem';
 import { finishForgetting } from '../knowledge/forgetting';
+import { upToDate } from '../knowledge/services';
 import { watchFiles } from '../storage/files';
 import { gatherProject } from '../transfer/link';
 import { openPerson, type Person, type Shared } from './person';
@@ -16,9 +17,7 @@ export class ActiveUser {
 
   async person(): Promise<Person> {
     await this.restoreIfLost();
-    const person = await this.opened();
-    await person.knowledge.followIsolation();
-    return person;
+    return upToDate(await this.opened());
   }
 
   /** The user, with any forgetting that a crash interrupted finished. */
@@ -53,10 +52,7 @@ export class ActiveUser {
     await gatherProject(this.shared).catch((error: unknown) =>
       this.shared.log(`What is stored under another path of this project has yet to be moved: ${messageOf(error)}`),
     );
-    const person = await openPerson(this.shared, name);
-    // A forgetting may change nothing but a chat's log, which another window has on show.
-    const stopWatching = watchFiles([person.knowledge.tombstones.path], () => this.shared.emit({ type: 'state' }));
-    return { ...person, close: () => (stopWatching(), person.close()) };
+    return openPerson(this.shared, name);
   }
 
   private async closePerson(): Promise<void> {

@@ -1,7 +1,8 @@
-import type { Fix, Problem } from '../base/problem';
+import type { Fix } from '../base/fix';
+import type { Problem } from '../base/problem';
 import type { Settings } from '../base/settings';
-import type { Mode } from '../base/vocabulary';
 import type { Secrets } from '../character/attestation';
+import type { ExtractionReport } from '../learning/dry-run';
 import type { Project } from '../project/project';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';
@@ -98,13 +99,4 @@ export interface PreloadOptions {
   /** The Ollama model that the user picked, if they did. */
   model?: string;
   withoutChatModel?: boolean;
-}
-
-export interface ExtractionReport {
-  mode: Mode;
-  facts: { text: string; quote: string; scope: string; topic: string }[];
-  observations: { text: string; trait: string; value: string; source: string; quote: string; mode: Mode }[];
-  suggestions: { text: string; quote: string }[];
-  goals: { text: string; quote: string; priority: string; nextAction?: string }[];
-  modelCalls: number;
 }

@@ -1,7 +1,9 @@
 import { relay, type RelayRequest } from '../agents/relay';
 import { type Caller, callTool } from '../agents/tools';
+import type { PROPOSAL_TOOL } from '../base/assistants';
 import type { ToolCall } from '../base/chat';
-import type { AssistantTool } from '../protocol/assistant-tools';
+import { propose } from '../knowledge/proposals';
+import type { AssistantTool, ToolInput } from '../protocol/assistant-tools';
 import type { Access } from './access';
 
 /** What other assistants get from Sunwell. None of it is logged or learned from, and none of it wakes the worker. */
@@ -16,10 +18,20 @@ export interface Assistants {
 
 export function createAssistants({ shared, closing, person }: Access): Assistants {
   return {
-    callTool: async (name, input, caller, signal) =>
-      callTool(await person(), name, input, caller, AbortSignal.any([signal, closing])),
+    async callTool(name, input, caller, signal) {
+      const active = await person();
+      const toolbox = {
+        ...active,
+        propose: (...proposal: [ToolInput<typeof PROPOSAL_TOOL>, string]) =>
+          propose(active, ...proposal).finally(() => shared.emit({ type: 'state' })),
+      };
+      return callTool(toolbox, name, input, caller, AbortSignal.any([signal, closing]));
+    },
     async *relay(request, signal) {
-      yield* relay(await person(), request, AbortSignal.any([signal, closing]));
+      const active = await person();
+      // Another chat now has the model's cache, and would lose it to warming.
+      active.warmer.expect(undefined);
+      yield* relay({ ...active, windowMode: shared.chats.windowMode }, request, AbortSignal.any([signal, closing]));
     },
     hostAddress: () => shared.ollamas.server().address,
   };

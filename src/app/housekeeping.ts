@@ -2,16 +2,16 @@ import { join } from 'node:path';
 import { SessionLogs } from '../archive/session-logs';
 import { messageOf } from '../base/problem';
 import { DAY } from '../base/time';
+import type { Uses } from '../knowledge/services';
 import { userFolder } from '../knowledge/users';
 import { removeAbandonedCopies } from '../storage/locks';
-import type { Shared } from './person';
 
 /** Once a day, removes what crashes left and any chats past the retention, also of users and projects that nobody opens any more. */
 export class Housekeeping {
   private last?: { atMs: number; done: Promise<void> };
 
   constructor(
-    private readonly shared: Shared,
+    private readonly shared: Uses<'clock' | 'log' | 'settings' | 'storage' | 'users' | 'workspaces'>,
     private readonly closing: AbortSignal,
   ) {}
 

@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import envPaths from 'env-paths';
 import type { Clock } from '../base/ids';
 import { messageOf, problemOf, refusal } from '../base/problem';
+import { parseSettings } from '../base/settings';
 import { Device } from '../character/attestation';
 import { DEFAULT_SOUL_TEXT } from '../character/soul';
 import { ownSoulPath } from '../character/soul-files';
 import { Chats } from '../chat/chats';
-import { queryFor } from '../chat/prompt-parts';
-import { ChatWithoutMemory } from '../chat/without-memory';
-import { embedderCheckedAtEachSend } from '../knowledge/checked-embedder';
+import { embedNewFacts } from '../knowledge/searching';
 import { Users } from '../knowledge/users';
+import { THIS_MACHINE } from '../knowledge/view';
 import { dryRun } from '../learning/dry-run';
 import { checkExtraction } from '../learning/evaluation/check';
 import { Ollamas } from '../models/catalogue';
@@ -18,12 +17,14 @@ import { Scheduler } from '../models/scheduler';
 import { copyEncoderFrom } from '../models/tagger/encoder';
 import type { Tagger } from '../models/tagger/port';
 import { createTagger } from '../models/tagger/worker-tagger';
+import { shareStore } from '../project/default-store';
 import { NO_PROJECT } from '../project/project';
 import { confirmingResults, SafetyCopy } from '../project/safety-copy';
 import { Workspaces } from '../project/workspaces';
 import type { Change } from '../protocol/events';
 import { createIfMissing } from '../storage/files';
 import { onTornLine } from '../storage/journal';
+import { writePrivately } from '../storage/write-whole';
 import { IDENTITY_TEMPLATE } from '../style/identity-file';
 import { Triggers } from '../style/modes';
 import type { Access } from './access';
@@ -40,6 +41,8 @@ import { runTurn } from './turn';
 import { memoryPage } from './views/memories';
 import { blockedSidebar, sidebarOf } from './views/sidebar';
 import { sessionRows, transcriptOf } from './views/transcripts';
+import { ChatWithoutMemory } from './without-memory';
+import envPaths from 'env-paths';
 
 export { parseSettings } from '../base/settings';
 export { dataFolder } from '../storage/data-folder';
@@ -150,7 +153,14 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     },
 
     extract: async (text, signal) => dryRun(await active.person(), text, signal),
-    recall: async (query, limit) => search(await active.ready(), query, limit, closing.signal),
+    async recall(text, limit) {
+      const person = await active.ready();
+      // Unlike a reply, a search can wait for facts that have no embedding yet.
+      await embedNewFacts(person, closing.signal).catch(logFailure);
+      const view = await person.outlet.viewFor(THIS_MACHINE);
+      const facts = await view.recall(await person.outlet.query(text, closing.signal), limit, { hasFloor: false });
+      return facts.map(({ id, text }) => ({ id, text }));
+    },
     settle,
     async dispose() {
       closing.abort();
@@ -193,21 +203,4 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
     log: (line) => ports.log(line),
     emit,
   };
-}
-
-/** Unlike a reply, a search can wait for facts that have no embedding yet. */
-async function search(
-  person: Person,
-  text: string,
-  limit: number,
-  signal: AbortSignal,
-): Promise<{ id: string; text: string }[]> {
-  const { facts: store, recall } = person.knowledge;
-  const facts = await store.inForce();
-  const catalogue = await person.ollamas.catalogue(signal).catch(() => undefined);
-  const embedder = await embedderCheckedAtEachSend(person, catalogue);
-  if (embedder)
-    await recall.vectors.fill(facts, embedder, signal).catch((error: unknown) => person.log(messageOf(error)));
-  const matches = await recall.search(facts, await queryFor(person, text, catalogue, signal), limit);
-  return matches.map(({ fact }) => ({ id: fact.id, text: fact.text }));
 }

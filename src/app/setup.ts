@@ -1,8 +1,10 @@
-import { type Fix, refusal } from '../base/problem';
+import type { Fix } from '../base/fix';
+import { refusal } from '../base/problem';
 import { rehearse } from '../chat/rehearsal';
 import { indexNames } from '../facts/graph';
 import { embedQuery } from '../facts/query';
-import { approvedEmbedder, loadedTagger } from '../knowledge/services';
+import { approvedEmbedder, loadedTagger } from '../knowledge/models';
+import type { Uses } from '../knowledge/services';
 import { DEFAULT_MODEL } from '../models/model-choice';
 import { downloadEncoder, hasEncoder } from '../models/tagger/encoder';
 import type { Progress } from '../protocol/events';
@@ -11,13 +13,13 @@ import type { PreloadOptions } from './api';
 import type { Person, Shared } from './person';
 
 export async function applyFix(
-  person: Person,
+  person: Pick<Person, 'encoderFolder' | 'knowledge' | 'ollamas'>,
   fix: Fix,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<void> {
   if (fix.kind === 'start-ollama') return person.ollamas.server().start(signal);
-  if (fix.kind === 'consent') return person.privacyStore.setConsent(fix.destination, true);
+  if (fix.kind === 'consent') return person.knowledge.privacy.setConsent(fix.destination, true);
   if (fix.kind !== 'download') throw refusal(`"${fix.label}" is for the editor to do.`);
   if (fix.models.length === 0) return fetchEncoder(person, onProgress, signal);
   await pullModels(person, fix.models, onProgress, signal);
@@ -25,7 +27,7 @@ export async function applyFix(
 
 /** Downloads whichever of the encoder and the chosen models is missing. One that fails does not keep the others back. */
 export async function setUp(
-  shared: Shared,
+  shared: Pick<Shared, 'encoderFolder' | 'ollamas'>,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<string[]> {
@@ -39,7 +41,7 @@ export async function setUp(
 }
 
 async function fetchEncoder(
-  { encoderFolder }: Shared,
+  { encoderFolder }: Pick<Shared, 'encoderFolder'>,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<void> {
@@ -48,7 +50,7 @@ async function fetchEncoder(
 }
 
 async function pullModels(
-  { ollamas }: Shared,
+  { ollamas }: Uses<'ollamas'>,
   models: readonly string[],
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
@@ -59,7 +61,7 @@ async function pullModels(
   }
 }
 
-export async function chatModels(shared: Shared, signal: AbortSignal): Promise<ModelRow[]> {
+export async function chatModels(shared: Uses<'ollamas' | 'settings'>, signal: AbortSignal): Promise<ModelRow[]> {
   const catalogue = await shared.ollamas.catalogue(signal).catch(() => undefined);
   const { model, contextTokens } = shared.settings();
   const fallback = { name: model || DEFAULT_MODEL, destination: { id: 'Ollama', isLocal: true }, contextTokens };

@@ -4,10 +4,10 @@ import {
   type InstructionEdit,
   planInstructions,
 } from '../agents/instructions';
-import { type ImportLearning, learnImports } from '../learning/learn-imports';
 import type { CommandResult } from '../protocol/events';
 import { exportAll } from '../transfer/export';
 import { discardImports } from '../transfer/import-queue';
+import { type ImportLearning, learnImports } from '../transfer/learn-imports';
 import { type EarlierProject, earlierProjects, type LinkOffer, linkOffer, linkProject } from '../transfer/link';
 import type { ImportOptions, Preview, Watch } from '../transfer/plan';
 import { readImport } from '../transfer/read-import';
@@ -65,7 +65,16 @@ export function createTransfer(access: Access): Transfer {
   return {
     previewImport,
     importFile: async (path, options) => (await previewImport(path, options)).accept(options),
-    learnImports: (options) => learnImports(access, { ...options, ...watching(options) }),
+    async learnImports(options) {
+      const active = await person();
+      const learning = await learnImports(active, active.worker.learner, {
+        ...options,
+        ...watching(options),
+        isCurrent: async () => (await person()).worker === active.worker,
+        onNewFacts: () => (active.emit({ type: 'state' }), active.worker.wake()),
+      });
+      return learning.read > 0 ? changing(() => Promise.resolve(learning)) : learning;
+    },
     discardImports: () => changing(discardImports),
     exportAll: async () => exportAll(await person()),
     earlierProjects: async () => earlierProjects(await person()),

@@ -4,7 +4,8 @@ import { type Problem, problemOf } from '../base/problem';
 import type { ReplyRequest } from '../chat/conversation';
 import { reply } from '../chat/reply';
 import { finishForgetting } from '../knowledge/forgetting';
-import { loadedTagger } from '../knowledge/services';
+import { loadedTagger } from '../knowledge/models';
+import { NO_BASIS } from '../knowledge/terms';
 import type { TurnEvent, TurnInput } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
 import { runIfCommand } from './commands';
@@ -66,12 +67,12 @@ async function* commandOrReply(
 async function* answer(person: Person, request: ReplyRequest, signal: AbortSignal): AsyncGenerator<TurnEvent> {
   // It exits when idle. This message does not wait for it, and the next one has it again.
   if (!person.tagger.isLoaded) void loadedTagger(person);
-  const forgettings = await person.knowledge.forgettings().catch(() => NaN);
+  const basis = await person.knowledge.basis().catch(() => NO_BASIS);
   let requests: Evidence[] = [];
   for await (const event of reply(person, request, signal)) {
     if (event.type === 'warning' && person.chats.isRepeatedNotice(request.session, event.problem)) continue;
     if (event.type === 'prompt')
-      person.chats.noteEvidence(request.session, (requests = [...requests, event.evidence]), forgettings);
+      person.chats.noteEvidence(request.session, (requests = [...requests, event.evidence]), basis);
     if (event.type === 'accepted') {
       const { lockedMode } = await person.knowledge.sessions
         .read(request.session)

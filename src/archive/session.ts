@@ -28,6 +28,12 @@ export type TurnRecord = z.infer<typeof turnSchema>;
 /** The session that all evidence from imports counts under. Forgetting some of it thus reaches every imported log. */
 export const IMPORT_SESSION = 'import';
 
+/** The session of what the user has restored. */
+export const RESTORED = 'restore';
+
+/** Where a statement comes from: a turn, or a command that is logged nowhere. */
+export type Origin = Pick<Turn, 'id' | 'session' | 'at' | 'orderedAt'>;
+
 const replySchema = z.object({
   type: z.literal('reply'),
   turn: z.string(),
@@ -129,4 +135,8 @@ export function replay(id: string, records: readonly SessionRecord[]): Session {
     }
   }
   return { ...session, turns: [...turns.values()] };
+}
+
+export function retirement(id: string): Outcome {
+  return { id, outcome: 'retired' };
 }

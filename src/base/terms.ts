@@ -43,3 +43,17 @@ export function namesIn(text: string, { includeFirst = false } = {}): string[] {
     })
     .map(([token]) => token);
 }
+
+const NEGATION =
+  /\b(?:not|no|never|none|nobody|nothing|without|cannot|neither|nor)\b|n['’]t\b|\b(?:do|does|did|ca|wo|is|are|have)nt\b/gi;
+
+export function negations(text: string): number {
+  return text.match(NEGATION)?.length ?? 0;
+}
+
+const PRONOUN = /^(?:he|she|they|it|his|her|their|its|who|that['’]?s|that is)\b/i;
+
+/** Whether a clause needs an earlier one to say whom or what it is about. */
+export function opensWithPronoun(clause: string): boolean {
+  return PRONOUN.test(clause);
+}

@@ -52,3 +52,7 @@ export function shorten(text: string, length: number): string {
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount.toLocaleString('en')} ${amount === 1 ? singular : plural}`;
 }
+
+export function trimClause(text: string): string {
+  return oneLine(text).replace(/^[\s,;:—–，、-]+|[\s,;:.!—–，。、！-]+$/gu, '');
+}

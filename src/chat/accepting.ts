@@ -1,10 +1,11 @@
 import { replay, type Session } from '../archive/session';
 import { isIncognito } from '../archive/session-logs';
 import { redact } from '../base/redaction';
-import { currentIdentity } from '../knowledge/current-identity';
+import type { Uses } from '../knowledge/services';
+import { THIS_MACHINE } from '../knowledge/view';
+import { type FirstLook, firstLook } from '../learning/first-look';
 import { ownProse, type Prose } from '../learning/own-prose';
 import { isOffTheRecord } from '../learning/plain-commands';
-import { type Reading, readMessage } from '../learning/reading';
 import { sentimentOf } from '../learning/signals';
 import type { IdentityData } from '../style/identity-store';
 import { defineModes } from '../style/modes';
@@ -19,7 +20,7 @@ export interface CleanMessage {
 }
 
 /** A message that is in the log, and all that was read to put it there. */
-export interface AcceptedTurn extends Reading, CleanMessage {
+export interface AcceptedTurn extends FirstLook, CleanMessage {
   id: string;
   /** The chat before this message. */
   session: Session;
@@ -38,42 +39,42 @@ export async function accept(
   message: CleanMessage,
   warn: Warn,
 ): Promise<AcceptedTurn> {
-  const { knowledge, clock, triggers } = conversation;
+  const { outlet, clock, triggers } = conversation;
   const [logged, identity] = await Promise.all([
-    knowledge.sessions.read(request.session).catch((error: unknown) => (warn(error), replay(request.session, []))),
-    currentIdentity(conversation, warn),
+    outlet.sessions.read(request.session).catch((error: unknown) => (warn(error), replay(request.session, []))),
+    outlet.viewFor(THIS_MACHINE).then((view) => view.identity(warn)),
   ]);
   const isKept = !isOffTheRecord(message.prose);
   // A message that was changed before it was sent again is a new one.
   const retried = logged.turns.find(({ id, text }) => id === request.retryOf && text === (isKept ? message.text : ''));
   const session = { ...logged, turns: logged.turns.filter((turn) => turn !== retried) };
-  const reading = await readMessage(conversation, message.prose, session, {
+  const look = await firstLook(conversation, message.prose, session, {
     modes: defineModes([identity.own]),
     triggers,
     chosen: request.mode ?? session.lockedMode ?? request.windowMode,
   });
-  const turn = { ...reading, ...message, id: retried?.id ?? clock.newId(), session, identity, isKept };
+  const turn = { ...look, ...message, id: retried?.id ?? clock.newId(), session, identity, isKept };
   if (!retried) await log(conversation, turn, warn);
   return turn;
 }
 
 /** False with the identity switched off, and in the control arm of the experiment. */
-export function usesIdentity(conversation: Conversation, session: string): boolean {
+export function usesIdentity(conversation: Uses<'settings'>, session: string): boolean {
   const settings = conversation.settings();
   return settings['identity.enabled'] && (isIncognito(session) || !isControlChat(session, settings));
 }
 
 async function log(conversation: Conversation, turn: AcceptedTurn, warn: Warn): Promise<void> {
-  const { knowledge, clock, telemetry } = conversation;
+  const { outlet, clock, telemetry } = conversation;
   const { id, mode, isModeChosen, isKept, session } = turn;
   const settings = conversation.settings();
-  const { isPaused } = await conversation.privacy();
+  const { isPaused } = await outlet.privacy.read();
   const at = clock.now();
-  await knowledge.sessions
+  await outlet.sessions
     .append(session.id, {
       type: 'turn',
       id,
-      ...(await knowledge.moment(at)),
+      ...(await outlet.moment(at)),
       text: isKept ? turn.text : '',
       mode,
       isModeChosen,

@@ -1,5 +1,6 @@
 import type { Problem } from '../base/problem';
 import type { Mode } from '../base/vocabulary';
+import type { Basis } from '../knowledge/terms';
 import { SESSION_IDLE_MS } from '../learning/mode-choice';
 import type { Evidence } from '../protocol/evidence';
 import type { ModeStatus } from '../protocol/views';
@@ -10,7 +11,7 @@ export class Chats {
   windowMode: Mode | undefined;
   last: { session: string; mode: Mode; isLocked: boolean } | undefined;
   /** In memory only: a stored prompt would be one more place for forgetting to reach. */
-  private readonly evidence = new Map<string, { requests: readonly Evidence[]; forgettings: number }>();
+  private readonly evidence = new Map<string, { requests: readonly Evidence[]; basis: Basis }>();
   private readonly toldOfSoul = new Set<string>();
   private readonly idleTimers = new Map<string, NodeJS.Timeout>();
 
@@ -47,14 +48,14 @@ export class Chats {
     return isRepeated;
   }
 
-  noteEvidence(session: string, requests: readonly Evidence[], forgettings: number): void {
-    this.evidence.set(session, { requests, forgettings });
+  noteEvidence(session: string, requests: readonly Evidence[], basis: Basis): void {
+    this.evidence.set(session, { requests, basis });
   }
 
   /** Every request of the chat's last reply, unless something has been forgotten since. */
-  evidenceOf(session: string | undefined, forgettings: number): readonly Evidence[] {
+  async evidenceOf(session: string | undefined): Promise<readonly Evidence[]> {
     const noted = this.evidence.get(session ?? '');
-    return noted?.forgettings === forgettings ? noted.requests : [];
+    return noted && (await noted.basis.stands()) ? noted.requests : [];
   }
 
   /** For when the modes are no longer the same: another user's turn has come, or all was erased. */

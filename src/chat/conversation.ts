@@ -1,27 +1,17 @@
-import type { Session } from '../archive/session';
 import type { Mode } from '../base/vocabulary';
-import type { Services } from '../knowledge/services';
-import type { Project } from '../project/project';
+import type { Uses } from '../knowledge/services';
+import type { Outlet } from '../knowledge/view';
+import type { Grounder } from '../persona/grounder';
 import type { TurnInput } from '../protocol/events';
-import type { Triggers } from '../style/modes';
 import type { Script } from './answering';
 
-export interface Conversation extends Services {
-  triggers: Triggers;
-  project: Project;
-  /** `session` is the chat before the message that is being answered. */
-  grounding(session: Session): Promise<Grounding>;
+/** What a reply is given. It has no knowledge but what its `outlet` shows to a destination. */
+export interface Conversation extends Uses<
+  'ollamas' | 'scheduler' | 'tagger' | 'triggers' | 'souls' | 'project' | 'telemetry' | 'clock' | 'settings' | 'log'
+> {
+  outlet: Outlet;
+  grounder: Pick<Grounder, 'of'>;
 }
-
-/** What keeps the persona steady. */
-export interface Grounding {
-  /** For the system message, so the same for a whole chat. */
-  exemplars: readonly string[];
-  /** Rides in this one message. Mostly empty. */
-  reinforcement: string;
-}
-
-export const NO_GROUNDING: Grounding = { exemplars: [], reinforcement: '' };
 
 export interface ReplyRequest extends TurnInput {
   session: string;

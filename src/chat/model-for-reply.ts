@@ -1,5 +1,5 @@
 import type { ChatModel } from '../base/chat';
-import type { Services } from '../knowledge/services';
+import type { Uses } from '../knowledge/services';
 import type { Catalogue, WarmableModel } from '../models/catalogue';
 import { missingModel } from '../models/model-choice';
 import type { TurnInput } from '../protocol/events';
@@ -13,7 +13,7 @@ export interface ModelForReply {
 
 /** The model that the user picked, else the one that routing finds, else the default. */
 export async function chooseModel(
-  services: Services,
+  services: Uses<'ollamas' | 'settings'>,
   { model: picked, text, skipReply }: TurnInput,
   style: ResolvedStyle | undefined,
   listing: Promise<Catalogue>,

@@ -1,8 +1,8 @@
 import type { Mode } from '../base/vocabulary';
 import type { Query } from '../facts/query';
-import { needsConsent } from '../knowledge/services';
 import type { Catalogue } from '../models/catalogue';
-import { type IdentityData, NO_IDENTITY } from '../style/identity-store';
+import { needsConsent } from '../models/ports';
+import type { IdentityData } from '../style/identity-store';
 import type { Preference } from '../style/observation';
 import { type ResolvedStyle, resolveStyle } from '../style/style';
 import { type AcceptedTurn, usesIdentity } from './accepting';
@@ -34,20 +34,17 @@ export async function prepare(
   const fullStyle = styleOf(turn.identity, turn.mode, turn.wishes);
   const { model, routingReason } = await chooseModel(conversation, request, fullStyle, lookups.catalogue, warn);
   const { destination } = model;
-  const hasConsent = async (): Promise<boolean> =>
-    destination.isLocal || (await conversation.privacy()).consents.includes(destination.id);
+  const view = await conversation.outlet.viewFor(destination);
   const noConsent = needsConsent(destination, 'tell it anything that it has learned about you');
-  const isInformed = await hasConsent();
+  const { isInformed } = view;
   if (!isInformed) warn(noConsent);
 
-  const [standing, recalled] = await Promise.all([
-    standingOf(conversation, session, { model, isInformed }, warn),
-    isInformed
-      ? recalledParts(conversation, lookups.query).catch((error: unknown) => (warn(error), NO_MEMORIES))
-      : NO_MEMORIES,
+  const [standing, recalled, identity] = await Promise.all([
+    standingOf(conversation, session, { model, view }, warn),
+    recalledParts(view, lookups.query).catch((error: unknown) => (warn(error), NO_MEMORIES)),
+    view.identity(warn),
   ]);
-  const identity = isInformed ? turn.identity : NO_IDENTITY;
-  const style = isInformed ? fullStyle : styleOf(identity, turn.mode, turn.wishes);
+  const style = styleOf(identity, turn.mode, turn.wishes);
   const wishes = style ? turn.wishes : [];
   // A change of style rides in this message if there is a cache to keep, and is in the system message from the next.
   const settled = styleOf(identity, settledMode(session, request.windowMode, now), []);
@@ -79,7 +76,7 @@ export async function prepare(
       };
     },
     async checkConsent() {
-      if (isInformed && !(await hasConsent())) throw noConsent;
+      if (isInformed) await view.checkConsent(noConsent);
     },
   };
 }

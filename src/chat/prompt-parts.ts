@@ -3,9 +3,8 @@ import type { Destination } from '../base/chat';
 import { count, sentences } from '../base/text';
 import { quoteOf } from '../facts/fact';
 import { relationsAround } from '../facts/graph';
-import { embedQuery, type Query } from '../facts/query';
-import { approvedEmbedder, type Services } from '../knowledge/services';
-import type { Catalogue } from '../models/catalogue';
+import type { Query } from '../facts/query';
+import type { View } from '../knowledge/view';
 import type { Evidence } from '../protocol/evidence';
 import type { Preference } from '../style/observation';
 import type { ResolvedStyle } from '../style/style';
@@ -19,26 +18,11 @@ const MOST_RELATIONS = 4;
 type RecalledParts = Pick<PromptParts, 'memories' | 'relations'>;
 export const NO_MEMORIES: RecalledParts = { memories: [], relations: [] };
 
-export async function recalledParts({ knowledge }: Services, query: Promise<Query>): Promise<RecalledParts> {
-  const facts = await knowledge.facts.inForce();
+export async function recalledParts(view: View, query: Promise<Query>): Promise<RecalledParts> {
+  const facts = await view.facts();
   if (facts.length === 0) return NO_MEMORIES;
-  const memories = await knowledge.recall.relevantTo(facts, await query, MOST_MEMORIES);
+  const memories = await view.recall(await query, MOST_MEMORIES);
   return { memories, relations: relationsAround(memories, facts, MOST_RELATIONS) };
-}
-
-/** With an embedding if one can be had, else for keywords alone. */
-export async function queryFor(
-  services: Services,
-  text: string,
-  catalogue: Catalogue | undefined,
-  signal: AbortSignal,
-): Promise<Query> {
-  try {
-    return await embedQuery(text, await approvedEmbedder(services, catalogue), signal);
-  } catch (error) {
-    services.log(`Recall went by keywords alone: ${String(error)}`);
-    return { text };
-  }
 }
 
 /** The traits that a model is quickest to let slip. */

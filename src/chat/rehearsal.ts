@@ -1,5 +1,5 @@
 import { replay } from '../archive/session';
-import { readMessage } from '../learning/reading';
+import { firstLook } from '../learning/first-look';
 import { defineModes } from '../style/modes';
 import { clean } from './accepting';
 import type { Conversation } from './conversation';
@@ -13,6 +13,6 @@ let rehearsal: Promise<void> | undefined;
 export function rehearse(conversation: Conversation): Promise<void> {
   const options = { modes: defineModes([]), triggers: conversation.triggers };
   return (rehearsal ??= (async () => {
-    for (const text of MESSAGES) await readMessage(conversation, (await clean(text)).prose, replay('', []), options);
+    for (const text of MESSAGES) await firstLook(conversation, (await clean(text)).prose, replay('', []), options);
   })());
 }

@@ -3,12 +3,12 @@ import type { ChatModel } from '../base/chat';
 import { withDeadline } from '../base/deadline';
 import { problemOf, refusal } from '../base/problem';
 import { redact } from '../base/redaction';
+import { type Basis, NO_BASIS } from '../knowledge/terms';
 import type { TurnEvent } from '../protocol/events';
 import { accept, type AcceptedTurn, clean } from './accepting';
 import { Answering } from './answering';
 import type { Conversation, ReplyRequest, Warn } from './conversation';
 import { type Lookups, prepare } from './preparing';
-import { queryFor } from './prompt-parts';
 
 /** A reply does not wait longer than this for an embedding model that is busy or still loading. */
 const EMBEDDING_TIMEOUT_MS = 3000;
@@ -29,8 +29,8 @@ export async function* reply(
   };
   const endReply = conversation.scheduler.beginReply();
   try {
-    const [forgettings, message] = await Promise.all([
-      conversation.knowledge.forgettings().catch(warn),
+    const [basis, message] = await Promise.all([
+      conversation.outlet.basis().catch((error: unknown) => (warn(error), NO_BASIS)),
       clean(request.text),
     ]);
     const lookups = lookUp(conversation, message.prose.text, signal);
@@ -42,7 +42,7 @@ export async function* reply(
     const setup = await prepare(conversation, request, turn, lookups, warn);
     yield* warnings.splice(0);
     const answering = new Answering(setup);
-    const given = { ...setup, text: '', isCut: false, used: new Set<string>(), forgettings };
+    const given = { ...setup, text: '', isCut: false, used: new Set<string>(), basis };
     try {
       for await (const event of request.script?.(answering, signal) ?? answering.ask({}, signal)) {
         if (event.type === 'text') given.text += event.text;
@@ -61,11 +61,11 @@ export async function* reply(
 }
 
 /** Starts what Ollama has to do before the prompt, so that it runs beside the tagger. */
-function lookUp(conversation: Conversation, prose: string, signal: AbortSignal): Lookups {
+function lookUp(conversation: Pick<Conversation, 'ollamas' | 'outlet'>, prose: string, signal: AbortSignal): Lookups {
   const catalogue = conversation.ollamas.catalogue(signal);
   const limited = withDeadline(signal, EMBEDDING_TIMEOUT_MS);
-  const query = Promise.all([catalogue, conversation.knowledge.facts.inForce()]).then(
-    ([listed, facts]) => (facts.length > 0 ? queryFor(conversation, prose, listed, limited) : { text: prose }),
+  const query = catalogue.then(
+    () => conversation.outlet.query(prose, limited),
     () => ({ text: prose }),
   );
   return { catalogue, query };
@@ -77,19 +77,18 @@ interface GivenReply {
   model: ChatModel;
   isInformed: boolean;
   used: ReadonlySet<string>;
-  /** Where the count of forgettings stood before anything was read, if it could be read. */
-  forgettings: number | void;
+  basis: Basis;
 }
 
 async function record(
-  { knowledge }: Conversation,
+  { outlet }: Pick<Conversation, 'outlet'>,
   turn: AcceptedTurn,
-  { text: answer, isCut, model, isInformed, used, forgettings }: GivenReply,
+  { text: answer, isCut, model, isInformed, used, basis }: GivenReply,
   isCancelled: boolean,
 ): Promise<void> {
   const { text } = await redact(answer, turn.secrets);
   const append = (isKept: boolean): Promise<void> =>
-    knowledge.sessions.append(turn.session.id, {
+    outlet.sessions.append(turn.session.id, {
       type: 'reply',
       turn: turn.id,
       text: isKept ? text : '',
@@ -102,5 +101,5 @@ async function record(
     });
   if (isIncognito(turn.session.id)) return append(true);
   // The reply may repeat something that was forgotten while it was being written.
-  await knowledge.exclusively(async () => append(turn.isKept && (await knowledge.forgettings()) === forgettings));
+  await outlet.commit(() => append(turn.isKept), { basis, otherwise: () => append(false) });
 }

@@ -3,11 +3,13 @@ import type { ChatModel } from '../base/chat';
 import { estimateTokens, messageTokens } from '../base/tokens';
 import type { Mode } from '../base/vocabulary';
 import { statusOf } from '../goals/goal';
+import type { View } from '../knowledge/view';
 import { SESSION_IDLE_MS } from '../learning/mode-choice';
 import { type Prompt, toolTokens } from '../models/prompt-cache';
+import { NO_GROUNDING } from '../persona/grounder';
 import { type ProjectTool, projectTools } from '../project/tools';
 import type { ResolvedStyle } from '../style/style';
-import { type Conversation, NO_GROUNDING, type Warn } from './conversation';
+import type { Conversation, Warn } from './conversation';
 import { historyParts, reminderParts } from './prompt-parts';
 import { type Budget, budgetOf } from './prompt/budget';
 import { composeSystemPrompt } from './prompt/compose';
@@ -30,18 +32,19 @@ const MOST_TOKENS_READ_AGAIN = 400;
 export async function standingOf(
   conversation: Conversation,
   session: Session,
-  { model, isInformed }: { model: ChatModel; isInformed: boolean },
+  { model, view }: { model: ChatModel; view: View },
   warn: Warn,
 ): Promise<Standing> {
-  const { knowledge, clock, souls, project } = conversation;
+  const { clock, souls, project, grounder } = conversation;
+  const { isInformed } = view;
   const now = clock.now();
-  const learned = <T>(read: () => Promise<T>, otherwise: T): Promise<T> =>
-    isInformed ? read().catch((error: unknown) => (warn(error), otherwise)) : Promise.resolve(otherwise);
+  const or = <T>(reading: Promise<T>, otherwise: T): Promise<T> =>
+    reading.catch((error: unknown) => (warn(error), otherwise));
   const [soul, facts, goals, { exemplars, reinforcement }] = await Promise.all([
     souls.inForce(warn),
-    learned(() => knowledge.facts.inForce(), []),
-    learned(() => knowledge.agenda.ordered(now), []),
-    learned(() => conversation.grounding(session), NO_GROUNDING),
+    or(view.facts(), []),
+    or(view.agenda(now), []),
+    or(grounder.of(session, view), NO_GROUNDING),
   ]);
   const active = goals.filter((goal) => statusOf(goal, now) === 'active');
   const tools = isInformed && model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];

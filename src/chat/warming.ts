@@ -1,5 +1,5 @@
 import type { Mode } from '../base/vocabulary';
-import { currentIdentity } from '../knowledge/current-identity';
+import { THIS_MACHINE } from '../knowledge/view';
 import type { Catalogue, ExpectedPrompt } from '../models/catalogue';
 import { resolveStyle } from '../style/style';
 import { usesIdentity } from './accepting';
@@ -62,16 +62,17 @@ export class Warmer {
   async expectedPrompt(catalogue: Catalogue): Promise<ExpectedPrompt | undefined> {
     const { chat, conversation } = this;
     if (!chat) return undefined;
-    const { knowledge, clock } = conversation;
-    const session = await knowledge.sessions.read(chat.session);
-    const identity = await currentIdentity(conversation, () => undefined);
+    const { outlet, clock } = conversation;
+    const session = await outlet.sessions.read(chat.session);
+    const view = await outlet.viewFor(THIS_MACHINE);
+    const identity = await view.identity(() => undefined);
     const mode = settledMode(session, this.windowMode(), clock.now());
     const style = usesIdentity(conversation, session.id) ? resolveStyle(identity, mode, clock.now()) : undefined;
     const routed = style && route(session.turns.at(-1)?.text ?? '', style, conversation.settings())?.model;
     const model = catalogue.chatModel(chat.model ?? (routed && catalogue.has(routed) ? routed : undefined));
     // Another machine's cache is shared with its other users, and nothing goes there that the user has not sent.
     if (!model.destination.isLocal) return undefined;
-    const standing = await standingOf(conversation, session, { model, isInformed: true }, () => undefined);
+    const standing = await standingOf(conversation, session, { model, view }, () => undefined);
     return { model, prefix: prefixOf(standing, style) };
   }
 

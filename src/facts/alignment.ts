@@ -1,8 +1,7 @@
 // Lines two statements up word by word. Search's terms will not do: they drop "before", "only" and the D of "vitamin D".
 import { stemmer } from 'stemmer';
-import { terms } from '../base/terms';
+import { negations, terms } from '../base/terms';
 import { isUnspaced } from '../base/text';
-import { negations } from '../learning/verification';
 
 /** A word that carries meaning. */
 export interface Word {

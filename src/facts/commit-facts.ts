@@ -1,17 +1,16 @@
-import type { Outcome } from '../archive/session';
+import { type Origin, type Outcome, retirement } from '../archive/session';
 import { derivedId } from '../base/ids';
 import { SCOPES } from '../base/vocabulary';
 import type { Fact, StoredFact } from './fact';
 import type { FactStore } from './fact-store';
-import {
-  type Comparer,
-  mentionOf,
-  type Origin,
-  type PlacedFact,
-  placeFact,
-  remembering,
-  type Statement,
-} from './place-facts';
+import { type Comparer, mentionOf, type PlacedFact, placeFact, remembering, type Statement } from './place-facts';
+import type { Recall } from './recall';
+
+/** The facts as a commit has them. */
+export interface FactDraft {
+  facts: FactStore;
+  recall: Recall;
+}
 
 /**
  * Compares statements with what is known, which takes time, and gives the quick writing for the caller to do under its
@@ -21,10 +20,10 @@ export async function planFacts(
   comparer: Comparer,
   statements: readonly Statement[],
   origin: Origin,
-): Promise<(origin: Origin) => Promise<Outcome[][]>> {
+): Promise<(draft: FactDraft, origin: Origin) => Promise<Outcome[][]>> {
   if (statements.length === 0) return () => Promise.resolve([]);
   const placing = await place(comparer, statements, origin);
-  return async (final) => commitFacts(comparer.knowledge.facts, await placing(final), final);
+  return async (draft, final) => commitFacts(draft.facts, await placing(draft, final), final);
 }
 
 /** Gives the placing as it stands by the time that the lock is held: another window may have written meanwhile. */
@@ -32,22 +31,24 @@ async function place(
   comparer: Comparer,
   statements: readonly Statement[],
   origin: Origin,
-): Promise<(origin: Origin) => Promise<PlacedFact[]>> {
-  const { facts } = comparer.knowledge;
+): Promise<(draft: FactDraft, origin: Origin) => Promise<PlacedFact[]>> {
   const quick = remembering(comparer);
-  const placeAll = async (when: Origin): Promise<PlacedFact[]> => {
+  const placeAll = async (
+    { facts, recall }: Pick<Comparer, 'facts' | 'recall'>,
+    when: Origin,
+  ): Promise<PlacedFact[]> => {
     const placed: PlacedFact[] = [];
-    for (const statement of statements) placed.push(await placeFact(quick, statement, when));
+    for (const statement of statements) placed.push(await placeFact({ ...quick, facts, recall }, statement, when));
     return placed;
   };
-  const known = await facts.inForce();
-  const placed = await placeAll(origin);
-  return async (final) => ((await facts.inForce()) === known ? placed : placeAll(final));
+  const known = await comparer.facts.inForce();
+  const placed = await placeAll(comparer, origin);
+  return async (draft, final) => ((await draft.facts.inForce()) === known ? placed : placeAll(draft, final));
 }
 
 /** Saves, strengthens or suggests each fact. The new ones are written before any old one is retired. */
 async function commitFacts(facts: FactStore, placed: readonly PlacedFact[], origin: Origin): Promise<Outcome[][]> {
-  const suggestions = (await facts.items.all()).filter(({ isSuggested }) => isSuggested);
+  const suggestions = (await facts.all()).filter(({ isSuggested }) => isSuggested);
   const changes = placed.map((fact) => changeFor(fact, origin, suggestions));
   for (const scope of SCOPES)
     await facts.add(
@@ -55,15 +56,15 @@ async function commitFacts(facts: FactStore, placed: readonly PlacedFact[], orig
       changes.flatMap(({ added }, index) => (added && placed[index]?.scope === scope ? [added] : [])),
     );
   // The user may have undone one between a first attempt at this turn and this one.
-  const present = new Set((await facts.items.all()).map(({ id }) => id));
+  const present = new Set((await facts.all()).map(({ id }) => id));
   const outcomes: Outcome[][] = [];
   for (const [index, { outcome, replaces, outdated }] of changes.entries()) {
     const mention = mentionOf(placed[index] as PlacedFact, origin);
-    if (outdated) await facts.items.changeOne(outdated, () => undefined);
+    if (outdated) await facts.changeOne(outdated, () => undefined);
     const stands = outcome && present.has(outcome.id);
     if (stands && outcome.outcome === 'strengthened') await facts.strengthen(outcome.id, mention);
     if (stands && replaces.length > 0) await facts.retire(replaces, mention);
-    outcomes.push(stands ? [outcome, ...replaces.map((id): Outcome => ({ id, outcome: 'retired' }))] : []);
+    outcomes.push(stands ? [outcome, ...replaces.map(retirement)] : []);
   }
   return outcomes;
 }
@@ -111,25 +112,24 @@ function changeFor(placed: PlacedFact, origin: Origin, suggestions: readonly Fac
 }
 
 /** Compares a suggestion with what is in force by now, which may include other suggestions that were accepted first. */
-export async function acceptFact(comparer: Comparer, fact: Fact): Promise<void> {
-  const { knowledge } = comparer;
+export async function planAcceptance(comparer: Comparer, fact: Fact): Promise<(draft: FactDraft) => Promise<void>> {
   const [mention] = fact.mentions;
   const origin = { ...mention, id: mention.turn };
   const placing = await place(comparer, [{ ...fact, quote: mention.quote || fact.text, isSure: true }], origin);
-  return knowledge.exclusively(async () => {
-    const { facts } = knowledge;
-    const [placed] = await placing(origin);
-    if (!placed || !(await facts.items.find(fact.id))?.isSuggested) return;
+  return async (draft) => {
+    const { facts } = draft;
+    const [placed] = await placing(draft, origin);
+    if (!placed || !(await facts.find(fact.id))?.isSuggested) return;
     const { repeats } = placed;
     const retired = retirementOf(placed);
     const replaces = retired ? [] : idsOf(placed.replaces);
     const mayReplace = placed.mayReplace.length > 0 ? idsOf(placed.mayReplace) : undefined;
     if (repeats) await facts.strengthen(repeats.id, mention);
-    await facts.items.changeOne(fact.id, (stored) =>
+    await facts.changeOne(fact.id, (stored) =>
       repeats ? undefined : { ...stored, isSuggested: undefined, replaces, mayReplace, retired },
     );
     await facts.retire(replaces, mention);
-  });
+  };
 }
 
 /** Set if the fact was out of date on arrival. */

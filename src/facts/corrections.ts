@@ -1,5 +1,5 @@
 import { LIMITS } from '../base/limits';
-import { negations } from '../learning/verification';
+import { negations } from '../base/terms';
 
 const FILLER = String.raw`(?:(?:actually|really|in fact|now|called|named|spel(?:t|led)) )*`;
 const BARE_VALUE = new RegExp(

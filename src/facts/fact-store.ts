@@ -1,51 +1,75 @@
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { SCOPE_NAMES } from '../base/scope-names';
-import { count, oneLine } from '../base/text';
-import { latestOf, type Moment, oldestFirst } from '../base/time';
+import { namesIn } from '../base/terms';
+import { count } from '../base/text';
+import { oldestFirst } from '../base/time';
 import type { Scope } from '../base/vocabulary';
-import { ScopedItems, type ScopeFolders } from '../storage/scoped-items';
+import { Memories } from '../memory/memories';
+import {
+  type Editing,
+  type Erasure,
+  type Memory,
+  type Retired,
+  stateOf,
+  type TakenBack,
+  takingBackOf,
+} from '../memory/memory';
+import type { SuggestionRow } from '../protocol/views';
+import type { ScopeFolders } from '../storage/scoped-items';
 import { type Fact, factSchema, isInForce, lastMention, type Mention, type StoredFact } from './fact';
+import { factQuestions, factReceipt, retiredFacts } from './rows';
 
 /** More repeats than this add no strength. */
 const MOST_MENTIONS = 20;
 
-export class FactStore {
-  readonly items: ScopedItems<StoredFact>;
-  private readonly inForceOf = new WeakMap<readonly Fact[], Fact[]>();
-  private readonly latestIn = new WeakMap<readonly Fact[], Moment[]>();
+export class FactStore extends Memories<StoredFact> {
+  static readonly schema = factSchema;
 
   constructor(folders: ScopeFolders) {
-    this.items = new ScopedItems(folders, 'facts.json', factSchema);
+    super(folders, 'facts.json', factSchema);
   }
 
-  /** Gives the very same array for as long as nothing changes. */
-  async inForce(): Promise<readonly Fact[]> {
-    const all = await this.items.all();
-    const facts = this.inForceOf.get(all) ?? all.filter(isInForce);
-    this.inForceOf.set(all, facts);
-    return facts;
+  describe({ id, scope, text, gist = '', topic, mentions, isEdited, retired, isSuggested }: Fact): Memory {
+    // A rule opens with a verb.
+    const namesOf = (said: string): string[] => namesIn(said, { includeFirst: topic !== 'rule' });
+    return {
+      id,
+      scope,
+      kind: 'fact',
+      text,
+      state: stateOf(retired, isSuggested),
+      statements: [text, gist],
+      sources: mentions,
+      isAsSaid: () => !isEdited,
+      trace: text,
+      names: () => [text, isEdited ? mentions[0].quote : ''].map(namesOf),
+    };
   }
 
-  /** When a fact was last said. Empty with no facts. */
-  async lastMoment(): Promise<Moment[]> {
-    const all = await this.items.all();
-    const latest = this.latestIn.get(all) ?? (all[0] ? [latestOf(lastMention(all[0]), all.map(lastMention))] : []);
-    this.latestIn.set(all, latest);
-    return latest;
+  receipt = factReceipt;
+
+  async retired(now: Date): Promise<Retired[]> {
+    return retiredFacts(await this.all(), now);
   }
 
-  /** Gives the facts that were new. */
-  add(scope: Scope, facts: readonly StoredFact[]): Promise<StoredFact[]> {
-    return this.items.add(scope, facts, withinLimit(scope));
+  override async suggestions(): Promise<SuggestionRow[]> {
+    return factQuestions(await this.all());
   }
 
-  move(id: string, scope: Scope): Promise<void> {
-    return this.items.move(id, scope, withinLimit(scope));
+  editing({ text }: StoredFact): Editing<StoredFact> {
+    return { text, limit: LIMITS.statementCharacters, fields: (text) => ({ text, gist: undefined, isEdited: true }) };
+  }
+
+  purged(fact: StoredFact, erasure: Erasure): StoredFact | undefined {
+    if (erasure.names(fact.text) || erasure.names(fact.gist ?? '')) return undefined;
+    const [first, ...later] = fact.mentions;
+    const clean = (mention: Mention): Mention => ({ ...mention, quote: erasure.quote(mention, fact.text) });
+    return { ...fact, mentions: [clean(first), ...later.filter(({ turn }) => !erasure.takes(turn)).map(clean)] };
   }
 
   strengthen(id: string, mention: Mention): Promise<void> {
-    return this.items.changeOne(id, (fact) => {
+    return this.changeOne(id, (fact) => {
       if (fact.mentions.some(({ turn }) => turn === mention.turn)) return fact;
       const [first, ...later] = fact.mentions;
       return { ...fact, mentions: [first, ...[...later, mention].sort(oldestFirst).slice(1 - MOST_MENTIONS)] };
@@ -53,17 +77,14 @@ export class FactStore {
   }
 
   retire(ids: readonly string[], { turn, at }: Pick<Mention, 'turn' | 'at'>): Promise<void> {
-    return this.items.change((fact) =>
-      ids.includes(fact.id) && !fact.retired ? { ...fact, retired: { turn, at } } : fact,
-    );
+    return this.change((fact) => (ids.includes(fact.id) && !fact.retired ? { ...fact, retired: { turn, at } } : fact));
   }
 
-  /** Takes back what `turn` did to a fact: saving it, strengthening it or retiring it. */
-  async undo(id: string, turn: string): Promise<void> {
-    const fact = await this.items.find(id);
+  /** The turn may have saved, strengthened or retired it. */
+  async undo({ id, mentions: [taught], replaces = [], retired }: StoredFact, turn: string): Promise<void> {
     // What it replaced stays retired if it has itself been replaced since.
-    const revived = [id, ...(fact?.mentions[0].turn === turn && !fact.retired ? (fact.replaces ?? []) : [])];
-    await this.items.change((stored) => {
+    const revived = [id, ...(taught.turn === turn && !retired ? replaces : [])];
+    await this.change((stored) => {
       if (stored.retired?.turn === turn && revived.includes(stored.id)) return { ...stored, retired: undefined };
       if (stored.id !== id) return stored;
       const [first, ...later] = stored.mentions;
@@ -71,23 +92,45 @@ export class FactStore {
         ? undefined
         : { ...stored, mentions: [first, ...later.filter((mention) => mention.turn !== turn)] };
     });
+    // Its message is no longer taken back, so it has the place of the older ones again.
+    if (turn === takingBackOf(taught.turn)) await this.retire(replaces, taught);
   }
-}
 
-/** A fact's text as it is stored, or a refusal that names what is wrong with it. */
-export function factText(text: string, limit: number = LIMITS.factCharacters): string {
-  const line = oneLine(text);
-  if (!line) throw refusal('There is no text to keep.');
-  if (line.length > limit)
-    throw refusal(`A fact can have ${count(limit, 'character')}, and this one has ${line.length}.`);
-  return line;
-}
+  async takeBack(turn: string, retirement: Pick<Mention, 'turn' | 'at'>): Promise<TakenBack> {
+    const taken: TakenBack = { retired: [], remarks: [] };
+    for (const fact of await this.all()) {
+      const isTaught = fact.mentions[0].turn === turn && !fact.isPinned && !fact.retired;
+      if (isTaught && !fact.isSuggested) {
+        await this.retire([fact.id], retirement);
+        taken.retired.push(fact.id);
+      } else if (isTaught || fact.retired?.turn === turn) {
+        await this.undo(fact, turn);
+        taken.remarks.push(`${isTaught ? 'No longer suggested' : 'True again'}: ${fact.text}`);
+      }
+    }
+    return taken;
+  }
 
-function withinLimit(scope: Scope): (facts: StoredFact[]) => StoredFact[] {
-  return (facts) => {
+  /** A later export knows which of the facts from an earlier one have been replaced since. */
+  override async merge(scope: Scope, facts: readonly StoredFact[]): Promise<StoredFact[]> {
+    const added = await this.add(scope, facts);
+    const replacedIds = new Set(added.flatMap(({ replaces = [], isSuggested }) => (isSuggested ? [] : replaces)));
+    const replaced = new Map(facts.filter(({ id }) => replacedIds.has(id)).map(({ id, retired }) => [id, retired]));
+    await this.change((fact) => {
+      const retired = replaced.get(fact.id);
+      return retired && !fact.retired && !fact.isPinned ? { ...fact, retired } : fact;
+    });
+    return added;
+  }
+
+  protected holds = isInForce;
+
+  protected momentOf = lastMention;
+
+  protected override withinLimit(facts: StoredFact[], scope: Scope): StoredFact[] {
     if (facts.length <= LIMITS.factsPerScope) return facts;
     throw refusal(
       `Sunwell keeps at most ${count(LIMITS.factsPerScope, 'fact')} ${SCOPE_NAMES[scope]}. Forget some first.`,
     );
-  };
+  }
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
+import { refusal } from '../base/problem';
+import { count, oneLine } from '../base/text';
 import { latestOf, oldestFirst } from '../base/time';
 import { momentFields, topicSchema } from '../base/vocabulary';
 import type { Scoped } from '../storage/scoped-items';
@@ -18,7 +20,6 @@ export const factSchema = z.object({
   gist: z.string().optional(),
   /** The one that the fact was made from, then the repeats, oldest first. */
   mentions: z.tuple([mentionSchema], mentionSchema),
-  /** A suggestion is in no prompt until the user accepts it. */
   isSuggested: z.boolean().optional(),
   /** The name that the agent which proposed it gave. Such a fact is not in the user's words, and has no quote. */
   proposedBy: z.string().optional(),
@@ -62,4 +63,13 @@ export function lastSaid(fact: StoredFact): string {
 /** Pinned first, then the most recently said. */
 export function byImportance(a: StoredFact, b: StoredFact): number {
   return Number(b.isPinned ?? false) - Number(a.isPinned ?? false) || oldestFirst(lastMention(b), lastMention(a));
+}
+
+/** A fact's text as it is stored, or a refusal that names what is wrong with it. */
+export function factText(text: string, limit: number = LIMITS.factCharacters): string {
+  const line = oneLine(text);
+  if (!line) throw refusal('There is no text to keep.');
+  if (line.length > limit)
+    throw refusal(`A fact can have ${count(limit, 'character')}, and this one has ${line.length}.`);
+  return line;
 }

@@ -1,19 +1,18 @@
-import type { Turn } from '../archive/session';
+import type { Origin } from '../archive/session';
 import { isBefore, momentOf } from '../base/time';
-import type { Knowledge } from '../knowledge/knowledge';
-import type { FoundFact, Retraction } from '../learning/findings';
+import type { Readable } from '../memory/memories';
 import type { Comparison } from '../models/tagger/port';
 import { withValue } from './corrections';
 import { withDates } from './dates';
-import { byImportance, type Fact, lastMention, type Mention, quoteOf } from './fact';
+import { byImportance, type Fact, lastMention, type Mention, quoteOf, type StoredFact } from './fact';
+import type { FoundFact, Retraction } from './found';
 import type { Query } from './query';
+import type { Recall } from './recall';
 import { type Bearing, type PairReader, reconcile, retracted, sharesTerm, statementOf } from './reconciliation';
 
-/** Where a statement comes from: a turn, or a command that is logged nowhere. */
-export type Origin = Pick<Turn, 'id' | 'session' | 'at' | 'orderedAt'>;
-
 export interface Comparer {
-  knowledge: Knowledge;
+  facts: Readable<StoredFact>;
+  recall: Recall;
   tagger: PairReader | undefined;
   query(text: string): Promise<Query>;
 }
@@ -67,11 +66,11 @@ export async function retractedFacts(comparer: Comparer, retraction: Retraction,
 
 /** The comparer, asking the models nothing twice, so that placing a fact again is quick enough for a lock. */
 export function remembering(comparer: Comparer): Comparer {
-  const { knowledge, tagger } = comparer;
+  const { tagger } = comparer;
   const queries = new Map<string, Query>();
   const comparisons = new Map<string, Comparison | undefined>();
   return {
-    knowledge,
+    ...comparer,
     async query(text) {
       const query = queries.get(text) ?? (await comparer.query(text));
       queries.set(text, query);
@@ -98,7 +97,7 @@ function isLater(fact: Fact, origin: Origin): boolean {
 }
 
 async function neighboursOf(comparer: Comparer, text: string, origin: Origin, found?: FoundFact): Promise<Fact[]> {
-  const { facts: store, recall } = comparer.knowledge;
+  const { facts: store, recall } = comparer;
   const facts = await store.inForce();
   if (facts.length === 0) return [];
   const nearest = (await recall.search(facts, await comparer.query(text), NEAREST)).map(({ fact }) => fact);

@@ -1,12 +1,11 @@
 import { EVERYDAY_TERMS } from '../base/everyday-terms';
-import { namesIn, terms } from '../base/terms';
+import { namesIn, opensWithPronoun, terms } from '../base/terms';
 import type { Topic } from '../base/vocabulary';
-import type { FoundFact, Retraction } from '../learning/findings';
-import { opensWithPronoun } from '../learning/span-repair';
 import type { Comparison, Tagger } from '../models/tagger/port';
 import { align, type Alignment, denies } from './alignment';
 import { judgeByWords, type WordVerdict } from './by-words';
 import { type Fact, quoteOf } from './fact';
+import type { FoundFact, Retraction } from './found';
 
 /** How a new statement bears on what is known. */
 export interface Bearing {

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
-import { refusal } from '../base/problem';
 import { terms } from '../base/terms';
-import { DAY, latestOf, oldestFirst } from '../base/time';
-import { momentFields, prioritySchema, type Scope } from '../base/vocabulary';
-import { type Scoped, ScopedItems, type ScopeFolders } from '../storage/scoped-items';
+import { DAY, oldestFirst } from '../base/time';
+import { momentFields, prioritySchema } from '../base/vocabulary';
+import type { Scoped } from '../storage/scoped-items';
 
 const occasionSchema = z.object({ turn: z.string(), session: z.string(), ...momentFields });
 export type Occasion = z.infer<typeof occasionSchema>;
@@ -45,45 +44,10 @@ export function undropped(goal: StoredGoal): StoredGoal {
   return { ...goal, dropped: undefined, done: goal.done?.turn === goal.dropped?.turn ? undefined : goal.done };
 }
 
-/** What the user is working towards, across chats. */
-export class Agenda {
-  readonly items: ScopedItems<StoredGoal>;
-
-  constructor(folders: ScopeFolders) {
-    this.items = new ScopedItems(folders, 'agenda.json', goalSchema);
-  }
-
-  /** Active before stale before done, then by priority, then the last to come up first. */
-  async ordered(now: Date): Promise<Goal[]> {
-    const rank = (goal: Goal): number =>
-      ['active', 'stale', 'done'].indexOf(statusOf(goal, now)) * 10 +
-      (goal.done ? 0 : prioritySchema.options.indexOf(goal.priority));
-    return (await this.items.all())
-      .filter(({ isSuggested, dropped }) => !isSuggested && !dropped)
-      .sort((a, b) => rank(a) - rank(b) || oldestFirst(b.touched, a.touched));
-  }
-
-  add(scope: Scope, goals: readonly StoredGoal[]): Promise<StoredGoal[]> {
-    return this.items.add(scope, goals, withinLimits);
-  }
-
-  move(id: string, scope: Scope): Promise<void> {
-    return this.items.move(id, scope, withinLimits);
-  }
-
-  /** Notes that a goal came up, along with any change to it. */
-  touch(id: string, occasion: Occasion, change: Partial<StoredGoal> = {}): Promise<void> {
-    return this.items.changeOne(id, (goal) => ({
-      ...goal,
-      ...change,
-      touched: latestOf(goal.touched, [occasion]),
-    }));
-  }
-}
-
-function withinLimits(goals: StoredGoal[]): StoredGoal[] {
-  if (goals.filter(({ done }) => !done).length > LIMITS.openGoals) {
-    throw refusal(`The agenda holds at most ${LIMITS.openGoals} open goals. Complete or drop some first.`);
-  }
-  return goals;
+/** The agenda: active before stale before done, then by priority, then the last to come up first. */
+export function byUrgency(goals: readonly Goal[], now: Date): Goal[] {
+  const rank = (goal: Goal): number =>
+    ['active', 'stale', 'done'].indexOf(statusOf(goal, now)) * 10 +
+    (goal.done ? 0 : prioritySchema.options.indexOf(goal.priority));
+  return goals.toSorted((a, b) => rank(a) - rank(b) || oldestFirst(b.touched, a.touched));
 }

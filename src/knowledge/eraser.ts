@@ -1,10 +1,12 @@
 import { isPending, replay, type SessionRecord } from '../archive/session';
+import { derivedId } from '../base/ids';
 import { sentenceRanges } from '../base/text';
-import { PhraseFinder } from './phrase-finder';
+import type { Erasure, Source } from '../memory/memory';
+import { PhraseFinder } from '../memory/phrase-finder';
 import type { Tombstone } from './tombstones';
 
 /** Decides which sentences a tombstone takes. What is shown beforehand and what is purged both go by it. */
-export class Eraser {
+export class Eraser implements Erasure {
   private readonly finder: PhraseFinder;
   private readonly taught: ReadonlySet<string>;
   /** What is left of the message of each turn that `log` has seen, and whose reply drew on an item. */
@@ -15,7 +17,18 @@ export class Eraser {
     this.taught = new Set(tombstone.taught);
   }
 
-  /** Whether the text has what the user named, which goes wherever it stands. */
+  takes(turn: string): boolean {
+    return this.tombstone.turns.includes(turn);
+  }
+
+  touches(turn: string): boolean {
+    return this.taught.has(turn);
+  }
+
+  takesKey(key: string): boolean {
+    return this.tombstone.wishes.includes(derivedId(this.tombstone.salt, key));
+  }
+
   names(text: string): boolean {
     const { subjects, wordings } = this.tombstone;
     return this.finder.has(text, subjects) || this.finder.hasWording(text, wordings);
@@ -33,8 +46,8 @@ export class Eraser {
     return kept.length === all.length ? text : kept.join('').trim();
   }
 
-  /** An item that stays may quote the sentence of one that goes. `text` is what the item says by itself. */
-  quote({ turn, quote }: { turn: string; quote: string }, text: string): string {
+  /** An item that stays may quote the sentence of one that goes. */
+  quote({ turn, quote }: Source, text: string): string {
     const { finder, tombstone } = this;
     const isTainted =
       this.names(quote) ||
@@ -67,7 +80,7 @@ export class Eraser {
   /** Also for a copy of a reply outside the log. */
   reply(turn: string, text: string): string {
     const { finder, tombstone } = this;
-    if (tombstone.turns.includes(turn)) return '';
+    if (this.takes(turn)) return '';
     const isTaught = this.taught.has(turn);
     const question = this.questions.get(turn) ?? (isTaught ? '' : undefined);
     if (question === undefined) return this.scrub(text);
@@ -81,7 +94,7 @@ export class Eraser {
 
   private message(turn: string, text: string, isWaiting: boolean): string {
     const { finder, tombstone } = this;
-    if (tombstone.turns.includes(turn)) return '';
+    if (this.takes(turn)) return '';
     if (this.taught.has(turn)) return this.scrub(text, (sentence) => finder.hasWording(sentence, tombstone.quotes));
     // The same sentence, still to be learned, would teach it anew.
     if (isWaiting && tombstone.items.length > 0)

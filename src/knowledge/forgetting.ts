@@ -1,21 +1,16 @@
-import type { Person } from '../app/person';
 import { derivedId } from '../base/ids';
 import { problemOf, SunwellError } from '../base/problem';
-import { namesIn } from '../base/terms';
-import { sentences as sentencesOf } from '../base/text';
-import type { Fact } from '../facts/fact';
-import type { Goal } from '../goals/goal';
+import type { Memory } from '../memory/memory';
+import { PhraseFinder } from '../memory/phrase-finder';
 import { emptyFolder } from '../storage/files';
-import { type Observation, styleKey } from '../style/observation';
-import { isFreeText } from '../style/wording';
-import { PhraseFinder } from './phrase-finder';
+import type { Draft } from './knowledge';
 import { purge } from './purge';
+import type { Uses } from './services';
 import type { Tombstone } from './tombstones';
+import { sentences as sentencesOf } from '../base/text';
 
 export interface Forgettable {
-  facts?: readonly Fact[];
-  observations?: readonly Observation[];
-  goals?: readonly Goal[];
+  memories?: readonly Memory[];
   /** These very words must then be in no file. */
   wording?: string;
   /** These words must then be in no file, in any form or order. That reaches far, so the user has seen what goes. */
@@ -29,51 +24,37 @@ export interface Forgettable {
  * Writes a tombstone that holds no text, then purges the items and all that derives from them, in every workspace.
  * Given as a function, they are looked up when no commit can add to them any more. Gives what it forgot.
  */
-export function forget(person: Person, what: Forgettable | (() => Promise<Forgettable>)): Promise<Forgettable> {
-  return person.knowledge.exclusively(async () => {
+export function forget(
+  services: Uses<'clock' | 'everywhere' | 'knowledge'>,
+  what: Forgettable | (() => Promise<Forgettable>),
+): Promise<Forgettable> {
+  return services.knowledge.commit(async (draft) => {
     const forgotten = typeof what === 'function' ? await what() : what;
-    const tombstone = tombstoneOf(forgotten, person.clock.newId());
-    await person.knowledge.tombstones.update((file) => ({
+    const tombstone = tombstoneOf(forgotten, services.clock.newId());
+    await services.knowledge.tombstones.update((file) => ({
       ...file,
       count: file.count + 1,
       unfinished: [...file.unfinished, tombstone],
     }));
-    await purgeUnfinished(person);
+    await purgeUnfinished(services, draft);
     return forgotten;
   });
 }
 
 export function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
-  const {
-    facts = [],
-    observations = [],
-    goals = [],
-    wording = '',
-    subject = '',
-    sentences = [],
-    turns = [],
-  } = forgotten;
+  const { memories = [], wording = '', subject = '', sentences = [], turns = [] } = forgotten;
   const finder = new PhraseFinder(salt);
-  const wishes = observations.filter(({ source }) => source === 'stated');
-  const freeWishes = wishes.filter(isFreeText);
+  const stated = memories.filter(({ kind }) => kind !== 'inferred');
   const sources = [
-    ...facts.flatMap(({ mentions }) => mentions),
-    ...wishes,
-    ...goals.flatMap(({ set, quote, touched, nextAction }) => [
-      { turn: set.turn, quote },
-      ...(nextAction ? [{ turn: touched.turn, quote: nextAction }] : []),
-    ]),
+    ...stated.flatMap(({ sources, details = [] }) => [...sources, ...details]),
     ...sentences.map(({ turn, text }) => ({ turn, quote: text })),
   ];
-  const names = facts.flatMap(({ text, topic, isEdited, mentions }) =>
-    // A rule opens with a verb.
-    [text, isEdited ? mentions[0].quote : ''].map((said) => namesIn(said, { includeFirst: topic !== 'rule' })),
-  );
-  const traces = [...[...facts, ...goals].map(({ text }) => text), ...freeWishes.map(({ value }) => value)];
+  const names = stated.flatMap((memory) => memory.names?.() ?? []);
+  const traces = stated.flatMap(({ trace }) => trace ?? []);
   return {
     salt,
-    items: [...facts, ...observations, ...goals].map(({ id }) => id),
-    wishes: freeWishes.map((wish) => derivedId(salt, styleKey(wish))),
+    items: memories.map(({ id }) => id),
+    wishes: stated.flatMap(({ key }) => (key ? derivedId(salt, key) : [])),
     turns: [...turns],
     subjects: finder.phrases([subject]),
     wordings: finder.wordings([wording]),
@@ -86,19 +67,19 @@ export function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
 }
 
 /** Finishes what a crash interrupted. It runs before anything is read for a prompt or a view. */
-export async function finishForgetting(person: Person): Promise<void> {
-  if ((await person.knowledge.tombstones.read()).unfinished.length > 0)
-    await person.knowledge.exclusively(() => purgeUnfinished(person));
+export async function finishForgetting(services: Uses<'clock' | 'everywhere' | 'knowledge'>): Promise<void> {
+  if ((await services.knowledge.tombstones.read()).unfinished.length > 0)
+    await services.knowledge.commit((draft) => purgeUnfinished(services, draft));
 }
 
 /** A file that cannot be read keeps its tombstone for later, and spares no other file and no other tombstone. */
-async function purgeUnfinished(person: Person): Promise<void> {
-  const { tombstones } = person.knowledge;
+async function purgeUnfinished(services: Uses<'clock' | 'everywhere' | 'knowledge'>, draft: Draft): Promise<void> {
+  const { tombstones } = services.knowledge;
   const failures: unknown[] = [];
   for (const tombstone of (await tombstones.read()).unfinished) {
     const earlierFailures = failures.length;
-    for (const knowledge of await person.everywhere())
-      failures.push(...(await purge(knowledge, tombstone, person.clock.now())));
+    for (const knowledge of await services.everywhere())
+      failures.push(...(await purge(knowledge, draft.of(knowledge), tombstone, services.clock.now())));
     if (failures.length > earlierFailures) continue;
     await tombstones.update((file) => ({
       ...file,
@@ -115,14 +96,14 @@ async function purgeUnfinished(person: Person): Promise<void> {
 }
 
 /** Removes all of a user's files, in every workspace. A pause stays, and so does the count that stops work under way. */
-export async function eraseEverything(person: Person): Promise<void> {
-  const { knowledge, privacyStore } = person;
-  await knowledge.exclusively(async () => {
+export async function eraseEverything(services: Uses<'everywhere' | 'knowledge'>): Promise<void> {
+  const { knowledge } = services;
+  await knowledge.commit(async () => {
     await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1 }));
-    await privacyStore.file.update((privacy) => ({ ...privacy, consents: [] }));
-    const workspaces = (await person.everywhere()).map(({ folders }) => folders.workspace);
+    await knowledge.privacy.file.update((privacy) => ({ ...privacy, consents: [] }));
+    const workspaces = (await services.everywhere()).map(({ folders }) => folders.workspace);
     for (const folder of [knowledge.folders.global, ...workspaces])
-      await emptyFolder(folder, [knowledge.tombstones.path, privacyStore.file.path]);
+      await emptyFolder(folder, [knowledge.tombstones.path, knowledge.privacy.file.path]);
     // Only now, so that a crash on the way does not cancel an earlier forgetting.
     await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
   });

@@ -1,124 +1,115 @@
 import { join } from 'node:path';
+import type { z } from 'zod';
 import { SessionLogs } from '../archive/session-logs';
 import { type Moment, momentAfter } from '../base/time';
 import { PersonaStore } from '../character/persona-store';
+import type { StoredFact } from '../facts/fact';
 import { FactStore } from '../facts/fact-store';
 import { Recall } from '../facts/recall';
-import { Agenda } from '../goals/goal';
+import { Agenda } from '../goals/agenda';
+import type { StoredGoal } from '../goals/goal';
+import type { Memories, Readable } from '../memory/memories';
+import { isolatedFolders, type Isolation } from '../project/isolation';
 import { withLock } from '../storage/locks';
 import type { ScopeFolders } from '../storage/scoped-items';
 import type { StoredFile } from '../storage/stored-file';
 import { IdentityStore } from '../style/identity-store';
+import type { StoredObservation } from '../style/observation';
+import { ObservationStore } from '../style/observation-store';
+import { PrivacyStore } from './privacy';
+import type { Basis, Terms } from './terms';
 import { openTombstones, type Tombstones } from './tombstones';
 
-interface Stores {
-  facts: FactStore;
+/** Every kind of memory, by the name that an export lists it under. No other file may open one. */
+const KINDS = { facts: FactStore, observations: ObservationStore, goals: Agenda };
+
+export type KindName = keyof typeof KINDS;
+export type StoredAs<Name extends KindName> = z.infer<(typeof KINDS)[Name]['schema']>;
+export const KIND_NAMES = Object.keys(KINDS) as KindName[];
+export const schemaOf = (name: KindName): z.ZodObject => KINDS[name].schema;
+
+/** What a commit may write. It exists nowhere else. */
+export type Draft = { readonly [Name in KindName]: InstanceType<(typeof KINDS)[Name]> } & {
+  kinds: readonly Memories[];
   recall: Recall;
-  identity: IdentityStore;
-  agenda: Agenda;
-  persona: PersonaStore;
-}
+  /** The same user's draft in another project. */
+  of(other: Knowledge): Draft;
+};
 
-/** All that is kept about one person, as seen from one workspace. */
+/** All that is kept about one user, as one project sees it. It can be read anywhere, and changed only by `commit`. */
 export class Knowledge {
+  readonly facts: Readable<StoredFact>;
+  readonly observations: Readable<StoredObservation>;
+  readonly goals: Readable<StoredGoal>;
+  readonly kinds: readonly Readable[];
+  readonly recall: Recall;
+  readonly identity: IdentityStore;
+  readonly persona: PersonaStore;
   readonly sessions: SessionLogs;
+  readonly privacy: PrivacyStore;
   readonly tombstones: StoredFile<Tombstones>;
-  /** As of the last `followIsolation`. */
-  isIsolated = false;
-  private readonly shared: Stores;
-  private readonly isolated: Stores;
+  /** An isolated project's knowledge has no way to the global memories. `current` follows a switch. */
+  readonly isIsolated: boolean;
+  private readonly draft: Draft;
 
+  /** With no `isolation`, it sees the true global scope whatever the project says. */
   constructor(
     readonly folders: ScopeFolders,
-    private readonly readIsolation = (): Promise<boolean> => Promise.resolve(false),
+    readonly isolation?: Isolation,
+    private twin?: Knowledge,
   ) {
-    this.sessions = new SessionLogs(folders.workspace);
+    this.isIsolated = twin !== undefined;
+    const seen = this.isIsolated ? isolatedFolders(folders) : folders;
+    const kinds = KIND_NAMES.map((name) => new KINDS[name](seen));
+    const named = Object.fromEntries(KIND_NAMES.map((name, index) => [name, kinds[index]])) as Pick<Draft, KindName>;
+    this.draft = { ...named, kinds, recall: new Recall(seen), of: (other) => other.draft };
+    ({ facts: this.facts, observations: this.observations, goals: this.goals } = named);
+    ({ kinds: this.kinds, recall: this.recall } = this.draft);
+    this.identity = new IdentityStore(seen, this.observations);
+    // The persona keeps its one entity and audit trail, which hold no text, or the project's exemplars would not verify.
+    this.persona = new PersonaStore(folders);
+    if (this.isIsolated) this.persona.libraries.global = new PersonaStore(seen).libraries.global;
+    this.sessions = twin?.sessions ?? new SessionLogs(folders.workspace);
+    this.privacy = new PrivacyStore(folders.global);
     this.tombstones = openTombstones(folders.global);
-    this.shared = openStores(folders);
-    this.isolated = openIsolatedStores(folders);
   }
 
-  get facts(): FactStore {
-    return this.stores.facts;
-  }
-
-  get recall(): Recall {
-    return this.stores.recall;
-  }
-
-  get identity(): IdentityStore {
-    return this.stores.identity;
-  }
-
-  get agenda(): Agenda {
-    return this.stores.agenda;
-  }
-
-  get persona(): PersonaStore {
-    return this.stores.persona;
-  }
-
-  /** The files that a view rests on, isolated or not. */
+  /** The files that the sidebar rests on, isolated or not. */
   get paths(): string[] {
-    const pathsOf = ({ facts, identity, agenda, persona }: Stores): string[] =>
-      [facts.items, identity, agenda.items, persona].flatMap(({ paths }) => paths);
-    return [...new Set([this.shared, this.isolated].flatMap(pathsOf))];
+    const stores = [this, this.opposite()].flatMap(({ kinds, identity, persona }) => [...kinds, identity, persona]);
+    const files = [this.privacy.file, this.tombstones, this.isolation?.file];
+    return [...new Set([...stores.flatMap(({ paths }) => paths), ...files.flatMap((file) => file?.path ?? [])])];
   }
 
-  /** Comes before each piece of work, so that a switch in any window holds from the next. */
-  async followIsolation(): Promise<this> {
-    this.isIsolated = await this.readIsolation();
-    return this;
+  /** The knowledge that the project has now, after any switch of its isolation in any window. */
+  async current(): Promise<Knowledge> {
+    return ((await this.isolation?.read()) ?? false) === this.isIsolated ? this : this.opposite();
   }
 
-  /** Goes up with each forgetting, in any window. Work that began before one must not bring its text back. */
-  async forgettings(): Promise<number> {
-    return (await this.tombstones.read()).count;
+  /** The one way in. It holds a lock over all windows, and writes where the project's isolation says by then. */
+  commit<Result>(write: (draft: Draft) => Promise<Result>, terms?: Terms<Result>): Promise<Result> {
+    return withLock(join(this.folders.global, 'commit'), async () => {
+      const isOutdated = terms?.basis && !(await terms.basis.stands());
+      if (isOutdated || (terms?.isUnasked && (await this.privacy.read()).isPaused)) return terms.otherwise();
+      return write((await this.current()).draft);
+    });
+  }
+
+  /** To be taken before reading. */
+  async basis(): Promise<Basis> {
+    const { count } = await this.tombstones.read();
+    return { stands: async () => (await this.tombstones.read()).count === count };
   }
 
   /** The moment for what is said now: after all that is kept or waits, whatever the clock says. */
   async moment(now: Date): Promise<Moment> {
+    const waiting = this.sessions.pending().then(({ turns }): Moment[] => turns);
     // A file that cannot be read is reported by whatever needs its content.
-    const earlier = await Promise.all(
-      [
-        this.facts.lastMoment(),
-        this.identity.observations.all(),
-        this.agenda.items.all().then((goals) => goals.map(({ touched }) => touched)),
-        this.sessions.pending().then(({ turns }) => turns),
-      ].map((moments: Promise<readonly Moment[]>) => moments.catch(() => [])),
-    );
-    return momentAfter(earlier.flat(), now);
+    const earlier = [...this.kinds.map((kind) => kind.lastMoment()), waiting].map((moments) => moments.catch(() => []));
+    return momentAfter((await Promise.all(earlier)).flat(), now);
   }
 
-  /** Keeps commits and forgetting apart in every window, so that what a commit has checked still stands when it writes. */
-  exclusively<T>(work: () => Promise<T>): Promise<T> {
-    return withLock(join(this.folders.global, 'commit'), work);
+  private opposite(): Knowledge {
+    return (this.twin ??= new Knowledge(this.folders, this.isolation, this));
   }
-
-  private get stores(): Stores {
-    return this.isIsolated ? this.isolated : this.shared;
-  }
-}
-
-/** While a workspace is isolated, a folder inside its own stands in for the global one. */
-export function isolatedFolders({ workspace }: ScopeFolders): ScopeFolders {
-  return { global: join(workspace, 'isolated'), workspace, isIsolated: true };
-}
-
-function openStores(folders: ScopeFolders): Stores {
-  return {
-    facts: new FactStore(folders),
-    recall: new Recall(folders),
-    identity: new IdentityStore(folders),
-    agenda: new Agenda(folders),
-    persona: new PersonaStore(folders),
-  };
-}
-
-/** The persona keeps its one entity and audit trail, which hold no text, or the project's exemplars would not verify. */
-function openIsolatedStores(folders: ScopeFolders): Stores {
-  const stores = openStores(isolatedFolders(folders));
-  const persona = new PersonaStore(folders);
-  persona.libraries.global = stores.persona.libraries.global;
-  return { ...stores, persona };
 }

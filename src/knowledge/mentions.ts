@@ -1,97 +1,29 @@
 import { EVERYDAY_TERMS } from '../base/everyday-terms';
 import { terms } from '../base/terms';
 import { sentences } from '../base/text';
-import type { Scope } from '../base/vocabulary';
-import { describeTrait } from '../style/versions';
-import { isFreeText } from '../style/wording';
+import type { Memory } from '../memory/memory';
+import { PhraseFinder } from '../memory/phrase-finder';
 import { Eraser } from './eraser';
-import { type Forgettable, tombstoneOf } from './forgetting';
+import { tombstoneOf } from './forgetting';
 import type { Knowledge } from './knowledge';
-import { PhraseFinder } from './phrase-finder';
-
-/** A fact, a wish or a goal, as one that might be forgotten. */
-export interface Memory {
-  id: string;
-  text: string;
-  scope: Scope;
-  /** Why the list of memories does not show it. */
-  state?: 'retired' | 'suggested';
-  /** What it says, in each of the forms that it is kept in. */
-  statements: string[];
-  /** Where it was said, and in what words. */
-  sources: { turn: string; quote: string }[];
-  /** False once it is reworded, and its quotes may say something else. */
-  isAsSaid: boolean;
-  item: Forgettable;
-}
 
 export interface Sentence {
   turn: string;
   text: string;
 }
 
-/** Those of every workspace, history and suggestions included. The purge reports what cannot be read. */
+/** What the user stated, in every project, history and suggestions included. The purge reports what cannot be read. */
 export async function memoriesIn(everywhere: readonly Knowledge[]): Promise<Memory[]> {
   const memories = new Map<string, Memory>();
-  const add = (memory: Memory): void => void memories.set(memory.id, memory);
-  const finder = new PhraseFinder();
-  const isFrom = (quote: string, text: string): boolean => finder.has(quote, finder.phrases([text]));
-  for (const { facts, identity, agenda } of everywhere) {
-    for (const fact of await facts.items.all().catch(() => [])) {
-      const { id, text, gist = '', mentions: sources } = fact;
-      const state = stateOf(fact.retired, fact.isSuggested);
-      add({
-        id,
-        text,
-        scope: fact.scope,
-        state,
-        statements: [text, gist],
-        sources,
-        isAsSaid: !fact.isEdited,
-        item: { facts: [fact] },
-      });
-    }
-    for (const wish of await identity.observations.all().catch(() => [])) {
-      if (wish.source !== 'stated') continue;
-      const { id, value, quote } = wish;
-      add({
-        id,
-        text: describeTrait(wish),
-        scope: wish.scope,
-        state: stateOf(wish.retiredBy, wish.isSuggested),
-        statements: isFreeText(wish) ? [value] : [quote, describeTrait(wish)],
-        sources: [wish],
-        isAsSaid: isFrom(quote, value),
-        item: { observations: [wish] },
-      });
-    }
-    for (const goal of await agenda.items.all().catch(() => [])) {
-      const { id, text, quote } = goal;
-      add({
-        id,
-        text,
-        scope: goal.scope,
-        state: stateOf(undefined, goal.isSuggested),
-        statements: [text],
-        sources: [{ turn: goal.set.turn, quote }],
-        isAsSaid: isFrom(quote, text),
-        item: { goals: [goal] },
-      });
-    }
-  }
-  return [...memories.values()];
+  for (const kind of everywhere.flatMap(({ kinds }) => kinds))
+    for (const item of await kind.all().catch(() => [])) memories.set(item.id, kind.describe(item));
+  return [...memories.values()].filter(({ kind }) => kind !== 'inferred');
 }
 
-function stateOf(retirement: unknown, isSuggested: boolean | undefined): Memory['state'] {
-  return retirement ? 'retired' : isSuggested ? 'suggested' : undefined;
-}
-
-export function itemsOf(memories: readonly Memory[]): Forgettable {
-  return {
-    facts: memories.flatMap(({ item }) => item.facts ?? []),
-    observations: memories.flatMap(({ item }) => item.observations ?? []),
-    goals: memories.flatMap(({ item }) => item.goals ?? []),
-  };
+/** All that a turn taught, and what was inferred from it. */
+export async function taughtIn({ kinds }: Knowledge, turn: string): Promise<Memory[]> {
+  const memories = await Promise.all(kinds.map(async (kind) => (await kind.all()).map((item) => kind.describe(item))));
+  return memories.flat().filter(({ sources }) => sources[0].turn === turn);
 }
 
 export interface Matches {
@@ -110,14 +42,14 @@ export function matching(memories: readonly Memory[], subject: string): Matches 
   const about = memories.filter(({ statements }) => statements.some((text) => finder.has(text, phrases)));
   // "I play chess" names "User plays chess" by its quote.
   const named = about.filter((memory) =>
-    [...memory.statements, ...(memory.isAsSaid ? quotesOf(memory) : [])].some((text) =>
+    [...memory.statements, ...(memory.isAsSaid() ? quotesOf(memory) : [])].some((text) =>
       finder.hasWording(text, wordings),
     ),
   );
   // A quote may be of a whole sentence, in which the words are about something else.
   const quoting =
     named.length > 0 ? [] : memories.filter((memory) => quotesOf(memory).some((text) => finder.has(text, phrases)));
-  const similar = new Set([...about, ...quoting.filter(({ isAsSaid }) => isAsSaid)]);
+  const similar = new Set([...about, ...quoting.filter((memory) => memory.isAsSaid())]);
   for (const memory of named) similar.delete(memory);
   return { named, similar: [...similar], isQuoted: named.length + quoting.length > 0 };
 }
@@ -135,7 +67,7 @@ export async function sentencesWithWording(
     const kept = new Set(sentences(eraser.scrub(text)));
     for (const sentence of sentences(text)) if (!kept.has(sentence)) found.push(sentence);
   };
-  for await (const { text } of textsLeft(everywhere, itemsOf(going))) look(text);
+  for await (const { text } of textsLeft(everywhere, going)) look(text);
   for (const text of await ownWords(everywhere)) look(text);
   return found;
 }
@@ -159,7 +91,7 @@ export async function sentencesAbout(
     if (gone.has(id)) continue;
     for (const { turn, quote } of sources) quotesIn.set(turn, [...(quotesIn.get(turn) ?? []), ...sentences(quote)]);
   }
-  for await (const { turn, text: whole } of textsLeft(everywhere, itemsOf(going))) {
+  for await (const { turn, text: whole } of textsLeft(everywhere, going)) {
     if (!finder.has(whole, phrases)) continue;
     const staying = finder.wordings(quotesIn.get(turn) ?? []);
     for (const text of sentences(whole).filter((sentence) => !finder.hasWording(sentence, staying))) {
@@ -171,14 +103,13 @@ export async function sentencesAbout(
 
 const SEGMENTER = new Intl.Segmenter(undefined, { granularity: 'word' });
 
-/** The words by which another sentence may mention these memories. A trait such as brevity has none. */
+/** The words by which another sentence may mention these memories. */
 export function keywordsOf(memories: readonly Memory[]): string[] {
   const finder = new PhraseFinder();
   const isEveryday = (term: string): boolean =>
     EVERYDAY_TERMS.ofQuestions.has(term) || EVERYDAY_TERMS.ofStatements.has(term);
   const keywords = memories
-    .filter(({ item }) => item.observations?.every(isFreeText) ?? true)
-    .flatMap(({ statements: [text = ''] }) => [...SEGMENTER.segment(text)].map(({ segment }) => segment))
+    .flatMap(({ trace = '' }) => [...SEGMENTER.segment(trace)].map(({ segment }) => segment))
     .map((word) => word.replace(/['’]s$/, ''))
     .filter((word) => word.length > 1 && !word.includes(',') && !terms(word).some(isEveryday));
   return [
@@ -187,8 +118,8 @@ export function keywordsOf(memories: readonly Memory[]): string[] {
 }
 
 /** The messages and replies as they will be once `going` is forgotten. An exemplar may outlive its chat. */
-async function* textsLeft(everywhere: readonly Knowledge[], going: Forgettable): AsyncGenerator<Sentence> {
-  const eraser = new Eraser(tombstoneOf(going, ''));
+async function* textsLeft(everywhere: readonly Knowledge[], going: readonly Memory[]): AsyncGenerator<Sentence> {
+  const eraser = new Eraser(tombstoneOf({ memories: going }, ''));
   const replied = new Set<string>();
   for (const { sessions } of everywhere) {
     for await (const records of sessions.everyLog()) {

@@ -1,7 +1,12 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { StoredFile } from '../storage/stored-file';
-import type { Privacy } from './services';
+
+export interface Privacy {
+  isPaused: boolean;
+  /** The destinations that may receive what was learned. */
+  consents: readonly string[];
+}
 
 const privacySchema = z.object({ version: z.literal(1), isPaused: z.boolean(), consents: z.array(z.string()) });
 

@@ -1,72 +1,90 @@
-import type { Destination } from '../base/chat';
+import { join } from 'node:path';
 import type { Clock } from '../base/ids';
-import { SunwellError } from '../base/problem';
 import type { Settings } from '../base/settings';
 import type { Device } from '../character/attestation';
-import type { SoulFiles } from '../character/soul-files';
+import { SoulFiles } from '../character/soul-files';
 import type { Catalogue, ExpectedPrompt, Ollamas } from '../models/catalogue';
-import { approve, type Approved, type Embedder, type LearningModel } from '../models/ports';
 import type { Scheduler } from '../models/scheduler';
 import type { Tagger } from '../models/tagger/port';
-import type { Telemetry } from '../telemetry/telemetry';
-import type { Knowledge } from './knowledge';
+import { isolatedFolders, Isolation } from '../project/isolation';
+import { type Project, readProjectSetup } from '../project/project';
+import type { Workspaces } from '../project/workspaces';
+import { stampOf } from '../storage/files';
+import { Journal } from '../storage/journal';
+import type { Triggers } from '../style/modes';
+import { Telemetry, telemetryRecordSchema } from '../telemetry/telemetry';
+import { Knowledge } from './knowledge';
+import { userFolder, type Users } from './users';
 
-export interface Privacy {
-  isPaused: boolean;
-  /** The destinations that may receive what was learned. */
-  consents: readonly string[];
-}
-
-/** What a reply and the work after it are given. It is for one person, and does not say that there are others. */
-export interface Services {
-  knowledge: Knowledge;
-  telemetry: Telemetry;
+/** What all users of one window share. */
+export interface Installation {
+  storage: string;
+  users: Users;
+  workspaces: Workspaces;
+  project: Project;
   ollamas: Ollamas;
   scheduler: Scheduler;
   tagger: Tagger;
-  souls: SoulFiles;
+  triggers: Triggers;
   /** Absent where the host has no secrets, and so can sign nothing. */
   device?: Device;
   clock: Clock;
   settings(): Settings;
-  /** Read anew at each use, so that a pause or a revocation in another window holds at once. */
-  privacy(): Promise<Privacy>;
-  /** Lets background work keep an open chat in the model's cache. */
-  expectedPrompt?(catalogue: Catalogue): Promise<ExpectedPrompt | undefined>;
   log(line: string): void;
 }
 
-export async function learningModel(services: Services, signal: AbortSignal): Promise<LearningModel> {
-  const catalogue = await services.ollamas.catalogue(signal);
-  // What keeps a chat from starting is for its reply to report, and holds up no learning.
-  const generator = catalogue.generator(await services.expectedPrompt?.(catalogue).catch(() => undefined));
-  const model = approve(generator, (await services.privacy()).consents);
-  if (!model) throw needsConsent(generator.destination, 'learn from your messages there');
-  return model;
+/** All that there is for one user. Only wiring holds the whole; a function names what it takes with `Uses`. */
+export interface Services extends Installation {
+  name: string;
+  knowledge: Knowledge;
+  telemetry: Telemetry;
+  souls: SoulFiles;
+  /**
+   * Their knowledge as seen from each project that was ever opened, this one first. Last come the files that isolation
+   * hides from a project, since forgetting must reach those too.
+   */
+  everywhere(): Promise<Knowledge[]>;
+  /** Their knowledge in each of the other projects. */
+  elsewhere(): Promise<Knowledge[]>;
+  /** Lets background work keep an open chat in the model's cache. */
+  expectedPrompt?(catalogue: Catalogue): Promise<ExpectedPrompt | undefined>;
 }
 
-export async function approvedEmbedder(
-  services: Services,
-  catalogue: Catalogue | undefined,
-): Promise<Approved<Embedder> | undefined> {
-  const embedder = catalogue?.embedder();
-  return embedder && approve(embedder, (await services.privacy()).consents);
+export type Uses<Names extends keyof Services> = Pick<Services, Names>;
+
+export async function servicesOf(installation: Installation, name: string): Promise<Services> {
+  const { storage, workspaces, project } = installation;
+  const global = userFolder(storage, name);
+  const knowledgeIn = (workspace: string): Promise<Knowledge> =>
+    new Knowledge({ global, workspace: userFolder(workspace, name) }, new Isolation(workspace)).current();
+  const knowledge = await knowledgeIn(await workspaces.current());
+  const elsewhere = async (): Promise<Knowledge[]> => Promise.all((await workspaces.all()).slice(1).map(knowledgeIn));
+  const events = new Journal(join(global, 'telemetry.jsonl'), telemetryRecordSchema);
+  return {
+    ...installation,
+    name,
+    knowledge,
+    telemetry: new Telemetry(events, () => installation.settings()),
+    souls: new SoulFiles(storage, knowledge.folders.workspace, (file) => readProjectSetup(project, file)),
+    elsewhere,
+    async everywhere() {
+      const seen = [await knowledge.current(), ...(await elsewhere())];
+      return [...seen, ...(await Promise.all(seen.map(hiddenFrom))).flat()];
+    },
+  };
 }
 
-export function needsConsent({ id }: Destination, purpose: string): SunwellError {
-  return new SunwellError({
-    kind: 'consent',
-    message: `${id} is not on this machine, so Sunwell will not ${purpose} until you allow it.`,
-    fix: { kind: 'consent', label: `Allow ${id}`, destination: id },
-  });
+/** For what outlives a piece of work, and so may have seen the project's isolation switched. */
+export async function upToDate<Held extends Uses<'knowledge'>>(held: Held): Promise<Held> {
+  return { ...held, knowledge: await held.knowledge.current() };
 }
 
-/** The tagger, loaded; or nothing, when its encoder is missing or damaged and the model must do without. */
-export async function loadedTagger(services: Services): Promise<Tagger | undefined> {
-  const { tagger } = services;
-  const isLoaded = await tagger.load().catch((error: unknown) => {
-    services.log(`The tagger did not load: ${String(error)}`);
-    return false;
-  });
-  return isLoaded ? tagger : undefined;
+/**
+ * What a workspace does not see: the global scope while it is isolated, and afterwards what stood in for that. The
+ * stand-in also takes the place of the workspace's folder, so that no chat log comes twice.
+ */
+async function hiddenFrom({ folders, isIsolated }: Knowledge): Promise<Knowledge[]> {
+  const standIn = isolatedFolders(folders).global;
+  if (isIsolated) return [new Knowledge({ global: folders.global, workspace: standIn })];
+  return (await stampOf(standIn)) ? [new Knowledge({ global: standIn, workspace: standIn })] : [];
 }

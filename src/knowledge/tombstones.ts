@@ -8,7 +8,7 @@ const hashedSchema = z.array(z.array(z.string()));
 /** All that a purge needs to start again after a crash, without the text that it is to remove. */
 const tombstoneSchema = z.object({
   salt: z.string(),
-  /** Facts, observations and goals. */
+  /** The ids of memories of any kind. */
   items: z.array(z.string()),
   /** The salted hashes of the free wishes, by which versions are rid of them. */
   wishes: z.array(z.string()),

@@ -44,3 +44,8 @@ export class Users {
 export function userFolder(root: string, name: string): string {
   return join(root, 'users', name === DEFAULT_USER ? DEFAULT_USER : derivedId(name.toLowerCase()));
 }
+
+/** The folder that `userFolder` was given. */
+export function projectFolderOf(userFolder: string): string {
+  return join(userFolder, '..', '..');
+}

@@ -4,7 +4,7 @@ import type { Answer, LearningModel } from '../models/ports';
 import { InvalidAnswer } from './findings';
 
 /** A task taught by examples. Everything before the question is the same each time, so Ollama reads it only once. */
-export interface Lesson<Reply> {
+export interface Task<Reply> {
   instruction: string;
   examples: readonly (readonly [question: string, reply: Reply])[];
   schema: z.ZodType<Reply>;
@@ -18,7 +18,7 @@ export interface Asker {
 
 export async function ask<Reply>(
   asker: Asker,
-  { instruction, examples, schema }: Lesson<Reply>,
+  { instruction, examples, schema }: Task<Reply>,
   question: string,
   maxTokens: number,
 ): Promise<{ reply: Reply; answer: Answer }> {

@@ -1,7 +1,7 @@
 import { LIMITS } from '../base/limits';
 import { REDACTED } from '../base/redaction';
 import { contentWords } from '../base/terms';
-import { oneLine, type Range, sentenceRanges, shorten } from '../base/text';
+import { oneLine, type Range, sentenceRanges, shorten, trimClause } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
 import { isQuoted, type Prose, unquoted } from './own-prose';
 import { withPlainWishes } from './plain-wishes';
@@ -63,8 +63,4 @@ export function locate(
     message,
     isCut: true,
   };
-}
-
-export function trimClause(text: string): string {
-  return oneLine(text).replace(/^[\s,;:—–，、-]+|[\s,;:.!—–，。、！-]+$/gu, '');
 }

@@ -1,17 +1,16 @@
 import { z } from 'zod';
-import { namesIn } from '../base/terms';
-import { shorten } from '../base/text';
+import { namesIn, opensWithPronoun } from '../base/terms';
+import { shorten, trimClause } from '../base/text';
 import type { Scope } from '../base/vocabulary';
 import { thirdPerson } from '../facts/third-person';
 import type { Answer } from '../models/ports';
-import { ask, type Asker, type Lesson } from './asking';
-import { type Candidate, trimClause } from './candidates';
-import { opensWithPronoun } from './span-repair';
+import { ask, type Asker, type Task } from './asking';
+import type { Candidate } from './candidates';
 import { faultOfWording } from './verification';
 
 const schema = z.object({ lasting: z.boolean(), fact: z.string() });
 
-const LESSON: Lesson<z.infer<typeof schema>> = {
+const TASK: Task<z.infer<typeof schema>> = {
   instruction:
     'You keep notes on a developer. Is the clause a lasting fact about them, their people or their project, or a standing rule for code? Tasks, questions and bugs are not. If so, write the clause as one sentence, calling them "User". Add nothing.',
   examples: [
@@ -36,7 +35,7 @@ const LESSON: Lesson<z.infer<typeof schema>> = {
 };
 
 /** The same prompt, so Ollama's cache serves both. Writing is what takes a small model's time. */
-const VERDICT_ONLY: Lesson<{ lasting: boolean }> = { ...LESSON, schema: schema.pick({ lasting: true }) };
+const VERDICT_ONLY: Task<{ lasting: boolean }> = { ...TASK, schema: schema.pick({ lasting: true }) };
 
 /** A clause with its subject, or a rule, needs only its pronouns changed, which code does without a slip. */
 const STANDS_ALONE = /\b(?:i|i['’]?m|i['’]?ve|my|we|our)\b|^(?:always|never|the|all|every|use|no)\b/i;
@@ -70,7 +69,7 @@ export async function confirm(asker: Asker, candidate: Candidate, scope: Scope):
       quote,
     };
   }
-  const { reply, answer } = await ask(asker, LESSON, question(quote, nearby), 60 + quote.length);
+  const { reply, answer } = await ask(asker, TASK, question(quote, nearby), 60 + quote.length);
   const probability = probabilityOfTrue(answer) ?? Number(reply.lasting);
   const wording = trimClause(reply.fact.replace(/' s\b/g, "'s"));
   const referents = opensWithPronoun(quote)

@@ -1,6 +1,7 @@
 import { messageOf } from '../base/problem';
 import { type Scope, SCOPES } from '../base/vocabulary';
-import { learningModel, type Services } from '../knowledge/services';
+import { learningModel } from '../knowledge/models';
+import type { Uses } from '../knowledge/services';
 import { type Activity, digestTrigger } from '../style/digest-triggers';
 import { wordGuide } from '../style/guide';
 import type { IdentityData } from '../style/identity-store';
@@ -20,7 +21,11 @@ export function digestibleScopes({ observations, histories }: IdentityData): Sco
   return SCOPES.filter((scope) => scope === 'global' || differs);
 }
 
-export async function digestWhereDue(services: Services, activity: Activity, signal: AbortSignal): Promise<boolean> {
+export async function digestWhereDue(
+  services: Uses<'clock' | 'expectedPrompt' | 'knowledge' | 'log' | 'ollamas'>,
+  activity: Activity,
+  signal: AbortSignal,
+): Promise<boolean> {
   const data = await services.knowledge.identity.read();
   let ran = false;
   for (const scope of digestibleScopes(data)) {
@@ -36,7 +41,7 @@ export async function digestWhereDue(services: Services, activity: Activity, sig
 
 /** Words the guide and records a version. The model is called with no lock held, and only if the traits have changed. */
 export async function digest(
-  services: Services,
+  services: Uses<'clock' | 'expectedPrompt' | 'knowledge' | 'log' | 'ollamas'>,
   scope: Scope,
   { isForced }: { isForced: boolean },
   signal: AbortSignal,
@@ -50,13 +55,13 @@ export async function digest(
   const isConfident = before.confidence >= MIN_CONFIDENCE;
   const version = isConfident && (isNew || isForced) ? await reworded(services, before, signal) : before;
 
-  return knowledge.exclusively(async () => {
+  const record = async (): Promise<DigestResult> => {
     // What was forgotten or reworded while the model wrote, or recorded by another window, must not be undone.
     const current = await read();
     const isOvertaken =
       !isSameIdentity(snapshot(current, clock.now()), before) ||
       current.histories[scope].versions.at(-1)?.number !== last?.number;
-    if (isOvertaken || (!isForced && (await services.privacy()).isPaused)) return 'overtaken';
+    if (isOvertaken) return 'overtaken';
     const isRecorded = isConfident && !isSameIdentity(last, version);
     const digested = {
       at: clock.now().toISOString(),
@@ -67,12 +72,13 @@ export async function digest(
       digested,
     }));
     return isRecorded ? 'recorded' : isConfident ? 'unchanged' : 'too-little-evidence';
-  });
+  };
+  return knowledge.commit(record, { isUnasked: !isForced, otherwise: () => 'overtaken' as const });
 }
 
 /** The version with the model's wording if that passes the check, and otherwise as it was. */
 async function reworded(
-  services: Services,
+  services: Uses<'expectedPrompt' | 'knowledge' | 'log' | 'ollamas'>,
   version: Omit<Version, 'number'>,
   signal: AbortSignal,
 ): Promise<Omit<Version, 'number'>> {

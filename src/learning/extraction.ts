@@ -1,19 +1,20 @@
 import { LIMITS } from '../base/limits';
+import { opensWithPronoun } from '../base/terms';
 import type { Scope } from '../base/vocabulary';
 import { bareValue } from '../facts/corrections';
+import type { FoundFact, Retraction } from '../facts/found';
+import { type FoundGoal, goalsIn } from '../goals/finding';
 import type { Tagger } from '../models/tagger/port';
-import { type Preference, slotOf } from '../style/observation';
+import { type FoundObservation, type Preference, slotOf } from '../style/observation';
 import type { Asker } from './asking';
 import { type Candidate, findCandidates, MAKE_BELIEVE } from './candidates';
 import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
-import { type Findings, type FoundFact, type FoundObservation, merge, noFindings, type Retraction } from './findings';
-import { type FoundGoal, goalsIn } from './goals';
-import type { Prose } from './own-prose';
+import { type Findings, merge, noFindings } from './findings';
+import { type Prose, unquoted } from './own-prose';
 import { isTakingBack } from './plain-commands';
 import { overlaps } from './ranges';
 import { inferObservations } from './signals';
-import { opensWithPronoun } from './span-repair';
 import { tagText } from './tagging';
 import { findThroughEnglish, type TranslatedCandidate } from './translation';
 import { readWholeMessage } from './whole-message';
@@ -31,10 +32,13 @@ export interface Extraction {
   /** What needs no model: wishes that the tagger found, and what code measures. */
   immediate: Findings;
   goals: FoundGoal[];
+  /** Whether there is no rest: nothing to ask the model, and nothing that bears on a known fact. */
+  isComplete: boolean;
   /** The rest. It asks the model only if the message gives a reason to. */
   withModel(asker: Asker): Promise<Findings>;
 }
 
+const SURE_OF_GOAL = 0.85;
 const SURE_OF_RETRACTION = 0.5;
 const PERSONAL = 0.6;
 
@@ -55,6 +59,7 @@ export async function extract(
   return {
     immediate: withoutRepeats(parts.map(({ immediate }) => immediate)),
     goals: [...new Map(parts.flatMap(({ goals }) => goals).map((goal) => [goal.quote, goal])).values()],
+    isComplete: parts.every(({ isComplete }) => isComplete),
     async withModel(asker) {
       const found: Findings[] = [];
       for (const part of parts) found.push(await part.withModel(asker));
@@ -85,7 +90,7 @@ async function extractPassage(
 ): Promise<Extraction> {
   // A bare "I was joking" names nothing, and as a retraction would end whichever fact fits it best.
   if (!/\p{L}/u.test(prose.text) || isTakingBack(prose.text))
-    return { immediate: noFindings(), goals: [], withModel: () => Promise.resolve(noFindings()) };
+    return { immediate: noFindings(), goals: [], isComplete: true, withModel: () => Promise.resolve(noFindings()) };
   const tagging = isEnglish && tagger ? await tagText(tagger, prose.text) : undefined;
   const tagged = findCandidates(prose, tagging?.spans ?? []);
   const wishes = wishesIn(tagged, modes);
@@ -106,15 +111,15 @@ async function extractPassage(
     const observations = wishesIn(added, modes);
     return merge({ notes, observations }, await confirmAll(asker, [...tagged, ...added], isEnglish));
   }
-  return { immediate, goals: goalsIn(tagged, prose, saidAt), withModel };
+  const goals = tagged.filter(({ label, probability }) => label === 'goal' && probability >= SURE_OF_GOAL);
+  const isComplete = !!tagging && !readsWholeMessage && likelyFacts(tagged).length + retractionsIn(tagged).length === 0;
+  return { immediate, goals: goalsIn(goals, unquoted(prose), saidAt), isComplete, withModel };
 }
 
 /** Has the model judge and word each fact. In another language the user's own words stay, since it would translate them. */
 async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEnglish: boolean): Promise<Findings> {
   const findings = merge({ retractions: retractionsIn(candidates) });
-  // Below this, most of what the tagger marks is the task at hand, and not worth seconds of the model's time.
-  const facts = candidates.filter((found) => found.label === 'fact' && certaintyOf(found, candidates) >= LIKELY);
-  for (const candidate of new Map(facts.map((fact) => [fact.quote, fact])).values()) {
+  for (const candidate of new Map(likelyFacts(candidates).map((fact) => [fact.quote, fact])).values()) {
     const { text, quote, probability, note } = await confirm(asker, candidate, scopeOf(candidate));
     // A fact that does not say whom it is about is for the user to complete.
     const asClause = certaintyOf(candidate, candidates, probability);
@@ -133,6 +138,11 @@ async function confirmAll(asker: Asker, candidates: readonly Candidate[], isEngl
       );
   }
   return findings;
+}
+
+/** Below this, most of what the tagger marks is the task at hand, and not worth seconds of the model's time. */
+function likelyFacts(candidates: readonly Candidate[]): Candidate[] {
+  return candidates.filter((found) => found.label === 'fact' && certaintyOf(found, candidates) >= LIKELY);
 }
 
 function fromTranslation(candidates: readonly TranslatedCandidate[], modes: ModeContext): Findings {

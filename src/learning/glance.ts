@@ -1,7 +1,7 @@
 import type { Mode, Mood } from '../base/vocabulary';
 import type { Tagger } from '../models/tagger/port';
+import type { FoundObservation } from '../style/observation';
 import { findCandidates } from './candidates';
-import type { FoundObservation } from './findings';
 import type { Prose } from './own-prose';
 import { type ModeContext, wishesIn } from './wishes';
 

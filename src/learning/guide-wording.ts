@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
-import { terms } from '../base/terms';
+import { negations, terms } from '../base/terms';
 import { oneLine } from '../base/text';
 import { mentionedStyles } from '../style/mentioned-styles';
 import { type Preference, styleKey } from '../style/observation';
 import { directiveOf, isFreeText } from '../style/wording';
-import { ask, type Asker, type Lesson } from './asking';
-import { negations } from './verification';
+import { ask, type Asker, type Task } from './asking';
 
-const LESSON: Lesson<{ guide: string }> = {
+const TASK: Task<{ guide: string }> = {
   instruction:
     'Join these notes on how to answer a user into one short guide that reads well. Keep every point, and add none.',
   examples: [
@@ -34,7 +33,7 @@ export async function askForGuide(
   traits: readonly Preference[],
 ): Promise<{ guide: string; fault?: string }> {
   const points = traits.filter((trait) => !isFreeText(trait));
-  const { reply } = await ask(asker, LESSON, points.map((trait) => `- ${directiveOf(trait)}`).join('\n'), 200);
+  const { reply } = await ask(asker, TASK, points.map((trait) => `- ${directiveOf(trait)}`).join('\n'), 200);
   const guide = oneLine(reply.guide);
   return { guide, fault: faultOfGuide(guide, points) };
 }

@@ -1,5 +1,6 @@
 import { eld } from 'eld/extrasmall';
 import { words } from '../base/text';
+import { ownProse } from './own-prose';
 
 /** Jargon pulls a short English message towards other languages, so the shorter it is, the more another must lead by. */
 const NEEDED_LEAD = [
@@ -25,10 +26,15 @@ export function detectLanguage(prose: string): string | undefined {
 }
 
 /** The language of the last of these messages that is long enough to tell. */
-export function languageOfChat(proseOfMessages: readonly string[]): string {
+function languageOfChat(proseOfMessages: readonly string[]): string {
   for (const prose of proseOfMessages.toReversed()) {
     const language = detectLanguage(prose);
     if (language) return language;
   }
   return 'en';
+}
+
+/** A message that is too short to tell is in the language of the last few before it. */
+export function languageIn(prose: string, earlier: readonly { text: string }[]): string {
+  return detectLanguage(prose) ?? languageOfChat(earlier.slice(-3).map(({ text }) => ownProse(text).text));
 }

@@ -1,5 +1,5 @@
 import type { Range } from '../base/text';
-import { findQuotations, MOST_CHARACTERS, ownText, type Prose, unquoted } from './own-prose';
+import { findQuotations, MOST_CHARACTERS, ownText, type Prose } from './own-prose';
 import { overlaps, piecesOf } from './ranges';
 
 /** All of a message's own prose, in parts that are read one at a time. Most messages are one part. */
@@ -7,11 +7,6 @@ export function passagesOf(message: string): Prose[] {
   const text = ownText(message);
   const whole = { text, quoted: findQuotations(text) };
   return piecesOf(text, { start: 0, end: text.length }, MOST_CHARACTERS).map((range) => partOf(whole, range));
-}
-
-/** The user's own words in all of them. */
-export function joined(passages: readonly Prose[]): Prose {
-  return { text: passages.map(unquoted).join(''), quoted: [] };
 }
 
 function partOf({ text, quoted }: Prose, { start, end }: Range): Prose {

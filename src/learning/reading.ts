@@ -1,62 +1,70 @@
-import type { Session } from '../archive/session';
-import type { Mode, Mood } from '../base/vocabulary';
-import type { Services } from '../knowledge/services';
-import type { ModeDefinition, Triggers } from '../style/modes';
-import { traitKey } from '../style/observation';
-import { type Glance, glance } from './glance';
-import { detectLanguage, languageOfChat } from './language';
-import { chooseMode } from './mode-choice';
-import { ownProse, type Prose, unquoted } from './own-prose';
-import { sentimentOf } from './signals';
+import type { Turn } from '../archive/session';
+import type { Scope } from '../base/vocabulary';
+import { awaitingApproval } from '../knowledge/lesson';
+import { loadedTagger } from '../knowledge/models';
+import type { Uses } from '../knowledge/services';
+import { defineModes } from '../style/modes';
+import type { Asker } from './asking';
+import { extract, type Message } from './extraction';
+import type { Findings } from './findings';
+import { languageIn } from './language';
+import { unquoted } from './own-prose';
+import { passagesOf } from './passages';
 
+export type Said = Pick<Turn, 'text' | 'at' | 'mode' | 'isModeChosen' | 'isObservable' | 'imported'>;
+
+/** All that one message teaches, as the settings let it through. */
 export interface Reading {
-  mode: Mode;
-  /** Whether the user chose `mode` by hand, which binds their wishes to it. */
-  isModeChosen: boolean;
-  mood: Mood;
-  /** Wishes in this very message, which hold for its own reply. */
-  wishes: Glance['wishes'];
+  /** What needs no model, and so holds at once. */
+  immediate: Findings;
+  /** Absent if that is all. It throws when the model cannot be had, or its answer is unusable. */
+  rest?: (asker: Asker) => Promise<Findings>;
 }
 
-export interface ModeOptions {
-  modes: readonly ModeDefinition[];
-  triggers: Triggers;
-  chosen?: Mode;
-}
-
-/** What can be told of a message before its reply, with no generative call and no wait for the tagger to load. */
-export async function readMessage(
-  services: Services,
-  prose: Prose,
-  session: Session,
-  options: ModeOptions,
+/** The one reading of a message: learning commits it, and `extract` prints it. */
+export async function read(
+  services: Uses<'knowledge' | 'log' | 'settings' | 'tagger'>,
+  said: Said,
+  earlier: readonly Turn[],
+  signal: AbortSignal,
 ): Promise<Reading> {
-  const { tagger, clock } = services;
-  const { modes, triggers } = options;
-  // A mode that the user has removed since it was locked or entered is no longer in force.
-  const existing = (mode: Mode | undefined): Mode | undefined => modes.find(({ name }) => name === mode)?.name;
-  const chosen = existing(options.chosen);
-  const language =
-    detectLanguage(prose.text) ?? languageOfChat(session.turns.slice(-3).map(({ text }) => ownProse(text).text));
-  const own = modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name);
-  const seen =
-    tagger.isLoaded && language === 'en'
-      ? await glance(prose, tagger, { chosen, own }).catch(
-          (error: unknown) => void services.log(`The tagger failed: ${String(error)}`),
-        )
-      : undefined;
-  const clues = {
-    chosen,
-    detected: triggers.match(modes, unquoted(prose)) ?? seen?.mode,
-    isUnread: !seen && language === 'en',
+  const settings = services.settings();
+  const passages = passagesOf(said.text);
+  const modes = defineModes([(await services.knowledge.identity.read(() => undefined)).own]);
+  const message: Message = {
+    passages,
+    saidAt: new Date(said.at),
+    isEnglish: languageIn(passages[0]?.text ?? '', earlier) === 'en',
+    modes: {
+      chosen: said.isModeChosen ? said.mode : undefined,
+      own: modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name),
+    },
+    followsReply: earlier.slice(-3).some(({ reply }) => reply),
   };
-  const mode = existing(chooseMode(clues, prose, session, clock.now())) ?? 'general';
-  const mood = sentimentOf(prose) < 0 ? 'frustrated' : (seen?.mood ?? 'neutral');
-  return { mode, mood, isModeChosen: chosen !== undefined, wishes: holdingIn(mode, seen?.wishes ?? []) };
+  const tagger = await loadedTagger(services);
+  const extraction = await extract(message, tagger, settings['learning.readWholeMessage'], signal);
+  const admitted = (found: Findings): Findings => {
+    const lesson = fitToSource({ ...found, observations: said.isObservable ? found.observations : [] }, said.imported);
+    return settings['learning.approveFirst'] ? { ...lesson, ...awaitingApproval(lesson) } : lesson;
+  };
+  // What the user was working towards in another assistant's chat is long over.
+  const aims = said.imported ? undefined : { goals: extraction.goals, said: passages.map(unquoted).join('') };
+  return {
+    immediate: admitted({ ...extraction.immediate, aims }),
+    rest: extraction.isComplete ? undefined : async (asker) => admitted(await extraction.withModel(asker)),
+  };
 }
 
-/** One wish for each trait: the mode's before the general one, and then the last that was said. */
-function holdingIn(mode: Mode, wishes: Glance['wishes']): Glance['wishes'] {
-  const weakestFirst = ['general', mode].flatMap((name) => wishes.filter((wish) => wish.mode === name));
-  return [...new Map(weakestFirst.map((wish) => [traitKey(wish), wish])).values()];
+/** A file's clipped lines say nothing of how the user writes, and a project's file speaks for that project alone. */
+function fitToSource(findings: Findings, imported: Said['imported']): Findings {
+  if (!imported || imported.from === 'chat') return findings;
+  const placed = <Found extends { scope: Scope }>(found: Found): Found =>
+    imported.from === 'project-file' ? { ...found, scope: 'workspace' } : found;
+  return {
+    ...findings,
+    facts: findings.facts.map(placed),
+    observations: findings.observations.filter(({ source }) => source === 'stated').map(placed),
+    // "Do not use npm" is a rule, and takes back nothing that the user said.
+    retractions: [],
+  };
 }

@@ -2,7 +2,7 @@ import { isResting, type Turn } from '../archive/session';
 import type { Problem } from '../base/problem';
 import { count } from '../base/text';
 import { DAY, MINUTE } from '../base/time';
-import type { Services } from '../knowledge/services';
+import type { Uses } from '../knowledge/services';
 
 /** After this many more tries, a turn waits a minute, and twice as long each time. */
 const PROMPT_TRIES = 5;
@@ -14,7 +14,7 @@ const PROMPT_TRIES = 5;
 export class Retries {
   private readonly failures = new Map<string, { tries: number; atMs: number; models: string }>();
 
-  constructor(private readonly services: Pick<Services, 'clock' | 'settings'>) {}
+  constructor(private readonly services: Uses<'clock' | 'settings'>) {}
 
   /** Zero for a turn that can be tried now. */
   waitMs(turn: Turn): number {

@@ -1,9 +1,8 @@
 import { contentWords } from '../base/terms';
 import { oneLine, sentences, shorten, words } from '../base/text';
 import type { Tagging } from '../models/tagger/port';
-import type { Preference } from '../style/observation';
+import type { FoundObservation, Preference } from '../style/observation';
 import type { Habit } from '../style/wording';
-import type { FoundObservation } from './findings';
 import { type Prose, unquoted } from './own-prose';
 
 /** What code can measure of a message, beyond its words. */

@@ -1,4 +1,4 @@
-import { contentWords, namesIn } from '../base/terms';
+import { contentWords, namesIn, opensWithPronoun } from '../base/terms';
 import { words } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
 
@@ -24,13 +24,6 @@ export function completeSpans(text: string, spans: readonly TaggedSpan[]): Tagge
       ? { ...span, end: span.end + rest.length }
       : span;
   });
-}
-
-const PRONOUN = /^(?:he|she|they|it|his|her|their|its|who|that['’]?s|that is)\b/i;
-
-/** Whether a clause needs an earlier one to say whom or what it is about. */
-export function opensWithPronoun(clause: string): boolean {
-  return PRONOUN.test(clause);
 }
 
 /** "I have a cat, her name is Milo" is one fact, since its second half says nothing alone. So are two halves of one wish. */

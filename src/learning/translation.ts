@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { oneLine, type Range, sentenceRanges } from '../base/text';
 import type { Tagger } from '../models/tagger/port';
-import { ask, type Asker, type Lesson } from './asking';
+import { ask, type Asker, type Task } from './asking';
 import { type Candidate, findCandidates, locate, LONGEST_QUOTE } from './candidates';
 import { findQuotations, type Prose } from './own-prose';
 import { overlaps, piecesOf } from './ranges';
 
-const LESSON: Lesson<{ english: string }> = {
+const TASK: Task<{ english: string }> = {
   instruction: 'Translate each message into English, word for word. Never answer it.',
   examples: [
     ['Mein Bruder fährt Bus, ich nicht.', { english: "My brother drives a bus, I don't." }],
@@ -33,7 +33,7 @@ export async function findThroughEnglish(asker: Asker, tagger: Tagger, prose: Pr
   let translation = '';
   for (const original of ranges) {
     const sentence = oneLine(prose.text.slice(original.start, original.end));
-    const { reply } = await ask(asker, LESSON, sentence, 40 + sentence.length * 2);
+    const { reply } = await ask(asker, TASK, sentence, 40 + sentence.length * 2);
     const start = translation.length;
     translation += `${oneLine(reply.english)} `;
     sentences.push({ original, english: { start, end: translation.length } });

@@ -1,5 +1,5 @@
 import { LIMITS } from '../base/limits';
-import { namesIn, terms } from '../base/terms';
+import { namesIn, negations, terms } from '../base/terms';
 import { words } from '../base/text';
 
 /** Words that a model may add to make a clause a sentence. None of them says anything by itself. */
@@ -8,9 +8,6 @@ const CONNECTING = new Set(terms('project team name named called use work live b
 const DISPENSABLE = new Set(
   terms('actually really basically btw fyi way well oh um uh like got go call called name named use pretty quite'),
 );
-
-const NEGATION =
-  /\b(?:not|no|never|none|nobody|nothing|without|cannot|neither|nor)\b|n['’]t\b|\b(?:do|does|did|ca|wo|is|are|have)nt\b/gi;
 
 /**
  * Why a model's wording of a quote cannot be trusted, or nothing if it can. A wording must say all that the quote says
@@ -34,10 +31,6 @@ export function faultOfWording(wording: string, quote: string, referents: readon
   if (negations(wording) !== negations(quote)) return 'it changes a negation';
   if (!keepsOrder(namesIn(quote), wording)) return 'it swaps names';
   return undefined;
-}
-
-export function negations(text: string): number {
-  return text.match(NEGATION)?.length ?? 0;
 }
 
 function withoutContractions(text: string): string {

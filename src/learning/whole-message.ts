@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { terms } from '../base/terms';
-import type { Range } from '../base/text';
+import { type Range, trimClause } from '../base/text';
 import { type Style, topicSchema, TRAIT_VALUES } from '../base/vocabulary';
-import { ask, type Asker, type Lesson } from './asking';
-import { type Candidate, locate, trimClause } from './candidates';
+import { ask, type Asker, type Task } from './asking';
+import { type Candidate, locate } from './candidates';
 import type { Prose } from './own-prose';
 import { namedContext } from './plain-wishes';
 import { piecesOf } from './ranges';
@@ -23,7 +23,7 @@ const schema = z.object({
     .max(MOST_IN_AN_ANSWER.wishes),
 });
 
-const LESSON: Lesson<z.infer<typeof schema>> = {
+const TASK: Task<z.infer<typeof schema>> = {
   instruction: `Copy from a developer's message, word for word, each lasting fact about them or their project, and each standing wish about how you answer. Most messages have none. Styles: ${STYLES.join(' ')} language wish.`,
   examples: [
     ['why does this loop never end?', { facts: [], wishes: [] }],
@@ -98,7 +98,7 @@ export async function readWholeMessage(
 
 /** A full answer may have left some out, so the text is then read again in parts. */
 async function quotesIn(asker: Asker, text: string): Promise<z.infer<typeof schema>> {
-  const { reply } = await ask(asker, LESSON, text, 300 + text.length);
+  const { reply } = await ask(asker, TASK, text, 300 + text.length);
   const isFull = reply.facts.length === MOST_IN_AN_ANSWER.facts || reply.wishes.length === MOST_IN_AN_ANSWER.wishes;
   if (!isFull || text.length <= FEW_CHARACTERS) return reply;
   const replies = [reply];

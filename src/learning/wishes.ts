@@ -1,10 +1,9 @@
 import { words } from '../base/text';
 import type { Mode, Trait } from '../base/vocabulary';
 import { namedLanguage } from '../style/mentioned-styles';
-import { type Preference, slotOf } from '../style/observation';
+import { type FoundObservation, type Preference, slotOf } from '../style/observation';
 import type { Candidate } from './candidates';
 import { certaintyOfWish } from './certainty';
-import type { FoundObservation } from './findings';
 
 const SURE = 0.85;
 const SURE_OF_BINDING = 0.6;

@@ -2,18 +2,17 @@ import { join } from 'node:path';
 import { isResting, type Turn } from '../archive/session';
 import { type Problem, problemOf } from '../base/problem';
 import { MINUTE } from '../base/time';
-import { embedderCheckedAtEachSend } from '../knowledge/checked-embedder';
-import { expireProposals } from '../knowledge/expire-proposals';
 import type { Knowledge } from '../knowledge/knowledge';
-import type { Services } from '../knowledge/services';
+import { expireProposals } from '../knowledge/proposals';
+import { embedNewFacts } from '../knowledge/searching';
+import { type Services, upToDate } from '../knowledge/services';
 import { signCandidates } from '../persona/commit-exemplars';
 import { ReplyScorer } from '../persona/score-replies';
 import { tryLease } from '../storage/locks';
 import type { Activity } from '../style/digest-triggers';
 import { digestWhereDue } from './digest';
-import { type LearnedListener, learnTurn } from './learn-turn';
+import { type LearnedListener, Learner, type Queue } from './learner';
 import { MOST_CHARACTERS } from './own-prose';
-import { Retries } from './retries';
 
 export interface WorkerHooks {
   onLearned: LearnedListener;
@@ -22,8 +21,6 @@ export interface WorkerHooks {
   /** Work has started, or with `false`, all that can be done now is done. */
   onBusy(isBusy: boolean): void;
   activity(): Promise<Activity>;
-  /** The user's knowledge as seen from each of their other workspaces. */
-  elsewhere(): Promise<Knowledge[]>;
 }
 
 /** How soon to look again after an outage, or while another window holds the lease. */
@@ -33,7 +30,7 @@ const RETRY_MS = 5000;
 export class Worker {
   /** What kept the last pass from finishing. */
   problem: Problem | undefined;
-  readonly retries: Retries;
+  readonly learner: Learner;
   /** The resting turns that have had their try in this run. */
   private readonly rested = new Map<string, Turn>();
   private running: Promise<void> | undefined;
@@ -47,7 +44,7 @@ export class Worker {
     private readonly services: Services,
     private readonly hooks: WorkerHooks,
   ) {
-    this.retries = new Retries(services);
+    this.learner = new Learner(services);
     this.scorer = new ReplyScorer(services);
   }
 
@@ -84,18 +81,18 @@ export class Worker {
   }
 
   private soonestRetryMs(): number | undefined {
-    const waits = [...this.rested.values()].map((turn) => this.retries.waitMs(turn));
+    const waits = [...this.rested.values()].map((turn) => this.learner.retries.waitMs(turn));
     return waits.length > 0 ? Math.max(MINUTE, Math.min(...waits)) : undefined;
   }
 
   private async pass(): Promise<boolean> {
-    const { knowledge, clock } = this.services;
+    const { knowledge, clock } = await upToDate(this.services);
     await knowledge.sessions.tidy(clock.now());
-    if ((await this.services.privacy()).isPaused) return true;
+    if ((await knowledge.privacy.read()).isPaused) return true;
     const steps = [
-      await this.learnPending(this.services),
+      await this.learnPending(knowledge),
       await this.catchUp(),
-      await this.inBackground((signal) => this.embedNewFacts(signal)),
+      await this.inBackground(async (signal) => embedNewFacts(await upToDate(this.services), signal)),
       await this.inBackground((signal) => this.digest(signal)),
       await this.inBackground((signal) => this.growPersona(signal)),
     ];
@@ -107,89 +104,58 @@ export class Worker {
   private async catchUp(): Promise<boolean> {
     if (this.hasCaughtUp) return true;
     const results: boolean[] = [];
-    for (const knowledge of await this.hooks.elsewhere()) {
+    for (const knowledge of await this.services.elsewhere()) {
       // A workspace whose files cannot be read reports that itself, when it is opened.
-      results.push(await this.learnPending({ ...this.services, knowledge }).catch(() => true));
+      results.push(await this.learnPending(knowledge).catch(() => true));
     }
     this.hasCaughtUp = results.every(Boolean);
     return this.hasCaughtUp;
   }
 
-  private async learnPending(services: Services): Promise<boolean> {
-    const { sessions, folders } = services.knowledge;
+  private async learnPending(knowledge: Knowledge): Promise<boolean> {
+    const { sessions, folders } = knowledge;
     if ((await sessions.pending()).turns.length === 0) return true;
     const release = await tryLease(join(folders.workspace, 'learning'));
     if (!release) return false;
     try {
       return await this.inBackground(async (signal) => {
         // Wishes need no model, so neither an outage nor a slow answer on an earlier turn holds them up.
-        for (const turn of (await sessions.pending()).turns) await this.learn(services, turn, 'nothing', signal);
+        for (const turn of (await sessions.pending()).turns) await this.learn(knowledge, turn, 'nothing', signal);
         const slowLast = (await sessions.pending()).turns.toSorted((a, b) => Number(isSlow(a)) - Number(isSlow(b)));
-        for (const turn of slowLast) await this.learn(services, turn, 'styles', signal);
+        for (const turn of slowLast) await this.learn(knowledge, turn, 'styles', signal);
       });
     } finally {
       await release();
     }
   }
 
-  /** Takes a turn on from one stage, again after an invalid answer or a forgetting. A resting one gets one try at most. */
-  private async learn(
-    services: Services,
-    { id, session }: Turn,
-    stage: Turn['learned'],
-    signal: AbortSignal,
-  ): Promise<void> {
-    const { hooks } = this;
-    let hasFailed = false;
-    while (!(await services.privacy()).isPaused) {
-      signal.throwIfAborted();
-      const turn = (await services.knowledge.sessions.read(session)).turns.find((candidate) => candidate.id === id);
-      if (turn?.learned !== stage) return;
-      if (isResting(turn) && (hasFailed || this.rested.has(id) || this.retries.waitMs(turn) > 0)) {
-        this.rested.set(id, turn);
-        // No more receipts will come for now.
-        return hasFailed ? hooks.onLearned(turn, [], true) : undefined;
-      }
-      await services.knowledge.followIsolation();
-      hasFailed = !(await learnTurn(services, turn, hooks.onLearned, signal));
-      if (hasFailed) this.retries.noteFailure(turn);
-    }
-  }
-
-  private async embedNewFacts(signal: AbortSignal): Promise<void> {
-    const { knowledge, ollamas } = this.services;
-    const facts = await knowledge.facts.inForce();
-    if (facts.length === 0) return;
-    // Without Ollama, recall goes by keywords, and the next pass tries again.
-    const catalogue = await ollamas.catalogue(signal).catch(() => undefined);
-    const embedder = await embedderCheckedAtEachSend(this.services, catalogue);
-    if (!embedder) return;
-    const forgettings = await knowledge.forgettings();
-    try {
-      await knowledge.recall.vectors.fill(facts, embedder, signal);
-    } finally {
-      if ((await knowledge.forgettings()) !== forgettings)
-        await knowledge.recall.vectors.keepOnly(await knowledge.facts.inForce());
-    }
+  private async learn(knowledge: Knowledge, turn: Turn, stage: Turn['learned'], signal: AbortSignal): Promise<void> {
+    const queue: Queue = {
+      isDue: ({ learned }) => learned === stage,
+      mayGoOn: async () => !(await knowledge.privacy.read()).isPaused,
+      hasRested: ({ id }) => this.rested.has(id),
+      onLearned: this.hooks.onLearned,
+    };
+    const resting = await this.learner.learn(knowledge, turn, queue, signal);
+    if (resting) this.rested.set(resting.id, resting);
   }
 
   private async digest(signal: AbortSignal): Promise<void> {
     const settings = this.services.settings();
     if (!settings['identity.enabled'] || !settings['identity.digest.enabled']) return;
-    if (await digestWhereDue(this.services, await this.hooks.activity(), signal)) this.hooks.onProgress();
+    if (await digestWhereDue(await upToDate(this.services), await this.hooks.activity(), signal))
+      this.hooks.onProgress();
   }
 
   private async growPersona(signal: AbortSignal): Promise<void> {
     if (!this.services.settings()['persona.enabled']) return;
     const hasScored = await this.scorer.run(signal);
-    if ((await signCandidates(this.services)) || hasScored) this.hooks.onProgress();
+    if ((await signCandidates(await upToDate(this.services))) || hasScored) this.hooks.onProgress();
   }
 
   /** False if the work failed. */
   private inBackground(work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
-    const { knowledge, scheduler } = this.services;
-    const following = (signal: AbortSignal): Promise<void> => knowledge.followIsolation().then(() => work(signal));
-    return scheduler.inBackground(following, this.stopping.signal).then(
+    return this.services.scheduler.inBackground(work, this.stopping.signal).then(
       () => true,
       (error: unknown) => this.note(error),
     );

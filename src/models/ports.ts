@@ -43,3 +43,11 @@ export interface Embedder {
   /** One unit vector for each text. */
   embed(texts: readonly string[], signal: AbortSignal): Promise<number[][]>;
 }
+
+export function needsConsent({ id }: Destination, purpose: string): SunwellError {
+  return new SunwellError({
+    kind: 'consent',
+    message: `${id} is not on this machine, so Sunwell will not ${purpose} until you allow it.`,
+    fix: { kind: 'consent', label: `Allow ${id}`, destination: id },
+  });
+}

@@ -1,5 +1,5 @@
 import { channel } from 'node:diagnostics_channel';
-import { modelFailure, SunwellError } from '../base/problem';
+import { modelFailure, type SunwellError } from '../base/problem';
 import { MINUTE } from '../base/time';
 
 /**

@@ -3,13 +3,13 @@ import { assess, exemplarOf, isNearDuplicate, prune, sharedCopy } from '../chara
 import { attested, signed, type Witness } from '../character/attestation';
 import type { Exemplar } from '../character/exemplar';
 import { type CheckedExemplar, checkPersona } from '../character/verification';
-import type { Services } from '../knowledge/services';
-import { changePersona, enrol, type PersonaInForce, personaInForce } from './persona-in-force';
+import type { Uses } from '../knowledge/services';
+import { changePersona, enrol, personaInForce, type PersonaInForce } from './persona-in-force';
 import { isScorable, utteranceAt } from './scorable';
 
 /** Adds to a library and prunes it. What is set aside takes no place, and stays until the user removes it. */
 export async function addExemplars(
-  { knowledge: { persona }, device, clock }: Services,
+  { knowledge: { persona }, device, clock }: Uses<'clock' | 'device' | 'knowledge'>,
   scope: Scope,
   added: readonly Exemplar[],
   action?: 'admit' | 'import',
@@ -43,7 +43,7 @@ export async function addExemplars(
 }
 
 /** Signs each candidate that its chat's log bears out word for word and score for score. Whether there were any. */
-export async function signCandidates(services: Services): Promise<boolean> {
+export async function signCandidates(services: Uses<'clock' | 'device' | 'knowledge' | 'souls'>): Promise<boolean> {
   const { device } = services;
   if (!device || (await borneOut(services, await personaInForce(services))).length === 0) return false;
   const witness = await device.signer();
@@ -51,7 +51,7 @@ export async function signCandidates(services: Services): Promise<boolean> {
   return true;
 }
 
-async function borneOut({ knowledge }: Services, persona: PersonaInForce): Promise<CheckedExemplar[]> {
+async function borneOut({ knowledge }: Uses<'knowledge'>, persona: PersonaInForce): Promise<CheckedExemplar[]> {
   const { entity, soul, suspension } = persona;
   if (!entity || suspension) return [];
   const found: CheckedExemplar[] = [];
@@ -77,7 +77,7 @@ async function borneOut({ knowledge }: Services, persona: PersonaInForce): Promi
 
 /** Signs exemplars, and gives the global library what it may have of them. For use within `changePersona`. */
 export async function signExemplars(
-  services: Services,
+  services: Uses<'clock' | 'device' | 'knowledge'>,
   chosen: readonly CheckedExemplar[],
   witness: Witness,
 ): Promise<void> {

@@ -5,10 +5,21 @@ import type { Exemplar } from '../character/exemplar';
 import { bestExemplars, cumulativeContext, reinforcementFor } from '../character/grounding';
 import type { Soul } from '../character/soul';
 import { usable } from '../character/verification';
-import { type Grounding, NO_GROUNDING } from '../chat/conversation';
-import type { Services } from '../knowledge/services';
+import { upToDate, type Uses } from '../knowledge/services';
+import type { Basis } from '../knowledge/terms';
+import type { View } from '../knowledge/view';
 import { personaInForce } from './persona-in-force';
 import { isAnswered, utteranceAt } from './scorable';
+
+/** What keeps the persona steady. */
+export interface Grounding {
+  /** For the system message, so the same for a whole chat. */
+  exemplars: readonly string[];
+  /** Rides in this one message. Mostly empty. */
+  reinforcement: string;
+}
+
+export const NO_GROUNDING: Grounding = { exemplars: [], reinforcement: '' };
 
 const MOST_CHATS = 100;
 /** A long chat is judged by its end. */
@@ -16,31 +27,32 @@ const JUDGED_REPLIES = 10;
 
 /** Chooses a chat's exemplars once, so that its system message stays the same while the library changes. */
 export class Grounder {
-  private readonly chosen = new Map<string, { exemplars: Exemplar[]; forgettings: number }>();
+  private readonly chosen = new Map<string, { exemplars: Exemplar[]; basis: Basis }>();
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Uses<'device' | 'knowledge' | 'settings' | 'souls'>) {}
 
-  async of(session: Session): Promise<Grounding> {
+  /** `session` is the chat before the message that is being answered. */
+  async of(session: Session, view: View): Promise<Grounding> {
     const settings = this.services.settings();
     const { 'persona.expression': expression, 'persona.grounding': grounding } = settings;
-    if (!settings['persona.enabled'] || grounding === 'none') return NO_GROUNDING;
-    const forgettings = await this.services.knowledge.forgettings();
-    const persona = await personaInForce(this.services);
+    if (!view.isInformed || !settings['persona.enabled'] || grounding === 'none') return NO_GROUNDING;
+    const basis = await this.services.knowledge.basis();
+    const persona = await personaInForce(await upToDate(this.services));
     if (persona.suspension) return NO_GROUNDING;
 
     // A chat that is resumed in another window goes on with what there was when it began.
     const began = session.turns[0]?.at;
     const earlier = (): Exemplar[] => usable(persona).filter(({ timestamp }) => !began || timestamp < began);
     const key = `${expression} ${session.id}`;
-    const known = this.chosen.get(key) ?? { exemplars: bestExemplars(earlier(), expression), forgettings };
+    const known = this.chosen.get(key) ?? { exemplars: bestExemplars(earlier(), expression), basis };
+    const stands = await known.basis.stands();
     // Only what the user has taken back leaves a chat. One that was pruned is where no forgetting would have found it.
     const isStored = ({ text }: Exemplar): boolean => persona.exemplars.some(({ exemplar }) => exemplar.text === text);
     const exemplars = known.exemplars.filter(
-      (exemplar) =>
-        persona.statusOf(exemplar) === 'signed' && (known.forgettings === forgettings || isStored(exemplar)),
+      (exemplar) => persona.statusOf(exemplar) === 'signed' && (stands || isStored(exemplar)),
     );
     this.chosen.delete(key);
-    this.chosen.set(key, { exemplars, forgettings });
+    this.chosen.set(key, { exemplars, basis });
     for (const oldest of [...this.chosen.keys()].slice(0, -MOST_CHATS)) this.chosen.delete(oldest);
 
     const { name, soul } = persona;

@@ -6,10 +6,10 @@ import { namesIn } from '../base/terms';
 import { words } from '../base/text';
 import { assess, type Assessment, exemplarId, exemplarOf, isNearDuplicate, isOverRate } from '../character/admission';
 import type { ChatScores, Entity, Exemplar, ReplyScore } from '../character/exemplar';
-import type { Services } from '../knowledge/services';
+import { upToDate, type Uses } from '../knowledge/services';
 import { stampOf } from '../storage/files';
 import { addExemplars } from './commit-exemplars';
-import { changePersona, entityOf, personaInForce } from './persona-in-force';
+import { changePersona, entityOf, personaInForce, type PersonaInForce } from './persona-in-force';
 import { isScorable, utteranceAt } from './scorable';
 
 /** The session pipeline: scores each reply in this project's logs once, whenever and wherever it was given. */
@@ -17,7 +17,7 @@ export class ReplyScorer {
   /** The logs as they were when this window last went through them. */
   private readonly seen = new Map<string, string | undefined>();
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly services: Uses<'clock' | 'device' | 'knowledge' | 'settings' | 'souls'>) {}
 
   /** Whether anything was scored. It calls no model. */
   async run(signal: AbortSignal): Promise<boolean> {
@@ -27,7 +27,7 @@ export class ReplyScorer {
       signal.throwIfAborted();
       const signature = (await stampOf(join(sessions.folder, `${id}.jsonl`)))?.signature;
       if (this.seen.get(id) === signature) continue;
-      const outcome = await scoreChat(this.services, id, signal);
+      const outcome = await scoreChat(await upToDate(this.services), id, signal);
       if (outcome !== 'postponed') this.seen.set(id, signature);
       hasScored ||= outcome === 'scored';
     }
@@ -43,12 +43,12 @@ interface Judged {
 }
 
 async function scoreChat(
-  services: Services,
+  services: Uses<'clock' | 'device' | 'knowledge' | 'settings' | 'souls'>,
   id: string,
   signal: AbortSignal,
 ): Promise<'scored' | 'unchanged' | 'postponed'> {
   const { knowledge } = services;
-  const forgettings = await knowledge.forgettings();
+  const basis = await knowledge.basis();
   // A log that cannot be read is reported by the health.
   const session = await knowledge.sessions.read(id).catch(() => undefined);
   const due = session ? dueTurns(session, await knowledge.persona.chats()) : [];
@@ -65,19 +65,19 @@ async function scoreChat(
     await setImmediate();
     signal.throwIfAborted();
   }
-  return changePersona(services, async (persona) => {
-    const isStale = (await knowledge.forgettings()) !== forgettings || (await services.privacy()).isPaused;
-    if (isStale || persona.suspension) return 'postponed';
+  const record = async (persona: PersonaInForce): Promise<'scored' | 'postponed'> => {
+    if (persona.suspension) return 'postponed';
     const entity = await entityOf(services, persona);
     // Another window may have been quicker.
     const stillDue = dueTurns(session, await knowledge.persona.chats());
     for (const one of judged.filter(({ turn }) => stillDue.includes(turn))) {
       signal.throwIfAborted();
       const withdrawal = persona.trail.withdrawn.get(exemplarId(one.turn.id));
-      await commit(services, entity, one, withdrawal === 'remove' || withdrawal === 'forget');
+      await recordScore(services, entity, one, withdrawal === 'remove' || withdrawal === 'forget');
     }
     return 'scored';
-  });
+  };
+  return changePersona(services, record, { basis, isUnasked: true, otherwise: () => 'postponed' as const });
 }
 
 /** The replies that have no score yet, or a new thumb. */
@@ -91,7 +91,12 @@ function dueTurns({ id, turns }: Session, chats: readonly ChatScores[]): Turn[] 
   return !known && oldestKept && due.every(({ at }) => at <= oldestKept) ? [] : due;
 }
 
-async function commit(services: Services, entity: Entity, judged: Judged, isBarred: boolean): Promise<void> {
+async function recordScore(
+  services: Uses<'clock' | 'device' | 'knowledge'>,
+  entity: Entity,
+  judged: Judged,
+  isBarred: boolean,
+): Promise<void> {
   const { persona } = services.knowledge;
   const now = services.clock.now();
   const { turn, index, text, assessment } = judged;
@@ -131,11 +136,11 @@ async function commit(services: Services, entity: Entity, judged: Judged, isBarr
 }
 
 /** A snippet is in prompts for months, and would go on telling the model a fact that has since been replaced. */
-async function repeatsAFact({ knowledge }: Services, exemplar: Exemplar): Promise<boolean> {
+async function repeatsAFact({ knowledge }: Uses<'knowledge'>, exemplar: Exemplar): Promise<boolean> {
   const snippet = exemplar.self_reference_snippet;
   const names = namesIn(snippet).filter((name) => name !== exemplar.identity_name);
   const spoken = new Set(/\byour?\b/i.test(snippet) ? words(snippet) : []);
-  return (await knowledge.facts.items.all()).some(
+  return (await knowledge.facts.all()).some(
     ({ text }) =>
       names.some((name) => text.includes(name)) || spoken.has(text.slice(text.lastIndexOf(' ') + 1).toLowerCase()),
   );

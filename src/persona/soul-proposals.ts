@@ -2,7 +2,7 @@ import { derivedId } from '../base/ids';
 import { LIMITS } from '../base/limits';
 import { type Proposal, proposalsFor, type Sighting } from '../character/evolution';
 import { usable } from '../character/verification';
-import type { Services } from '../knowledge/services';
+import type { Uses } from '../knowledge/services';
 import type { PersonaInForce } from './persona-in-force';
 import { isScorable } from './scorable';
 
@@ -16,7 +16,10 @@ export interface OpenProposal extends Proposal {
 }
 
 /** The changes to the user's own SOUL.md that they have not answered yet. A project's file is never Sunwell's to change. */
-export async function soulProposals(services: Services, persona: PersonaInForce): Promise<OpenProposal[]> {
+export async function soulProposals(
+  services: Uses<'knowledge' | 'settings' | 'souls'>,
+  persona: PersonaInForce,
+): Promise<OpenProposal[]> {
   const { souls } = services;
   const { entity, suspension } = persona;
   if (!entity || suspension || !services.settings()['persona.enabled']) return [];
@@ -31,7 +34,7 @@ export async function soulProposals(services: Services, persona: PersonaInForce)
     .map((proposal) => ({ ...proposal, before, fingerprint: derivedId(before, proposal.after) }));
 }
 
-async function ratedReplies({ knowledge }: Services): Promise<Record<'liked' | 'disliked', Sighting[]>> {
+async function ratedReplies({ knowledge }: Uses<'knowledge'>): Promise<Record<'liked' | 'disliked', Sighting[]>> {
   const { persona, sessions } = knowledge;
   const rated = (await persona.chats()).filter(
     ({ workspace, replies }) => workspace === persona.workspace && replies.some(({ verdict }) => verdict),

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isolatedFolders, Knowledge } from '../knowledge/knowledge';
-import { stampOf } from '../storage/files';
+import type { ScopeFolders } from '../storage/scoped-items';
 import { StoredFile } from '../storage/stored-file';
 
 const isolationSchema = z.object({ version: z.literal(1), isIsolated: z.boolean() });
@@ -30,12 +29,7 @@ export class Isolation {
   }
 }
 
-/**
- * What a workspace does not see: the global scope while it is isolated, and afterwards what stood in for that. The
- * stand-in also takes the place of the workspace's folder, so that no chat log comes twice.
- */
-export async function hiddenFrom({ folders, isIsolated }: Knowledge): Promise<Knowledge[]> {
-  const standIn = isolatedFolders(folders).global;
-  if (isIsolated) return [new Knowledge({ global: folders.global, workspace: standIn })];
-  return (await stampOf(standIn)) ? [new Knowledge({ global: standIn, workspace: standIn })] : [];
+/** While a workspace is isolated, a folder inside its own stands in for the global one. */
+export function isolatedFolders({ workspace }: ScopeFolders): ScopeFolders {
+  return { global: join(workspace, 'isolated'), workspace, isIsolated: true };
 }

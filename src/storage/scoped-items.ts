@@ -58,8 +58,8 @@ export class ScopedItems<Item extends { id: string }> {
     return new Set(files.flatMap(({ erased }) => erased));
   }
 
-  /** Adds the items that are in neither scope and were never erased, and gives those. `limit` may trim or refuse. */
-  async add(wanted: Scope, items: readonly Item[], limit: (items: Item[]) => Item[]): Promise<Item[]> {
+  /** Adds the items that are in neither scope and were never erased, and gives those that found room. */
+  async add(wanted: Scope, items: readonly Item[]): Promise<Item[]> {
     if (items.length === 0) return [];
     const scope = this.folders.isIsolated ? 'workspace' : wanted;
     // One item that is not valid would make the whole file unreadable.
@@ -69,7 +69,10 @@ export class ScopedItems<Item extends { id: string }> {
     await this.files[scope].update((file) => {
       const taken = new Set([file, other].flatMap(({ items, erased }) => [...items.map(({ id }) => id), ...erased]));
       added = items.filter(({ id }) => !taken.has(id) && taken.add(id));
-      return added.length === 0 ? file : { ...file, items: limit([...file.items, ...added]) };
+      if (added.length === 0) return file;
+      const kept = new Set(this.withinLimit([...file.items, ...added], wanted));
+      added = added.filter((item) => kept.has(item));
+      return { ...file, items: [...kept] };
     });
     return added;
   }
@@ -92,14 +95,19 @@ export class ScopedItems<Item extends { id: string }> {
   }
 
   /** Writes the copy before it removes the original, so that a crash loses nothing. */
-  async move(id: string, to: Scope, limit: (items: Item[]) => Item[]): Promise<void> {
+  async move(id: string, to: Scope): Promise<void> {
     if (to === 'global' && this.folders.isIsolated)
       throw refusal('This project is isolated, so nothing can be moved out of it. /isolate off ends that.');
     const from = this.files[to === 'global' ? 'workspace' : 'global'];
     const item = (await from.read()).items.find((candidate) => candidate.id === id);
     if (!item) return;
     const without = (items: Item[]): Item[] => items.filter((candidate) => candidate.id !== id);
-    await this.files[to].update((file) => ({ ...file, items: limit([...without(file.items), item]) }));
+    await this.files[to].update((file) => ({ ...file, items: this.withinLimit([...without(file.items), item], to) }));
     await from.update((file) => ({ ...file, items: without(file.items) }));
+  }
+
+  /** What a scope keeps of these items. It may also refuse them. */
+  protected withinLimit(items: Item[], _scope: Scope): Item[] {
+    return items;
   }
 }

@@ -1,4 +1,6 @@
 import { type Context, createContext, Script } from 'node:vm';
+import { LIMITS } from '../base/limits';
+import { refusal } from '../base/problem';
 import { BUILT_IN_MODES, type Mode } from '../base/vocabulary';
 import type { IdentityFile } from './identity-file';
 
@@ -92,4 +94,19 @@ export class Triggers {
 function millisecondsSince(start: NodeJS.CpuUsage): number {
   const { user, system } = process.cpuUsage(start);
   return (user + system) / 1000;
+}
+
+/** The file with these modes added, each in the place of one that has its name in any spelling. */
+export function withModes(own: IdentityFile, modes: NonNullable<IdentityFile['context_overrides']>): IdentityFile {
+  const overrides = { ...own.context_overrides };
+  for (const [name, mode] of Object.entries(modes))
+    overrides[Object.keys(overrides).find((key) => modeName(key) === modeName(name)) ?? name] = mode;
+  if (Object.keys(overrides).length > LIMITS.modes)
+    throw refusal(`There can be at most ${LIMITS.modes} modes. Remove one first.`);
+  return { ...own, context_overrides: overrides };
+}
+
+export function withoutMode(own: IdentityFile, name: string): IdentityFile {
+  const others = Object.entries(own.context_overrides ?? {}).filter(([key]) => modeName(key) !== modeName(name));
+  return { ...own, context_overrides: Object.fromEntries(others) };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../base/limits';
-import { momentFields, traitSchema } from '../base/vocabulary';
+import { type Mode, momentFields, type Scope, traitSchema } from '../base/vocabulary';
 import type { Scoped } from '../storage/scoped-items';
 
 export const observationSchema = z.object({
@@ -43,4 +43,17 @@ export function styleKey({ trait, value }: Preference): string {
 /** A trait in one mode: the place in which a newer wish takes over from an older. */
 export function slotOf(preference: Preference & { mode: string }): string {
   return `${preference.mode} ${traitKey(preference)}`;
+}
+
+export interface FoundObservation extends Preference {
+  quote: string;
+  source: 'stated' | 'inferred';
+  confidence: number;
+  mode: Mode;
+  scope: Scope;
+  isSure: boolean;
+}
+
+export function wishesOfRetiringTurn({ retiredBy }: Observation, all: readonly Observation[]): Observation[] {
+  return all.filter(({ turn, source, isSuggested }) => turn === retiredBy && source === 'stated' && !isSuggested);
 }

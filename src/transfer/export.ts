@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import type { Person } from '../app/person';
 import { LIMITS } from '../base/limits';
 import { scopeSchema } from '../base/vocabulary';
 import { DEFAULT_SOUL_TEXT } from '../character/soul';
-import { factSchema } from '../facts/fact';
-import { goalSchema } from '../goals/goal';
+import type { Uses } from '../knowledge/services';
 import { identityFileSchema } from '../style/identity-file';
-import { observationSchema } from '../style/observation';
 import { historySchema } from '../style/versions';
 import { importedIds } from './import-queue';
+import { listSchemas, listsOf } from './lists';
 import { exportPersona, personaExportSchema } from './persona-transfer';
 import { inProject, isEmptyProject, projectSchema, readProject } from './project-data';
 
@@ -19,9 +17,7 @@ export const exportSchema = z.object({
   exportedAt: z.iso.datetime(),
   /** The path or URI of the project that was open. */
   project: z.string().optional(),
-  facts: z.array(factSchema.extend({ scope: scopeSchema })),
-  observations: z.array(observationSchema.extend({ scope: scopeSchema })),
-  goals: z.array(goalSchema.extend({ scope: scopeSchema })).default([]),
+  ...listSchemas({ scope: scopeSchema }),
   identity: identityFileSchema,
   histories: z.object({ global: historySchema, workspace: historySchema }),
   persona: personaExportSchema.optional(),
@@ -40,15 +36,17 @@ export const exportSchema = z.object({
 export type Export = z.infer<typeof exportSchema>;
 
 /** All that is kept about the user, in every project. Consents stay behind: they are for one machine. */
-export async function exportAll(active: Person): Promise<string> {
-  const person = inProject(active, await active.workspaces.current());
-  const { knowledge, clock, workspaces } = person;
-  const { observations, own, histories } = await knowledge.identity.read();
-  const { sessions, waiting, isolated } = await readProject(person);
-  const soul = await person.souls.ownText();
+export async function exportAll(
+  active: Uses<'clock' | 'knowledge' | 'name' | 'souls' | 'workspaces'>,
+): Promise<string> {
+  const services = inProject(active, await active.workspaces.current());
+  const { knowledge, clock, workspaces } = services;
+  const { own, histories } = await knowledge.identity.read();
+  const { sessions, waiting, isolated } = await readProject(services);
+  const soul = await services.souls.ownText();
   const projects: Export['projects'] = [];
   for (const { key, folder } of await workspaces.others()) {
-    const data = await readProject(inProject(person, folder));
+    const data = await readProject(inProject(services, folder));
     if (!isEmptyProject(data)) projects.push({ project: key, ...data });
   }
   const everything: Export = {
@@ -56,12 +54,10 @@ export async function exportAll(active: Person): Promise<string> {
     version: 1,
     exportedAt: clock.now().toISOString(),
     project: workspaces.key,
-    facts: [...(await knowledge.facts.items.all())],
-    observations: [...observations],
-    goals: [...(await knowledge.agenda.items.all())],
+    ...(await listsOf(knowledge)),
     identity: own,
     histories,
-    persona: await exportPersona(person),
+    persona: await exportPersona(services),
     sessions,
     waiting,
     isolated,

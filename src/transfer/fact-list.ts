@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Person } from '../app/person';
 import { IMPORT_SESSION } from '../archive/session';
 import { derivedId } from '../base/ids';
 import { LIMITS } from '../base/limits';
@@ -7,6 +6,7 @@ import { refusal } from '../base/problem';
 import { redact, REDACTED } from '../base/redaction';
 import { count, oneLine } from '../base/text';
 import type { StoredFact } from '../facts/fact';
+import type { Uses } from '../knowledge/services';
 import { describeLeftOut, HOLDS_A_SECRET, type LeftOut, TOO_LONG } from './left-out';
 import { inContext, isNegative, labelOf } from './rule-context';
 
@@ -52,7 +52,7 @@ export function readFactList(path: string, text: string): FactList {
 }
 
 export async function importFactList(
-  { knowledge, clock, settings }: Person,
+  { knowledge, clock, settings }: Uses<'clock' | 'knowledge' | 'settings'>,
   { facts: all, leftOut }: FactList,
 ): Promise<string[]> {
   // As one text, since a key or a list of codes may run over several lines.
@@ -62,7 +62,7 @@ export async function importFactList(
   const secret = all.flatMap(({ line }, index) =>
     isSecret[index] ? [{ line, text: '', reason: HOLDS_A_SECRET }] : [],
   );
-  const known = new Set((await knowledge.facts.items.all()).flatMap(({ text, retired }) => (retired ? [] : [text])));
+  const known = new Set((await knowledge.facts.all()).flatMap(({ text, retired }) => (retired ? [] : [text])));
   const mention = { turn: clock.newId(), session: IMPORT_SESSION, at: clock.now().toISOString() };
   const isSuggested = settings()['learning.approveFirst'] || undefined;
   const facts = harmless
@@ -75,7 +75,7 @@ export async function importFactList(
       mentions: [{ ...mention, quote: text }],
       isSuggested,
     }));
-  const added = await knowledge.facts.add('global', facts);
+  const added = await knowledge.commit((draft) => draft.facts.add('global', facts));
   return [
     isSuggested ? `Waiting in the inbox: ${count(added.length, 'fact')}.` : `Imported ${count(added.length, 'fact')}.`,
     ...(harmless.length > facts.length ? [`Already known: ${harmless.length - facts.length}.`] : []),

@@ -1,27 +1,22 @@
-import type { Person } from '../app/person';
 import { count } from '../base/text';
 import type { Scope } from '../base/vocabulary';
 import { DEFAULT_SOUL_TEXT } from '../character/soul';
-import { updateOwn, withModes } from '../knowledge/identity-editing';
+import { updateOwn } from '../knowledge/identity-editing';
+import type { Uses } from '../knowledge/services';
 import { NO_FOLDER } from '../project/workspaces';
 import { respell } from '../storage/letter-case';
 import { refuseNewerVersion, validate } from '../storage/validation';
+import { withModes } from '../style/modes';
+import type { History } from '../style/versions';
 import { type Export, exportSchema } from './export';
 import { importedIds, markImported } from './import-queue';
+import { inScope, type Lists } from './lists';
 import type { ImportOptions, Plan, Watch } from './plan';
-import {
-  type Added,
-  inProject,
-  inScope,
-  isEmptyProject,
-  mergeProject,
-  mergeScope,
-  type ProjectData,
-} from './project-data';
+import { type Added, inProject, isEmptyProject, mergeProject, mergeScope, type ProjectData } from './project-data';
 
 const MOST_PROJECTS_SHOWN = 10;
 
-export function planExport({ workspaces: { key } }: Person, path: string, written: unknown): Plan {
+export function planExport({ workspaces: { key } }: Uses<'workspaces'>, path: string, written: unknown): Plan {
   const parsed = respell(written, exportSchema);
   refuseNewerVersion(path, parsed, 1);
   const data = validate(path, exportSchema, parsed);
@@ -46,19 +41,23 @@ export function planExport({ workspaces: { key } }: Person, path: string, writte
       'Nothing that is here is overwritten.',
     ],
     madeIn: isInDoubt ? data.project : undefined,
-    carryOut: async (person, options) =>
-      importExport(inProject(person, await person.workspaces.current()), data, options),
+    carryOut: async (services, options) =>
+      importExport(inProject(services, await services.workspaces.current()), data, options),
   };
 }
 
-async function importExport(person: Person, data: Export, options: ImportOptions & Required<Watch>): Promise<string[]> {
-  const { knowledge, workspaces } = person;
+async function importExport(
+  services: Uses<'clock' | 'device' | 'knowledge' | 'name' | 'souls' | 'workspaces'>,
+  data: Export,
+  options: ImportOptions & Required<Watch>,
+): Promise<string[]> {
+  const { knowledge, workspaces } = services;
   // First, because it names the persona.
-  const aboutSoul = await importSoul(person, data.soul);
+  const aboutSoul = await importSoul(services, data.soul);
   const parts = [await mergeScope(knowledge, 'global', scopeOf(data, 'global'))];
   // What the user has written on this machine stays.
   if (data.identity.identity ?? data.identity.context_overrides) {
-    await updateOwn(person, (own) =>
+    await updateOwn(services, (own) =>
       withModes({ ...data.identity, identity: own.identity ?? data.identity.identity }, own.context_overrides ?? {}),
     );
   }
@@ -71,10 +70,10 @@ async function importExport(person: Person, data: Export, options: ImportOptions
     options.onProgress(index, projects.length);
     options.signal.throwIfAborted();
     const key = index === 0 && goesHere ? workspaces.key : (project.project ?? workspaces.key);
-    const target = key === workspaces.key ? person : inProject(person, await workspaces.folderOf(key));
+    const target = key === workspaces.key ? services : inProject(services, await workspaces.folderOf(key));
     const waiting = project.waiting.filter(({ id }) => !known.has(id));
     const added = await mergeProject(target, { ...project, waiting }, data.persona);
-    if (target !== person && added.facts + added.observations + added.chats > 0) elsewhere++;
+    if (target !== services && added.facts + added.observations + added.chats > 0) elsewhere++;
     parts.push(added);
   }
   await markImported(knowledge, data.imported);
@@ -109,16 +108,11 @@ function projectsOf(data: Export): [Project, ...Project[]] {
   return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, isolated }, ...data.projects];
 }
 
-function scopeOf(data: Export, scope: Scope): Pick<ProjectData, 'facts' | 'observations' | 'goals' | 'history'> {
-  return {
-    facts: inScope(scope, data.facts),
-    observations: inScope(scope, data.observations),
-    goals: inScope(scope, data.goals),
-    history: data.histories[scope],
-  };
+function scopeOf(data: Export, scope: Scope): Lists & { history: History } {
+  return { ...inScope(scope, data), history: data.histories[scope] };
 }
 
-async function importSoul({ souls }: Person, soul: string | undefined): Promise<string[]> {
+async function importSoul({ souls }: Uses<'souls'>, soul: string | undefined): Promise<string[]> {
   if (!soul?.trim()) return [];
   const own = await souls.ownText();
   if (own === soul) return [];

@@ -1,12 +1,12 @@
-import { openPerson, type Person } from '../app/person';
 import { IMPORT_SESSION } from '../archive/session';
 import { derivedId } from '../base/ids';
 import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import { count, shorten } from '../base/text';
-import { recordVersion, updateOwn, withModes } from '../knowledge/identity-editing';
+import { recordVersion, updateOwn } from '../knowledge/identity-editing';
+import { type Services, servicesOf, type Uses } from '../knowledge/services';
 import { mentionedStyles } from '../style/mentioned-styles';
-import { isBuiltIn, modeName } from '../style/modes';
+import { isBuiltIn, modeName, withModes } from '../style/modes';
 import type { Preference, StoredObservation } from '../style/observation';
 import { snapshot } from '../style/snapshot';
 import { seenFrom } from '../style/style';
@@ -16,18 +16,17 @@ import type { Habit } from '../style/wording';
 import { type IdentityDocument, readIdentityYaml } from './identity-yaml';
 
 /** Says what became of each part of the file. Of several identities in it, the last one's guide holds. */
-export async function importIdentity(person: Person, path: string, yaml: string): Promise<string[]> {
+export async function importIdentity(services: Services, path: string, yaml: string): Promise<string[]> {
   const { documents, unused } = readIdentityYaml(path, (await redact(yaml)).text);
   const own = documents.flatMap(ownParts);
   const others = documents.flatMap(({ identities }) => Object.entries(identities ?? {}));
   if (own.length + others.length === 0)
     throw refusal(`${path}: it has no identity, observations or context_overrides to import.`);
 
-  const reports = (await importParts(person, own)).map((report) => `Imported ${report}.`);
+  const reports = (await importParts(services, own)).map((report) => `Imported ${report}.`);
   for (const [typed, identity] of others) {
-    const name = await person.users.add(typed);
-    const other = await openPerson(person, name);
-    const imported = await importParts(other, [{ identity }]).finally(() => other.close());
+    const name = await services.users.add(typed);
+    const imported = await importParts(await servicesOf(services, name), [{ identity }]);
     reports.push(`Imported for ${name}: ${imported.join('')}. /user ${name} switches.`);
   }
   const idleTriggers = own
@@ -49,31 +48,34 @@ function ownParts({ global_identity: general, ...document }: IdentityDocument): 
     : [];
 }
 
-async function importParts(person: Person, parts: readonly IdentityDocument[]): Promise<string[]> {
+async function importParts(
+  services: Uses<'clock' | 'knowledge'>,
+  parts: readonly IdentityDocument[],
+): Promise<string[]> {
   // A guide that the import replaces can then be restored.
-  if (parts.some(({ identity }) => identity?.prompt)) await recordVersion(person, 'global');
+  if (parts.some(({ identity }) => identity?.prompt)) await recordVersion(services, 'global');
   const reports: string[] = [];
-  for (const part of parts) reports.push(await importPart(person, part));
+  for (const part of parts) reports.push(await importPart(services, part));
   return reports;
 }
 
-async function importPart(person: Person, part: IdentityDocument): Promise<string> {
-  const { identity } = person.knowledge;
+async function importPart(services: Uses<'clock' | 'knowledge'>, part: IdentityDocument): Promise<string> {
+  const { identity } = services.knowledge;
   const { prompt, tone, pace, values, confidence } = part.identity ?? {};
-  const updated = part.last_updated ?? person.clock.now().toISOString();
+  const updated = part.last_updated ?? services.clock.now().toISOString();
   const isUsable = (confidence ?? 1) >= MIN_CONFIDENCE;
   const facets = Object.entries({ prompt, tone, pace, values }).filter(([, value]) => value?.length);
   const replaced = (await identity.own.read()).identity?.prompt;
 
-  await updateOwn(person, (own) => {
+  await updateOwn(services, (own) => {
     // An imported guide is no newer word than the wishes that the user has stated here.
     const written = { ...own.identity, ...Object.fromEntries(facets), ...(prompt && { edited: undefined }) };
     const merged = isUsable && facets.length > 0 ? { ...own, identity: written } : own;
     return part.context_overrides ? withModes(merged, part.context_overrides) : merged;
   });
   const evidence = observationsOf(part, updated);
-  const added = await identity.add('global', evidence);
-  await addVersions(person, part, { updated, isUsable });
+  const added = await services.knowledge.commit(({ observations }) => observations.add('global', evidence));
+  await addVersions(services, part, { updated, isUsable });
 
   const isReplacing = prompt && replaced && prompt !== replaced;
   const named = facets.map(([facet]) => (facet === 'prompt' ? 'guide' : facet)).join(', ');
@@ -116,7 +118,7 @@ function preferenceIn(observation: string): Preference {
 
 /** They get the traits that hold now, since the file has none: restoring one changes the guide alone. */
 async function addVersions(
-  { knowledge: { identity }, clock }: Person,
+  { knowledge: { identity }, clock }: Uses<'clock' | 'knowledge'>,
   part: IdentityDocument,
   { updated, isUsable }: { updated: string; isUsable: boolean },
 ): Promise<void> {

@@ -1,7 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import type { Person } from '../app/person';
 import { IMPORT_SESSION } from '../archive/session';
 import { derivedId, idInProject, idOfWords } from '../base/ids';
 import { LIMITS } from '../base/limits';
@@ -9,6 +8,7 @@ import { refusal } from '../base/problem';
 import { redact } from '../base/redaction';
 import { count, shorten } from '../base/text';
 import type { Scope } from '../base/vocabulary';
+import type { Uses } from '../knowledge/services';
 import { keepAll } from '../learning/telling';
 import { isInside, type Project } from '../project/project';
 import { rulesOfFile } from './file-rules';
@@ -28,8 +28,12 @@ const MOST_PREVIEWED = 5;
 const FORGOTTEN = 'you have forgotten it here';
 
 /** Every rule is kept as written. No model has a say in it, so it needs none. */
-export async function planRules(person: Person, path: string, text: string): Promise<Plan> {
-  const place = await placeOf(person.project, path);
+export async function planRules(
+  services: Uses<'knowledge' | 'project' | 'workspaces'>,
+  path: string,
+  text: string,
+): Promise<Plan> {
+  const place = await placeOf(services.project, path);
   const { rules, leftOut } = rulesOfFile(path, text, place.folder);
   if (rules.length > MOST_RULES)
     throw refusal(`${path}: a file can have ${count(MOST_RULES, 'rule')}, and it has more.`);
@@ -38,13 +42,13 @@ export async function planRules(person: Person, path: string, text: string): Pro
     const isGlobal = place.kind === 'user' || (place.kind === 'elsewhere' && /^(?:I|My)\b(?!\/)/.test(rule.text));
     // The same at each import, so that a rule that was forgotten stays so.
     const words = derivedId('rule', rule.text.normalize().toLowerCase());
-    const id = isGlobal && !person.knowledge.isIsolated ? words : idInProject(words, person.workspaces.key);
+    const id = isGlobal && !services.knowledge.isIsolated ? words : idInProject(words, services.workspaces.key);
     if (rule.text.length > LIMITS.statementCharacters) leftOut.push({ ...rule, reason: TOO_LONG });
     else if ((await redact(rule.text)).secrets.length > 0) leftOut.push({ ...rule, reason: HOLDS_A_SECRET });
     else if (!statements.has(id)) statements.set(id, { ...rule, id, scope: isGlobal ? 'global' : 'workspace' });
   }
-  const owner = place.kind === 'project' ? basename(person.workspaces.key) : '';
-  const { fresh, known, forgotten } = await sortOut(person, [...statements.values()], owner);
+  const owner = place.kind === 'project' ? basename(services.workspaces.key) : '';
+  const { fresh, known, forgotten } = await sortOut(services, [...statements.values()], owner);
   return {
     kind: 'rules',
     title: basename(path),
@@ -62,19 +66,19 @@ export async function planRules(person: Person, path: string, text: string): Pro
 }
 
 async function keepRules(
-  person: Person,
+  services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings' | 'tagger'>,
   all: readonly Statement[],
   unread: readonly LeftOut[],
   owner: string,
   name: string,
 ): Promise<string[]> {
-  const { fresh, known, forgotten } = await sortOut(person, all, owner);
-  const results = await keepAll(person, fresh, { session: IMPORT_SESSION });
+  const { fresh, known, forgotten } = await sortOut(services, all, owner);
+  const results = await keepAll(services, fresh, { session: IMPORT_SESSION });
   const having = (wanted: string): Statement[] => fresh.filter((_, index) => results[index]?.outcome === wanted);
   const [saved, suggested, repeats] = [having('saved'), having('suggested'), having('known')];
   // A repeat has no fact of its own whose forgetting would keep it out.
   await markImported(
-    person.knowledge,
+    services.knowledge,
     repeats.map(({ id }) => id),
   );
   const refused = fresh.flatMap((rule, index) => {
@@ -94,13 +98,13 @@ async function keepRules(
 }
 
 async function sortOut(
-  person: Person,
+  services: Uses<'knowledge'>,
   all: readonly Statement[],
   owner: string,
 ): Promise<{ fresh: Statement[]; known: number; forgotten: LeftOut[] }> {
-  const { items } = person.knowledge.facts;
-  const present = new Set((await items.all()).map(({ id }) => idOfWords(id)));
-  const [imported, erased] = [await importedIds(person.knowledge), await items.erasedIds()];
+  const { facts } = services.knowledge;
+  const present = new Set((await facts.all()).map(({ id }) => idOfWords(id)));
+  const [imported, erased] = [await importedIds(services.knowledge), await facts.erasedIds()];
   const wasForgotten = forgottenPassages(owner, imported, erased);
   const erasedWords = new Set([...erased].map(idOfWords));
   const absent = all.filter(({ id }) => !present.has(idOfWords(id)) && !imported.has(id));

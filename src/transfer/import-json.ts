@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { Person } from '../app/person';
 import { messageOf, refusal } from '../base/problem';
 import { count } from '../base/text';
+import type { Uses } from '../knowledge/services';
 import { type Chat, readChat } from './chat-formats';
 import { planExport } from './import-export';
 import { planMessages } from './import-messages';
@@ -13,7 +13,11 @@ import { FORMATS, type Plan, type Watch } from './plan';
 const MOST_STRANGERS = 1000;
 
 /** A broken chat costs only itself, and so does a broken part of a history. With nothing readable, it is refused. */
-export async function planJson(person: Person, files: readonly JsonFile[], watch: Required<Watch>): Promise<Plan> {
+export async function planJson(
+  services: Uses<'clock' | 'knowledge' | 'workspaces'>,
+  files: readonly JsonFile[],
+  watch: Required<Watch>,
+): Promise<Plan> {
   const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
   let read = 0;
   function onRead(bytes: number): void {
@@ -26,7 +30,7 @@ export async function planJson(person: Person, files: readonly JsonFile[], watch
   for (const file of files) {
     try {
       const content = await contentOf(file, onRead);
-      if (!Array.isArray(content)) return planExport(person, file.path, content);
+      if (!Array.isArray(content)) return planExport(services, file.path, content);
       const part = files.length > 1 ? ` of ${basename(file.path)}` : '';
       for (const [index, chat] of content.entries()) {
         const place = `${index + 1}${part}`;
@@ -42,7 +46,7 @@ export async function planJson(person: Person, files: readonly JsonFile[], watch
   }
   if (!chats[0]) throw failures[0];
   return planMessages(
-    person,
+    services,
     {
       title: `${count(chats.length, 'chat')} from ${chats[0].source}`,
       messages: chats.flatMap(({ messages }) => messages),

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Person } from '../app/person';
 import { LIMITS } from '../base/limits';
 import { redact } from '../base/redaction';
 import { count, oneLine, shorten } from '../base/text';
+import type { Uses } from '../knowledge/services';
 import { ownProse } from '../learning/own-prose';
 import { isOffTheRecord } from '../learning/plain-commands';
 import type { Message } from './chat-formats';
@@ -25,10 +25,14 @@ const MOST_FLAWS_SHOWN = 20;
 const TOO_LONG = `Longer than ${LIMITS.messageBytes / 1024} KB`;
 
 /** Picks the messages that are worth queueing, oldest first, since a retraction must come after what it takes back. */
-export async function planMessages(person: Person, source: Source, { signal }: Required<Watch>): Promise<Plan> {
+export async function planMessages(
+  services: Uses<'clock' | 'knowledge'>,
+  source: Source,
+  { signal }: Required<Watch>,
+): Promise<Plan> {
   const { title, messages, flaws = [], savedMs } = source;
-  const known = await importedIds(person.knowledge);
-  const nowMs = person.clock.now().getTime();
+  const known = await importedIds(services.knowledge);
+  const nowMs = services.clock.now().getTime();
   const left = new Map<string, number>();
   const fresh = new Map<string, Dated>();
   const reasonToLeave = ({ id, text }: Message): string | undefined => {
@@ -77,13 +81,17 @@ export async function planMessages(person: Person, source: Source, { signal }: R
   };
 }
 
-async function queue(person: Person, messages: readonly Dated[], watch: Required<Watch>): Promise<number> {
-  const settings = person.settings();
+async function queue(
+  services: Uses<'knowledge' | 'settings'>,
+  messages: readonly Dated[],
+  watch: Required<Watch>,
+): Promise<number> {
+  const settings = services.settings();
   const isObservable = settings['identity.enabled'] && settings['identity.extraction.enabled'];
-  const known = await importedIds(person.knowledge);
+  const known = await importedIds(services.knowledge);
   const fresh = messages.filter(({ id }) => !known.has(id));
   let done = 0;
-  await enqueue(person.knowledge, batchesOf(fresh), async (batch) => {
+  await enqueue(services.knowledge, batchesOf(fresh), async (batch) => {
     watch.onProgress(done, fresh.length);
     watch.signal.throwIfAborted();
     done += batch.length;

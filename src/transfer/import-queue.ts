@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Person } from '../app/person';
 import { isPending, type Turn, type TurnRecord } from '../archive/session';
 import { IMPORTED_PREFIX } from '../archive/session-logs';
 import { derivedId } from '../base/ids';
 import type { Knowledge } from '../knowledge/knowledge';
+import type { Uses } from '../knowledge/services';
 import { Journal } from '../storage/journal';
 
 const BATCH_MESSAGES = 200;
@@ -66,9 +66,9 @@ export async function waitingIn({ sessions }: Knowledge, log: string): Promise<T
 }
 
 /** A dropped turn can be imported again, unless something in it was forgotten. What was learned stays. */
-export async function discardImports(person: Person): Promise<number> {
+export async function discardImports(services: Uses<'everywhere'>): Promise<number> {
   let discarded = 0;
-  for (const knowledge of await person.everywhere()) {
+  for (const knowledge of await services.everywhere()) {
     const intact = new Set<string>();
     for (const log of await knowledge.sessions.imports()) {
       // A damaged log is dropped like any other.

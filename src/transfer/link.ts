@@ -1,20 +1,19 @@
 import { basename, join } from 'node:path';
-import { openPerson, type Person, type Shared } from '../app/person';
 import type { SessionLogs } from '../archive/session-logs';
 import { derivedId } from '../base/ids';
 import { refusal } from '../base/problem';
-import { withModes } from '../knowledge/identity-editing';
-import { isolatedFolders } from '../knowledge/knowledge';
+import { type Installation, type Services, servicesOf, type Uses } from '../knowledge/services';
 import { userFolder } from '../knowledge/users';
-import { Isolation } from '../project/isolation';
+import { isolatedFolders, Isolation } from '../project/isolation';
 import { keyOf, locate } from '../project/location';
 import { firstIsolated } from '../project/project-map';
-import type { Workspaces } from '../project/workspaces';
+import { NO_FOLDER, type Workspaces } from '../project/workspaces';
 import { createIfMissing, listFolder, readText, remove } from '../storage/files';
 import { withLock } from '../storage/locks';
 import type { ScopeFolders } from '../storage/scoped-items';
 import type { IdentityFile } from '../style/identity-file';
-import { IdentityStore } from '../style/identity-store';
+import { openOwnWords } from '../style/identity-store';
+import { withModes } from '../style/modes';
 import { exportPersona } from './persona-transfer';
 import { inProject, isEmptyProject, mergeProject, type ProjectData, readProject } from './project-data';
 
@@ -33,12 +32,12 @@ export interface LinkOffer {
 }
 
 /** Clones of the open repository come first, then those with its name. */
-export async function earlierProjects(person: Person): Promise<EarlierProject[]> {
+export async function earlierProjects(services: Uses<'knowledge' | 'name' | 'workspaces'>): Promise<EarlierProject[]> {
   const found: (EarlierProject & { rank: number })[] = [];
-  const clones = await person.workspaces.clones();
-  const name = basename(person.workspaces.key).toLowerCase();
-  for (const { key, folder } of await person.workspaces.others()) {
-    const data = await readProject(inProject(person, folder));
+  const clones = await services.workspaces.clones();
+  const name = basename(services.workspaces.key).toLowerCase();
+  for (const { key, folder } of await services.workspaces.others()) {
+    const data = await readProject(inProject(services, folder));
     const isClone = clones.some((clone) => clone.folder === folder);
     const rank = isClone ? 2 : Number(key.split(/[\\/]/).at(-1)?.toLowerCase() === name);
     if (!isEmptyProject(data))
@@ -63,9 +62,9 @@ export async function linkOffer(workspaces: Workspaces): Promise<LinkOffer | und
 }
 
 /** Both projects share the other's folder from then on. `reopen` stops the work that still writes to the old one. */
-export async function linkProject(person: Person, project: string, reopen: () => Promise<unknown>): Promise<void> {
-  const { workspaces } = person;
-  if (!person.hasWorkspace) throw refusal('Open the folder that you want to link first.');
+export async function linkProject(services: Services, project: string, reopen: () => Promise<unknown>): Promise<void> {
+  const { workspaces } = services;
+  if (workspaces.key === NO_FOLDER) throw refusal('Open the folder that you want to link first.');
   const [others, clones] = [await workspaces.others(), await workspaces.clones()];
   const { root } = await locate(keyOf(project));
   const roots = await Promise.all(others.map(async ({ key }) => (await locate(key)).root));
@@ -74,52 +73,48 @@ export async function linkProject(person: Person, project: string, reopen: () =>
     clones.find((clone) => clone.root === root) ??
     others[roots.indexOf(root)];
   if (!target) throw refusal(`Sunwell has no separate memory of ${project}.`);
-  await oneMergeAtATime(person, async () => merge(person, await workspaces.current(), target.folder));
+  await oneMergeAtATime(services, async () => merge(services, await workspaces.current(), target.folder));
   await reopen();
-  await clearAbandoned(person);
+  await clearAbandoned(services);
 }
 
 /** Takes up what is stored under the open project's subfolders, links, worktrees and windows. */
-export async function gatherProject(shared: Shared): Promise<void> {
-  const { workspaces } = shared;
+export async function gatherProject(installation: Installation): Promise<void> {
+  const { workspaces } = installation;
   if ((await workspaces.strays()).length > 0) {
-    await oneMergeAtATime(shared, async () => {
+    await oneMergeAtATime(installation, async () => {
       const failures: unknown[] = [];
       for (const { key } of await workspaces.strays()) {
         const [from, to] = [await workspaces.folderOf(key), await workspaces.current()];
         // One with a damaged file waits for its repair, and holds up no other.
-        await merge(shared, from, to).then(
+        await merge(installation, from, to).then(
           () => workspaces.unregister(key),
           (error: unknown) => failures.push(error),
         );
       }
-      await clearAbandoned(shared);
+      await clearAbandoned(installation);
       if (failures.length > 0) throw failures[0];
     });
   }
-  await clearAbandoned(shared);
+  await clearAbandoned(installation);
 }
 
-function oneMergeAtATime({ storage }: Pick<Shared, 'storage'>, work: () => Promise<void>): Promise<void> {
+function oneMergeAtATime({ storage }: Uses<'storage'>, work: () => Promise<void>): Promise<void> {
   return withLock(join(storage, 'merging'), work);
 }
 
 /** Moves what every user has. It copies before it switches, so that a crash loses nothing. */
-async function merge(shared: Shared, from: string, to: string): Promise<void> {
+async function merge(installation: Installation, from: string, to: string): Promise<void> {
   if (from === to) return;
   if (await new Isolation(from).read()) await new Isolation(to).set(true);
-  for (const name of (await shared.users.file.read()).all) {
-    const user = inProject(await openPerson(shared, name), from);
-    try {
-      const [data, target] = [await readProject(user), inProject(user, to)];
-      await carryOver(user.knowledge.folders, target.knowledge.folders);
-      if (!isEmptyProject(data)) await mergeProject(target, data, await exportPersona(user));
-      await completeChats(target.knowledge.sessions, data.sessions);
-    } finally {
-      await user.close();
-    }
+  for (const name of (await installation.users.file.read()).all) {
+    const user = inProject(await servicesOf(installation, name), from);
+    const [data, target] = [await readProject(user), inProject(user, to)];
+    await carryOver(user.knowledge.folders, target.knowledge.folders);
+    if (!isEmptyProject(data)) await mergeProject(target, data, await exportPersona(user));
+    await completeChats(target.knowledge.sessions, data.sessions);
   }
-  await shared.workspaces.redirect(from, to);
+  await installation.workspaces.redirect(from, to);
 }
 
 /** A chat may be there in part: after a crash, or because it went on while a folder was added to the window. */
@@ -138,9 +133,9 @@ async function carryOver(from: ScopeFolders, to: ScopeFolders): Promise<void> {
     const text = await readText(join(from.workspace, file));
     if (text !== undefined) await createIfMissing(join(to.workspace, file), text);
   }
-  const theirs = await new IdentityStore(isolatedFolders(from)).own.read();
+  const theirs = await openOwnWords(isolatedFolders(from)).read();
   if (theirs.identity ?? theirs.context_overrides)
-    await new IdentityStore(isolatedFolders(to)).own.update((own) => withAllWordings(own, theirs));
+    await openOwnWords(isolatedFolders(to)).update((own) => withAllWordings(own, theirs));
 }
 
 /** Where both have worded the guide or a mode, `own` holds, and the other wording becomes a mode to pick or remove. */
@@ -156,7 +151,7 @@ function withAllWordings(own: IdentityFile, theirs: IdentityFile): IdentityFile 
 }
 
 /** Forgetting would no longer reach these copies. */
-function clearAbandoned({ workspaces, users }: Pick<Shared, 'workspaces' | 'users'>): Promise<void> {
+function clearAbandoned({ workspaces, users }: Uses<'users' | 'workspaces'>): Promise<void> {
   return workspaces.clearAbandoned(async (folder) => {
     for (const name of (await users.file.read()).all) await remove(userFolder(folder, name));
   });

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Person } from '../app/person';
 import { LIMITS } from '../base/limits';
 import { count } from '../base/text';
 import { type Scope, SCOPES, scopeSchema } from '../base/vocabulary';
@@ -9,6 +8,7 @@ import { chatScoresSchema, type Entity, entitySchema, type Exemplar, exemplarSch
 import { shareablePart } from '../character/self-reference';
 import type { Soul } from '../character/soul';
 import { isWitnessed } from '../character/verification';
+import type { Uses } from '../knowledge/services';
 import { addExemplars } from '../persona/commit-exemplars';
 import { changePersona, entityOf, type PersonaInForce } from '../persona/persona-in-force';
 
@@ -20,7 +20,7 @@ export const personaExportSchema = z.object({
 });
 export type PersonaExport = z.infer<typeof personaExportSchema>;
 
-export async function exportPersona({ knowledge: { persona } }: Person): Promise<PersonaExport | undefined> {
+export async function exportPersona({ knowledge: { persona } }: Uses<'knowledge'>): Promise<PersonaExport | undefined> {
   const entity = await persona.entity();
   if (!entity) return undefined;
   const exemplars: PersonaExport['exemplars'] = [];
@@ -32,11 +32,14 @@ export async function exportPersona({ knowledge: { persona } }: Person): Promise
 }
 
 /** Binds an export's exemplars to this entity, unsigned and so unused until the user confirms them. Gives a report. */
-export async function importPersona(person: Person, data: PersonaExport): Promise<string[]> {
-  const store = person.knowledge.persona;
-  await changePersona(person, (persona) => adoptEntity(person, persona, data));
-  return changePersona(person, async (persona) => {
-    const entity = await entityOf(person, persona);
+export async function importPersona(
+  services: Uses<'clock' | 'device' | 'knowledge' | 'souls'>,
+  data: PersonaExport,
+): Promise<string[]> {
+  const store = services.knowledge.persona;
+  await changePersona(services, (persona) => adoptEntity(services, persona, data));
+  return changePersona(services, async (persona) => {
+    const entity = await entityOf(services, persona);
     const { withdrawn } = persona.trail;
     await store.changeEntity(({ answered }) => ({ answered: [...new Set([...answered, ...data.entity.answered])] }));
     await store.changeChats((chats) => [
@@ -49,7 +52,7 @@ export async function importPersona(person: Person, data: PersonaExport): Promis
     const isKept = (id: string): boolean => persona.exemplars.some(({ exemplar }) => exemplar.exemplar_id === id);
     await store.record(
       removals.filter(([id]) => !isKept(id)).map(([subject, action]) => ({ action, subject })),
-      person.clock.now(),
+      services.clock.now(),
     );
 
     const [imported, refused] = [new Set<string>(), new Set<string>()];
@@ -71,7 +74,7 @@ export async function importPersona(person: Person, data: PersonaExport): Promis
           );
       }
       for (const { exemplar_id } of library.slice(known)) imported.add(exemplar_id);
-      if (library.length > known) await addExemplars(person, scope, library.slice(known), 'import');
+      if (library.length > known) await addExemplars(services, scope, library.slice(known), 'import');
     }
     return [
       ...(imported.size > 0
@@ -85,7 +88,11 @@ export async function importPersona(person: Person, data: PersonaExport): Promis
 }
 
 /** A machine with no persona yet goes on with the export's, under its id and with its trail. An import never renames. */
-async function adoptEntity({ knowledge, device }: Person, own: PersonaInForce, data: PersonaExport): Promise<void> {
+async function adoptEntity(
+  { knowledge, device }: Uses<'device' | 'knowledge'>,
+  own: PersonaInForce,
+  data: PersonaExport,
+): Promise<void> {
   const { brokenAt, name } = trailOf(data.audit);
   const isNew = !own.entity && own.trail.entries.length === 0;
   if (!isNew || brokenAt || name !== naming({ ...data.entity, name: own.name }).subject) return;

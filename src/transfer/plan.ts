@@ -1,4 +1,4 @@
-import type { Person } from '../app/person';
+import type { Services } from '../knowledge/services';
 
 export const FORMATS =
   "Sunwell imports its own .json export, ChatGPT's or Claude's export (the .zip, its folder or its conversations.json), a VS Code chat export, rules in .md, .mdc or .cursorrules, an identity in .yaml, or a .txt file with one fact a line.";
@@ -30,5 +30,5 @@ export interface Preview {
 /** A file that has been read and checked. */
 export interface Plan extends Preview {
   /** Gives the report. Doing it again changes nothing, which is also how an interrupted import goes on. */
-  carryOut: (person: Person, options: ImportOptions & Required<Watch>) => Promise<string[]>;
+  carryOut: (services: Services, options: ImportOptions & Required<Watch>) => Promise<string[]>;
 }

@@ -1,25 +1,22 @@
 import { z } from 'zod';
-import type { Person } from '../app/person';
 import { recordSchema, turnSchema } from '../archive/session';
 import type { Scope } from '../base/vocabulary';
-import { factSchema } from '../facts/fact';
-import { goalSchema } from '../goals/goal';
-import { isolatedFolders, Knowledge } from '../knowledge/knowledge';
-import { userFolder } from '../knowledge/users';
-import { Isolation } from '../project/isolation';
+import { KIND_NAMES, Knowledge } from '../knowledge/knowledge';
+import type { Uses } from '../knowledge/services';
+import { projectFolderOf, userFolder } from '../knowledge/users';
+import { isolatedFolders, Isolation } from '../project/isolation';
 import { stampOf } from '../storage/files';
-import { identityFileSchema } from '../style/identity-file';
-import { IdentityStore } from '../style/identity-store';
-import { observationSchema } from '../style/observation';
+import type { StoredFile } from '../storage/stored-file';
+import { type IdentityFile, identityFileSchema } from '../style/identity-file';
+import { openOwnWords } from '../style/identity-store';
 import { type History, historySchema } from '../style/versions';
 import { batchesOf, enqueue, waitingIn } from './import-queue';
+import { inScope, type Lists, listSchemas, listsOf, mergeLists } from './lists';
 import { exportPersona, importPersona, type PersonaExport, personaExportSchema } from './persona-transfer';
 
 /** All that one user has in one project. */
 export const projectSchema = z.object({
-  facts: z.array(factSchema),
-  observations: z.array(observationSchema),
-  goals: z.array(goalSchema),
+  ...listSchemas<unknown>({}),
   history: historySchema,
   persona: personaExportSchema.pick({ exemplars: true, chats: true }).optional(),
   /** The chat logs by id, the last written first. */
@@ -41,28 +38,27 @@ export interface Added {
 }
 
 /** The user as seen from a project's folder, with the true global scope even if that project is isolated. */
-export function inProject(person: Person, folder: string): Person {
-  const folders = { global: person.knowledge.folders.global, workspace: userFolder(folder, person.name) };
-  return { ...person, knowledge: new Knowledge(folders), isolation: new Isolation(folder) };
+export function inProject<Held extends Uses<'knowledge' | 'name'>>(held: Held, folder: string): Held {
+  const folders = { global: held.knowledge.folders.global, workspace: userFolder(folder, held.name) };
+  return { ...held, knowledge: new Knowledge(folders) };
 }
 
-/** The guide and the modes that hold while the project is isolated. */
-function ownWhileIsolated({ folders }: Knowledge): IdentityStore['own'] {
-  return new IdentityStore(isolatedFolders(folders)).own;
+/** A project's isolation, and the guide and modes that hold while it lasts. */
+function isolationOf({ folders }: Knowledge): { isolation: Isolation; own: StoredFile<IdentityFile> } {
+  return { isolation: new Isolation(projectFolderOf(folders.workspace)), own: openOwnWords(isolatedFolders(folders)) };
 }
 
-export async function readProject(person: Person): Promise<ProjectData> {
-  const { knowledge } = person;
+export async function readProject(services: Uses<'knowledge'>): Promise<ProjectData> {
+  const { knowledge } = services;
   const sessions: ProjectData['sessions'] = {};
   for (const id of await knowledge.sessions.list()) sessions[id] = await knowledge.sessions.records(id);
   const waiting: ProjectData['waiting'] = [];
   for (const log of await knowledge.sessions.imports())
     waiting.push(...(await waitingIn(knowledge, log)).map((turn) => turnSchema.parse({ ...turn, type: 'turn' })));
-  const persona = await exportPersona(person);
+  const persona = await exportPersona(services);
+  const { isolation, own } = isolationOf(knowledge);
   return {
-    facts: inScope('workspace', await knowledge.facts.items.all()),
-    observations: inScope('workspace', await knowledge.identity.observations.all()),
-    goals: inScope('workspace', await knowledge.agenda.items.all()),
+    ...inScope('workspace', await listsOf(knowledge)),
     history: await knowledge.identity.histories.workspace.read(),
     persona: persona && {
       exemplars: persona.exemplars.filter(({ scope }) => scope === 'workspace'),
@@ -70,36 +66,37 @@ export async function readProject(person: Person): Promise<ProjectData> {
     },
     sessions,
     waiting,
-    isolated: (await person.isolation.read()) ? await ownWhileIsolated(knowledge).read() : undefined,
+    isolated: (await isolation.read()) ? await own.read() : undefined,
   };
 }
 
 export function isEmptyProject(data: ProjectData): boolean {
-  const { facts, observations, goals, sessions, waiting, persona, isolated } = data;
+  const { sessions, waiting, persona, isolated } = data;
   if (isolated) return false;
-  return [facts, observations, goals, Object.keys(sessions), waiting, persona?.exemplars ?? []].every(
+  return [...KIND_NAMES.map((name) => data[name]), Object.keys(sessions), waiting, persona?.exemplars ?? []].every(
     ({ length }) => length === 0,
   );
 }
 
 /** Adds what the project lacks, and overwrites nothing. `whose` is the persona that signed the exemplars. */
 export async function mergeProject(
-  person: Person,
+  services: Uses<'clock' | 'device' | 'knowledge' | 'souls'>,
   data: ProjectData,
   whose: PersonaExport | undefined,
 ): Promise<Added> {
-  const { knowledge } = person;
+  const { knowledge } = services;
   const { isolated } = data;
   // Before any chat arrives, whose pending turns could otherwise teach the global scope.
   if (isolated) {
-    if (!(await stampOf(person.isolation.file.path))) await person.isolation.set(true);
-    await ownWhileIsolated(knowledge).update((own) =>
+    const { isolation, own: file } = isolationOf(knowledge);
+    if (!(await stampOf(isolation.file.path))) await isolation.set(true);
+    await file.update((own) =>
       (own.identity ?? own.context_overrides) || !(isolated.identity ?? isolated.context_overrides) ? own : isolated,
     );
   }
   const added = await mergeScope(knowledge, 'workspace', data);
   // Before the logs, whose replies would otherwise be scored and signed anew.
-  const notes = whose && data.persona ? await importPersona(person, { ...whose, ...data.persona }) : [];
+  const notes = whose && data.persona ? await importPersona(services, { ...whose, ...data.persona }) : [];
   const known = new Set(await knowledge.sessions.list());
   const chats = Object.entries(data.sessions).filter(([id]) => !known.has(id));
   for (const [id, records] of chats.toReversed()) await knowledge.sessions.append(id, ...records);
@@ -108,30 +105,17 @@ export async function mergeProject(
 }
 
 export async function mergeScope(
-  { facts, identity, agenda }: Knowledge,
+  knowledge: Knowledge,
   scope: Scope,
-  data: Pick<ProjectData, 'facts' | 'observations' | 'goals' | 'history'>,
+  data: Lists & { history: History },
 ): Promise<Added> {
-  const newFacts = await facts.add(scope, data.facts);
-  // A later export knows which of the facts from an earlier one have been replaced since.
-  const replacedIds = new Set(newFacts.flatMap(({ replaces = [], isSuggested }) => (isSuggested ? [] : replaces)));
-  const replaced = new Map(data.facts.filter(({ id }) => replacedIds.has(id)).map(({ id, retired }) => [id, retired]));
-  await facts.items.change((fact) => {
-    const retired = replaced.get(fact.id);
-    return retired && !fact.retired && !fact.isPinned ? { ...fact, retired } : fact;
-  });
-  const newObservations = await identity.add(scope, data.observations);
-  await agenda.add(scope, data.goals);
+  const { facts, observations, identity } = knowledge;
+  const added = await mergeLists(knowledge, scope, data);
   await identity.histories[scope].update((own): History =>
     own.versions.length === 0 && data.history.versions.length > 0 ? data.history : own,
   );
-  const present = new Set([...(await facts.items.all()), ...(await identity.observations.all())].map(({ id }) => id));
+  const present = new Set([...(await facts.all()), ...(await observations.all())].map(({ id }) => id));
   const wishes = data.observations.filter(({ source }) => source === 'stated');
   const forgotten = [...data.facts, ...wishes].filter(({ id }) => !present.has(id)).length;
-  return { facts: newFacts.length, observations: newObservations.length, chats: 0, forgotten, notes: [] };
-}
-
-/** As they are stored, where the file says the scope. */
-export function inScope<Item extends { scope: Scope }>(wanted: Scope, items: readonly Item[]): Omit<Item, 'scope'>[] {
-  return items.flatMap(({ scope, ...item }) => (scope === wanted ? [item] : []));
+  return { facts: added.facts.length, observations: added.observations.length, chats: 0, forgotten, notes: [] };
 }

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import type { Person } from '../app/person';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { count } from '../base/text';
+import type { Uses } from '../knowledge/services';
 import { IMPORT_EXTENSIONS } from '../protocol/import-files';
 import { readText, stampOf } from '../storage/files';
 import { importFactList, readFactList } from './fact-list';
@@ -16,9 +16,13 @@ import { describeLeftOut } from './left-out';
 import { FORMATS, type Plan, type Watch } from './plan';
 
 /** The whole file is checked before anything is written. */
-export async function readImport(person: Person, path: string, watch: Required<Watch>): Promise<Plan> {
+export async function readImport(
+  services: Uses<'clock' | 'knowledge' | 'project' | 'workspaces'>,
+  path: string,
+  watch: Required<Watch>,
+): Promise<Plan> {
   if (!(await stampOf(path))) throw refusal(`${path}: there is no such file.`);
-  const plan = (files: JsonFile[]): Promise<Plan> => planJson(person, files, watch);
+  const plan = (files: JsonFile[]): Promise<Plan> => planJson(services, files, watch);
   if ((await stat(path)).isDirectory()) return withFolder(path, plan);
   // Not `extname`, for which `.cursorrules` has none.
   const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
@@ -35,7 +39,7 @@ export async function readImport(person: Person, path: string, watch: Required<W
     ];
     return { kind: 'facts', title: 'a list of facts', lines, carryOut: (active) => importFactList(active, list) };
   }
-  if (extension !== 'yaml' && extension !== 'yml') return planRules(person, path, text);
+  if (extension !== 'yaml' && extension !== 'yml') return planRules(services, path, text);
   const parts = new Set(readIdentityYaml(path, text).documents.flatMap((document) => Object.keys(document)));
   const lines = [`It has: ${[...parts].join(', ') || 'nothing'}.`];
   return { kind: 'identity', title: 'an identity', lines, carryOut: (active) => importIdentity(active, path, text) };
@@ -49,6 +53,6 @@ async function notingOtherParts(path: string, plan: Plan): Promise<Plan> {
     ...plan,
     partOf: dirname(path),
     lines: [...plan.lines, note],
-    carryOut: async (person, options) => [...(await plan.carryOut(person, options)), note],
+    carryOut: async (services, options) => [...(await plan.carryOut(services, options)), note],
   };
 }

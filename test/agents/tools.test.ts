@@ -1,7 +1,7 @@
 import { writeFile } from 'atomically';
 import { expect, test } from 'vitest';
-import { MOST_PROPOSALS } from '../../src/agents/proposals';
 import { MCP_CALLERS, TOOL_CALLERS } from '../../src/base/assistants';
+import { MOST_PROPOSALS } from '../../src/knowledge/proposals';
 import { filesWith, machine } from '../support/core';
 import { tagger } from '../support/dana';
 import { fact } from '../webview/seed';

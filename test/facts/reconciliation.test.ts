@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { EVERYDAY_TERMS } from '../../src/base/everyday-terms';
 import { terms } from '../../src/base/terms';
-import { isSameGoal } from '../../src/learning/goals';
 import { reconcile, sharesTerm } from '../../src/facts/reconciliation';
+import { isSameGoal } from '../../src/goals/finding';
 import { scriptedTagger } from '../support/core';
 
 /** Whether the later clause replaces the earlier by its message's words alone: this tagger finds every pair apart. */

@@ -107,7 +107,6 @@ test('an item that is erased stays out, and one that is not valid never gets in'
     items.add(
       scope,
       ids.map((id) => ({ id })),
-      (all) => all,
     );
   await add('global', 'a', 'b');
   await items.changeOne('a', () => undefined);

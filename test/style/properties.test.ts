@@ -1,11 +1,11 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TRAIT_VALUES } from '../../src/base/vocabulary';
-import { withinCaps } from '../../src/style/identity-store';
 import { contradicts, mentionedStyles } from '../../src/style/mentioned-styles';
 import { styleKey } from '../../src/style/observation';
+import { withinCaps } from '../../src/style/observation-store';
 import { machine, scriptedTagger } from '../support/core';
 import { daysAgo, directive, signs, styleOf, wish } from './support';
+import fc from 'fast-check';
 
 const seed = 23;
 const STYLES = Object.entries(TRAIT_VALUES).flatMap(([trait, values]) => values.map((value) => `${trait}:${value}`));

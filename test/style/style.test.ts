@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { withinCaps } from '../../src/style/identity-store';
 import { mentionedStyles } from '../../src/style/mentioned-styles';
 import { styleKey } from '../../src/style/observation';
+import { withinCaps } from '../../src/style/observation-store';
 import { daysAgo, directive, signs, styleOf, wish } from './support';
 
 const [BRIEF, DETAILED] = ['length:brief', 'length:detailed'];

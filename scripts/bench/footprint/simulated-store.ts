@@ -77,13 +77,14 @@ async function writeLog({ sessions }: Knowledge, { id, turns }: SimulatedChat): 
   await utimes(join(sessions.folder, `${id}.jsonl`), written, written);
 }
 
-async function writeFacts({ facts, recall }: Knowledge, turns: SimulatedTurn[], amount: number): Promise<void> {
+async function writeFacts(knowledge: Knowledge, turns: SimulatedTurn[], amount: number): Promise<void> {
+  const { facts, recall } = knowledge;
   const stored = inventedFacts(amount).map((text, index): StoredFact => {
     const { turn, session, at } = turns[Math.floor((index * turns.length) / amount)] as SimulatedTurn;
     const mention = { turn, session, at, quote: text.replace(/^User/, 'I') };
     return { id: derivedId(text), text, topic: 'other', mentions: [mention] };
   });
-  await facts.add('workspace', stored);
+  await knowledge.commit((draft) => draft.facts.add('workspace', stored));
   await recall.vectors.fill(await facts.inForce(), NOISE_EMBEDDER, NEVER);
 }
 
@@ -102,7 +103,8 @@ const NOISE_EMBEDDER = {
     ),
 } as unknown as Approved<Embedder>;
 
-async function writeIdentity({ identity }: Knowledge, turns: SimulatedTurn[]): Promise<void> {
+async function writeIdentity(knowledge: Knowledge, turns: SimulatedTurn[]): Promise<void> {
+  const { identity } = knowledge;
   const observations = every(TURNS_PER_OBSERVATION, turns).map(({ turn, session, at }, index): StoredObservation => ({
     id: derivedId(turn, 'length'),
     turn,
@@ -115,7 +117,7 @@ async function writeIdentity({ identity }: Knowledge, turns: SimulatedTurn[]): P
     confidence: 0.9,
     quote: 'keep it short',
   }));
-  await identity.add('global', observations);
+  await knowledge.commit((draft) => draft.observations.add('global', observations));
   const data = await identity.read();
   await identity.histories.global.update((history) => ({
     ...every(TURNS_PER_VERSION, turns).reduce((all, { at }) => withVersion(all, snapshot(data, new Date(at))), history),
@@ -123,13 +125,13 @@ async function writeIdentity({ identity }: Knowledge, turns: SimulatedTurn[]): P
   }));
 }
 
-async function writeGoals({ agenda }: Knowledge, turns: SimulatedTurn[]): Promise<void> {
+async function writeGoals(knowledge: Knowledge, turns: SimulatedTurn[]): Promise<void> {
   const goals = every(TURNS_PER_GOAL, turns).map(({ turn, session, at }, index, all) => {
     const [text, set] = [`Get release ${index + 1} out`, { turn, session, at }];
     const done = index < all.length - OPEN_GOALS ? set : undefined;
     return { id: derivedId(turn, 'goal'), text, quote: text, priority: 'normal' as const, set, touched: set, done };
   });
-  await agenda.add('workspace', goals);
+  await knowledge.commit((draft) => draft.goals.add('workspace', goals));
 }
 
 function telemetryOf({ session, at }: SimulatedTurn): TelemetryRecord[] {

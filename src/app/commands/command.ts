@@ -3,7 +3,8 @@ import type { Attachment } from '../../base/chat';
 import { refusal } from '../../base/problem';
 import type { ReplyRequest } from '../../chat/conversation';
 import type { Answer } from '../../protocol/actions';
-import type { CommandResult, ResultLine } from '../../protocol/events';
+import type { CommandResult } from '../../protocol/events';
+import { line } from '../../protocol/lines';
 import type { Person } from '../person';
 
 export interface Invocation {
@@ -26,10 +27,6 @@ export interface Outcome extends CommandResult {
 }
 
 export type Handler = (invocation: Invocation) => Promise<Outcome>;
-
-export const heading = (text: string): ResultLine => ({ style: 'heading', text });
-export const line = (text: string, detail?: string): ResultLine => ({ style: 'text', text, detail });
-export const item = (text: string, detail?: string): ResultLine => ({ style: 'item', text, detail });
 
 export function say(text: string): Outcome {
   return { lines: [line(text)] };

@@ -2,18 +2,19 @@ import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
 import { refusal } from '../../base/problem';
 import { count } from '../../base/text';
 import { eraseEverything } from '../../knowledge/forgetting';
+import { line } from '../../protocol/lines';
 import { exportAll } from '../../transfer/export';
-import { freshSession, type Handler, type Invocation, line, type Outcome, say } from './command';
+import { freshSession, type Invocation, type Outcome, say } from './command';
 
 export async function pause({ person }: Invocation): Promise<Outcome> {
-  await person.privacyStore.setPaused(true);
+  await person.knowledge.privacy.setPaused(true);
   return say(
     'Learning is paused in every window. What you say until you resume is never learned; what is known stays in use.',
   );
 }
 
 export async function resume({ person }: Invocation): Promise<Outcome> {
-  await person.privacyStore.setPaused(false);
+  await person.knowledge.privacy.setPaused(false);
   return say('Sunwell is learning again.');
 }
 
@@ -23,7 +24,7 @@ export async function exportEverything({ person }: Invocation): Promise<Outcome>
 
 export async function isolate(invocation: Invocation): Promise<Outcome> {
   const { person, argument } = invocation;
-  const { knowledge, isolation } = person;
+  const { knowledge } = person;
   if (!person.hasWorkspace) throw refusal('Open a folder first: only a project can be isolated.');
   const wanted = argument.toLowerCase().split(/\s+/).join(' ');
   if (!['', 'on', 'off', 'off confirm'].includes(wanted)) throw refusal('/isolate takes on, off or nothing.');
@@ -39,21 +40,11 @@ export async function isolate(invocation: Invocation): Promise<Outcome> {
     };
   }
   const isChange = (wanted === 'on') !== knowledge.isIsolated;
-  await isolation.set(wanted === 'on');
-  await knowledge.followIsolation();
+  await knowledge.isolation?.set(wanted === 'on');
   // The replies so far rest on what was known before the switch.
   return {
-    ...say(describeIsolation(knowledge.isIsolated)),
+    ...say(describeIsolation(wanted === 'on')),
     session: isChange ? freshSession(invocation) : undefined,
-  };
-}
-
-/** For a command that follows a global change into every project. An isolated one has made no such change. */
-export function withinIsolation(handler: Handler): Handler {
-  return (invocation) => {
-    const { person } = invocation;
-    if (!person.knowledge.isIsolated) return handler(invocation);
-    return handler({ ...invocation, person: { ...person, everywhere: () => Promise.resolve([person.knowledge]) } });
   };
 }
 

@@ -1,8 +1,9 @@
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { forget } from '../../knowledge/forgetting';
+import { line } from '../../protocol/lines';
 import { sessionRows } from '../views/transcripts';
-import { freshSession, type Invocation, line, type Outcome, say } from './command';
+import { freshSession, type Invocation, type Outcome, say } from './command';
 
 /** Deletes one of this project's chats by its id, and without one, lists them. What was learned from it stays. */
 export async function deleteChat(invocation: Invocation): Promise<Outcome> {

@@ -5,21 +5,21 @@ import { forget, type Forgettable } from '../../knowledge/forgetting';
 import { removeTrait } from '../../knowledge/identity-editing';
 import type { Knowledge } from '../../knowledge/knowledge';
 import {
-  itemsOf,
   keywordsOf,
   matching,
   memoriesIn,
-  type Memory,
   type Sentence,
   sentencesAbout,
   sentencesWithWording,
+  taughtIn,
 } from '../../knowledge/mentions';
-import { PhraseFinder } from '../../knowledge/phrase-finder';
+import type { Uses } from '../../knowledge/services';
+import type { Memory } from '../../memory/memory';
+import { PhraseFinder } from '../../memory/phrase-finder';
 import type { CommandResult, ResultLine } from '../../protocol/events';
-import { describeTrait } from '../../style/versions';
-import type { Person } from '../person';
+import { item, line } from '../../protocol/lines';
 import { memoryPage } from '../views/memories';
-import { askFor, type Invocation, item, line, type Outcome, say, splitWord } from './command';
+import { askFor, type Invocation, type Outcome, say, splitWord } from './command';
 import { deleteChat } from './delete-chat';
 
 type Choice = NonNullable<CommandResult['choices']>[number];
@@ -44,26 +44,33 @@ export async function forgetCommand(invocation: Invocation): Promise<Outcome> {
 }
 
 /** "Forget my last approach" is about the work, and erases nothing unless something remembered matches. */
-export async function forgetIfRemembered(person: Person, subject: string): Promise<Outcome | undefined> {
+export async function forgetIfRemembered(
+  person: Uses<'clock' | 'everywhere' | 'knowledge'>,
+  subject: string,
+): Promise<Outcome | undefined> {
   const { named, similar, isQuoted } = matching(await memoriesIn(await person.everywhere()), subject);
   return isQuoted || named.length + similar.length > 0 ? forgetWords(person, subject) : undefined;
 }
 
 /** `confirmed` says how far the user has agreed that it reaches. Without it, only what leaves no doubt is erased. */
-export async function forgetWords(person: Person, given: string, confirmed?: 'named' | 'similar'): Promise<Outcome> {
+export async function forgetWords(
+  person: Uses<'clock' | 'everywhere' | 'knowledge'>,
+  given: string,
+  confirmed?: 'named' | 'similar',
+): Promise<Outcome> {
   const subject = oneLine(given);
   if (new PhraseFinder().phrases([subject]).length === 0) return offerEverydayWord(person, subject);
   const everywhere = await person.everywhere();
   const { named, similar } = matching(await memoriesIn(everywhere), subject);
   if (confirmed === 'similar') {
-    const forgotten = await forget(person, { ...itemsOf([...named, ...similar]), subject, wording: subject });
+    const forgotten = await forget(person, { memories: [...named, ...similar], subject, wording: subject });
     return { lines: reportForgotten(forgotten) ?? [line('Any sentence with such words is gone from the chat logs.')] };
   }
   const sentences = await sentencesWithWording(everywhere, subject, named);
   const isInDoubt = named.length > 1 || similar.length > 0 || sentences.length > MOST_ERASED_UNASKED;
   if (isInDoubt && !confirmed) return askFirst(everywhere, subject, { named, similar, sentences });
 
-  const forgotten = await forget(person, { ...itemsOf(named), wording: subject });
+  const forgotten = await forget(person, { memories: named, wording: subject });
   const offer = await offerSentences(everywhere, named, subject);
   const report = reportForgotten(forgotten);
   if (report) return { lines: [...report, ...offer.lines], choices: offer.choices };
@@ -114,7 +121,7 @@ async function askFirst(
 }
 
 /** "Will" is a name and an everyday word, and erasing every sentence that has it would take far more than was meant. */
-async function offerEverydayWord(person: Person, subject: string): Promise<Outcome> {
+async function offerEverydayWord(person: Uses<'clock' | 'knowledge'>, subject: string): Promise<Outcome> {
   const wanted = words(subject);
   const { rows } = await memoryPage(person, { search: subject, offset: 0, limit: Infinity });
   const named = rows.filter(({ text }) => wanted.length > 0 && wanted.every((word) => words(text).includes(word)));
@@ -126,17 +133,20 @@ async function offerEverydayWord(person: Person, subject: string): Promise<Outco
 }
 
 /** For a Forget button, where the row's going says enough unless there is something to offer. */
-export async function forgetItem(person: Person, id: string): Promise<Outcome> {
+export async function forgetItem(person: Uses<'clock' | 'everywhere' | 'knowledge'>, id: string): Promise<Outcome> {
   return (await forgetById(person, id)) ?? { lines: [] };
 }
 
 /** Gives the offer of other sentences, if there are any. A memory may be another project's, since a question lists those too. */
-async function forgetById(person: Person, id: string): Promise<Outcome | undefined> {
+async function forgetById(
+  person: Uses<'clock' | 'everywhere' | 'knowledge'>,
+  id: string,
+): Promise<Outcome | undefined> {
   const everywhere = await person.everywhere();
   const memories = (await memoriesIn(everywhere)).filter((memory) => memory.id === id);
-  const trait = await person.knowledge.identity.observations.find(id).catch(() => undefined);
+  const trait = await person.knowledge.observations.find(id).catch(() => undefined);
   if (trait) await removeTrait(person, trait);
-  else if (memories.length > 0) await forget(person, itemsOf(memories));
+  else if (memories.length > 0) await forget(person, { memories });
   else throw refusal('That is no longer kept here: it was forgotten or undone.');
   const { lines, choices } = await offerSentences(everywhere, memories);
   return choices && { lines: [line('Forgotten. Erase the other sentences that mention it too?'), ...lines], choices };
@@ -176,7 +186,7 @@ async function offerSentences(
 }
 
 /** Leaves every memory, and the sentences that taught them. */
-async function eraseSentences(person: Person, list: string): Promise<Outcome> {
+async function eraseSentences(person: Uses<'clock' | 'everywhere' | 'knowledge'>, list: string): Promise<Outcome> {
   const subjects = list.split(',').map(oneLine);
   if (new PhraseFinder().phrases(subjects).length === 0) throw refusal('Name the sentences by a word that stands out.');
   const sentences = distinct([...(await sentencesAbout(await person.everywhere(), subjects)).values()].flat());
@@ -195,12 +205,7 @@ export async function forgetLastMessage({ person, session }: Invocation): Promis
     const said = (await memoriesIn([knowledge])).filter(({ sources }) => sources.some(({ turn }) => turn === last));
     taught = said.filter(({ sources }) => sources[0]?.turn === last);
     repeated = said.filter((memory) => !taught.includes(memory));
-    return {
-      turns: [last],
-      facts: (await knowledge.facts.items.all()).filter(({ mentions }) => mentions[0].turn === last),
-      observations: (await knowledge.identity.observations.all()).filter(({ turn }) => turn === last),
-      goals: (await knowledge.agenda.items.all()).filter(({ set }) => set.turn === last),
-    };
+    return { turns: [last], memories: await taughtIn(knowledge, last) };
   });
   const offer = await offerSentences(await person.everywhere(), taught, '');
   return {
@@ -215,20 +220,17 @@ export async function forgetLastMessage({ person, session }: Invocation): Promis
   };
 }
 
-function reportForgotten({ facts = [], observations = [], goals = [] }: Forgettable): ResultLine[] | undefined {
-  const wishes = observations.filter(({ source }) => source === 'stated');
-  const parts = [
-    facts.length > 0 ? count(facts.length, 'fact') : '',
-    wishes.length > 0 ? count(wishes.length, 'wish', 'wishes') : '',
-    goals.length > 0 ? count(goals.length, 'goal') : '',
-  ];
-  const what = new Intl.ListFormat('en-GB').format(parts.filter(Boolean));
+function reportForgotten({ memories = [] }: Forgettable): ResultLine[] | undefined {
+  const stated = memories.filter(({ kind }) => kind !== 'inferred');
+  const parts = [...new Set(stated.map(({ kind }) => kind))].map((kind) =>
+    count(stated.filter((memory) => memory.kind === kind).length, kind, kind === 'wish' ? 'wishes' : undefined),
+  );
+  const what = new Intl.ListFormat('en-GB').format(parts);
   if (!what) return undefined;
-  const texts = [...[...facts, ...goals].map(({ text }) => text), ...wishes.map(describeTrait)];
   return [
     line(`Forgot ${what}, and the sentences in the chat logs.`),
     ...listed(
-      texts.map((text) => item(text)),
+      stated.map(({ text }) => item(text)),
       MOST_LISTED,
     ),
   ];

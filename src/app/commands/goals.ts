@@ -1,25 +1,17 @@
+import { retirement } from '../../archive/session';
 import { derivedId } from '../../base/ids';
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { type Priority, prioritySchema } from '../../base/vocabulary';
-import { addsNothingTo, type Goal, type Occasion, type StoredGoal } from '../../goals/goal';
+import { isSameGoal } from '../../goals/finding';
+import { addsNothingTo, byUrgency, type Goal, type Occasion, type StoredGoal } from '../../goals/goal';
 import { receiptsOf } from '../../knowledge/receipts';
+import { storable, toldNow } from '../../knowledge/told';
 import { changeItem } from '../../knowledge/ways-back';
-import { isSameGoal } from '../../learning/goals';
-import { storable, toldNow } from '../../learning/telling';
+import { heading, item, line } from '../../protocol/lines';
 import type { GoalRow } from '../../protocol/views';
 import { agendaRows } from '../views/agenda';
-import {
-  askFor,
-  heading,
-  type Invocation,
-  item,
-  line,
-  type Outcome,
-  refuseIfIncognito,
-  say,
-  splitWord,
-} from './command';
+import { askFor, type Invocation, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 import { isNumber, Numbering } from './numbering';
 
 const PRIORITY_MARK = /(?:^|\s)(?:!|--priority[ =]|priority:\s*)(high|normal|low)\b[,;]?/i;
@@ -63,8 +55,7 @@ export async function addGoal(
   const { person, session } = invocation;
   const text = await storable(aim);
   const occasion = await occasionOf(invocation);
-  const { agenda } = person.knowledge;
-  const open = (await agenda.ordered(person.clock.now())).filter(({ done }) => !done);
+  const open = byUrgency(await person.knowledge.goals.inForce(), person.clock.now()).filter(({ done }) => !done);
   const bare = (words: string): string => words.toLowerCase().replace(/[.!]$/, '');
   const known = open.find((goal) => bare(goal.text) === bare(text));
   const hasDetails = Object.keys(details).length > 0;
@@ -81,7 +72,7 @@ export async function addGoal(
 
   const id = derivedId(occasion.turn, 'goal');
   const goal = { id, text, quote: text, priority: 'normal', set: occasion, touched: occasion, ...details } as const;
-  await agenda.add('workspace', [goal]);
+  await person.knowledge.commit(({ goals }) => goals.add('workspace', [goal]));
   if (session) await person.knowledge.sessions.append(session, { type: 'told', id: occasion.turn });
   return {
     lines: similar ? [line(`A similar goal stays on the agenda: ${similar.text}`)] : [],
@@ -126,13 +117,8 @@ export const dropGoal = (invocation: Invocation): Promise<Outcome> =>
   onGoal(invocation, 'drop', Boolean, invocation.argument, async ({ id }) => {
     const { person } = invocation;
     const dropped = await occasionOf(invocation);
-    await person.knowledge.agenda.items.changeOne(id, (goal) => ({
-      ...goal,
-      dropped,
-      done: goal.done ?? dropped,
-      touched: dropped,
-    }));
-    return { lines: [], receipts: await receiptsOf(person, dropped.turn, [{ id, outcome: 'retired' }]) };
+    await person.knowledge.commit(({ goals }) => goals.drop(id, dropped));
+    return { lines: [], receipts: await receiptsOf(person, dropped.turn, [retirement(id)]) };
   });
 
 export function setNextAction(invocation: Invocation): Promise<Outcome> {
@@ -145,7 +131,7 @@ export function setNextAction(invocation: Invocation): Promise<Outcome> {
 }
 
 export async function noteNextAction(invocation: Invocation, id: string, action: string): Promise<Outcome> {
-  const goal = await invocation.person.knowledge.agenda.items.find(id);
+  const goal = await invocation.person.knowledge.goals.find(id);
   if (!goal || goal.done) throw refusal('That goal is no longer on the agenda.');
   const nextAction = await storable(action);
   return update(invocation, goal, { nextAction }, `Next is "${nextAction}" for: ${goal.text}`);
@@ -217,7 +203,7 @@ async function change(
   fields: Partial<StoredGoal>,
   report: string,
 ): Promise<Outcome> {
-  await invocation.person.knowledge.agenda.touch(id, await occasionOf(invocation), fields);
+  await touch(invocation, id, fields);
   return say(`${report}: ${text}`);
 }
 
@@ -228,11 +214,14 @@ async function update(
   fields: Partial<StoredGoal>,
   summary: string,
 ): Promise<Outcome> {
-  const { person } = invocation;
-  const { agenda } = person.knowledge;
-  const receipts = await changeItem(person, agenda.items, goal, fields, { kind: 'goal', text: goal.text, summary });
-  await agenda.touch(goal.id, await occasionOf(invocation));
+  const receipts = await changeItem(invocation.person, goal, fields, { kind: 'goal', text: goal.text, summary });
+  await touch(invocation, goal.id);
   return { lines: [], receipts };
+}
+
+async function touch(invocation: Invocation, id: string, fields?: Partial<StoredGoal>): Promise<void> {
+  const occasion = await occasionOf(invocation);
+  await invocation.person.knowledge.commit(({ goals }) => goals.touch(id, occasion, fields));
 }
 
 function isOpen({ status }: GoalRow): boolean {

@@ -1,11 +1,13 @@
 import { refusal } from '../../base/problem';
 import { sentences, shorten } from '../../base/text';
 import type { Scope } from '../../base/vocabulary';
-import { restorationOf, restore } from '../../knowledge/identity-editing';
+import { restore } from '../../knowledge/identity-editing';
+import type { Uses } from '../../knowledge/services';
+import { item, line } from '../../protocol/lines';
+import { type PlacedVersion, placedVersions, restorationOf } from '../../style/restoration';
 import { describeTrait, type Version, type VersionTrait } from '../../style/versions';
-import type { Person } from '../person';
-import { type PlacedVersion, placedVersions, versionRow } from '../views/identity';
-import { type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';
+import { versionRow } from '../views/identity';
+import { type Invocation, type Outcome, refuseIfIncognito, say } from './command';
 
 const NO_VERSIONS = 'There are no versions yet. One is recorded whenever a digest finds that the identity has changed.';
 const MOST_CHOICES = 10;
@@ -40,7 +42,10 @@ export async function restoreVersion({ person, argument, session }: Invocation):
   return { lines: placed.version.guide ? [item(placed.version.guide)] : [], receipts: [receipt] };
 }
 
-async function globalChanges({ knowledge, clock }: Person, placed: PlacedVersion): Promise<string[]> {
+async function globalChanges(
+  { knowledge, clock }: Uses<'clock' | 'knowledge'>,
+  placed: PlacedVersion,
+): Promise<string[]> {
   if (knowledge.isIsolated) return [];
   const { missing, outdated, guide } = restorationOf(placed, await knowledge.identity.read(), clock.now());
   const global = (traits: readonly (VersionTrait & { scope: Scope })[]): Set<string> =>
@@ -53,7 +58,11 @@ async function globalChanges({ knowledge, clock }: Person, placed: PlacedVersion
   ];
 }
 
-async function offerVersions({ knowledge, clock }: Person, verb: string, command: string): Promise<Outcome> {
+async function offerVersions(
+  { knowledge, clock }: Uses<'clock' | 'knowledge'>,
+  verb: string,
+  command: string,
+): Promise<Outcome> {
   const now = clock.now();
   const rows = placedVersions(await knowledge.identity.read(), now).map((version) => versionRow(version, now));
   if (rows.length === 0) return say(NO_VERSIONS);
@@ -65,7 +74,7 @@ async function offerVersions({ knowledge, clock }: Person, verb: string, command
   };
 }
 
-async function findVersion({ knowledge, clock }: Person, typed: string): Promise<PlacedVersion> {
+async function findVersion({ knowledge, clock }: Uses<'clock' | 'knowledge'>, typed: string): Promise<PlacedVersion> {
   const wanted = typed.toLowerCase().replace(/^v(?:ersion)?\s*/, '');
   const placed = placedVersions(await knowledge.identity.read(), clock.now()).find(({ id }) => id === wanted);
   if (!placed) throw refusal(`There is no version "${shorten(typed, 20)}". /identity history lists them.`);

@@ -2,28 +2,20 @@ import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import { describeDay, oldestFirst } from '../../base/time';
 import type { Scope } from '../../base/vocabulary';
-import { currentIdentity } from '../../knowledge/current-identity';
 import { clearIdentity, removeTrait } from '../../knowledge/identity-editing';
+import type { Uses } from '../../knowledge/services';
+import { currentIdentity } from '../../knowledge/view';
 import { digest, digestibleScopes, type DigestResult } from '../../learning/digest';
 import { wish } from '../../learning/telling';
 import type { ResultLine } from '../../protocol/events';
+import { heading, item, line } from '../../protocol/lines';
 import { defineModes } from '../../style/modes';
 import { isEvidence } from '../../style/observation';
+import { placedVersions } from '../../style/restoration';
 import { resolveStyle, traitsOfAllModes } from '../../style/style';
 import { describeTrait } from '../../style/versions';
-import type { Person } from '../person';
-import { modeView, placedVersions } from '../views/identity';
-import {
-  askFor,
-  heading,
-  type Invocation,
-  item,
-  line,
-  type Outcome,
-  refuseIfIncognito,
-  say,
-  splitWord,
-} from './command';
+import { modeView } from '../views/identity';
+import { askFor, type Invocation, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 const RECENT_OBSERVATIONS = 5;
 
@@ -38,7 +30,7 @@ export async function showIdentity({ person, argument }: Invocation): Promise<Ou
   const [latest] = placedVersions(data, now);
   const status = !person.settings()['identity.enabled']
     ? 'switched off'
-    : (await person.privacy()).isPaused
+    : (await person.knowledge.privacy.read()).isPaused
       ? 'learning is paused'
       : 'active';
   const evidence = data.observations.filter(isEvidence).sort(oldestFirst);
@@ -125,10 +117,13 @@ export async function rate({ person, argument, session }: Invocation): Promise<O
 }
 
 /** Acts on what is off: removes the trait with that id, or takes the words as a wish. */
-async function correct(person: Person, answer: string): Promise<Outcome> {
+async function correct(
+  person: Uses<'clock' | 'everywhere' | 'knowledge' | 'log' | 'settings' | 'tagger'>,
+  answer: string,
+): Promise<Outcome> {
   if (!answer) return askFor('What should Sunwell do differently?', '/identity rate off', { type: 'wish', text: '' });
   if (!/^[0-9a-f]{16}$/.test(answer)) return { lines: [], receipts: await wish(person, answer) };
-  const trait = await person.knowledge.identity.observations.find(answer);
+  const trait = await person.knowledge.observations.find(answer);
   if (trait) await removeTrait(person, trait);
   return say(trait ? `Removed: ${describeTrait(trait)}` : 'That trait is already gone.');
 }

@@ -4,9 +4,10 @@ import { takeBackLastMessage } from '../../knowledge/taking-back';
 import { forgetRequest, isTakingBack } from '../../learning/plain-commands';
 import { type CommandName, COMMANDS } from '../../protocol/commands';
 import type { TurnInput } from '../../protocol/events';
+import { item } from '../../protocol/lines';
 import type { Person } from '../person';
-import { type Handler, type Invocation, item, type Outcome, splitWord } from './command';
-import { erase, exportEverything, incognito, isolate, pause, resume, withinIsolation } from './data';
+import { type Handler, type Invocation, type Outcome, splitWord } from './command';
+import { erase, exportEverything, incognito, isolate, pause, resume } from './data';
 import { forgetCommand, forgetIfRemembered, forgetLastMessage } from './forget';
 import { takeAnswer } from './forms';
 import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
@@ -49,7 +50,7 @@ const HANDLERS: Record<CommandName, Handler> = {
   identity: showIdentity,
   'identity rate': rate,
   'identity refresh': refresh,
-  'identity clear': withinIsolation(clear),
+  'identity clear': clear,
   'identity pause': pause,
   'identity resume': resume,
   'identity export': exportEverything,
@@ -90,7 +91,10 @@ export async function runIfCommand(
 
 async function runPlainWords(invocation: Invocation): Promise<Outcome | undefined> {
   const { person, argument, session } = invocation;
-  if (session && isTakingBack(argument)) return takeBackLastMessage(person, session);
+  if (session && isTakingBack(argument))
+    return takeBackLastMessage(person, session, (turn) =>
+      person.emit({ type: 'learned', session, turn, receipts: [], isFinal: true }),
+    );
   const request = forgetRequest(argument);
   if (!request) return undefined;
   return request.subject ? forgetIfRemembered(person, request.subject) : forgetLastMessage(invocation);

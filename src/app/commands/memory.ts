@@ -1,22 +1,13 @@
 import { refusal } from '../../base/problem';
 import { SCOPE_NAMES } from '../../base/scope-names';
 import { count, shorten } from '../../base/text';
+import type { Uses } from '../../knowledge/services';
 import type { Receipt } from '../../protocol/events';
+import { heading, item, line } from '../../protocol/lines';
 import type { SuggestionRow } from '../../protocol/views';
 import { act } from '../actions';
-import type { Person } from '../person';
 import { inbox, memoryPage } from '../views/memories';
-import {
-  askFor,
-  heading,
-  type Invocation,
-  item,
-  line,
-  type Outcome,
-  refuseIfIncognito,
-  say,
-  splitWord,
-} from './command';
+import { askFor, type Invocation, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 import { takeAnswer } from './forms';
 
 const MOST_LISTED = 50;
@@ -61,7 +52,7 @@ export async function listMemories({ person, argument, session }: Invocation): P
   };
 }
 
-async function listRetired(person: Person, search: string): Promise<Outcome> {
+async function listRetired(person: Uses<'clock' | 'knowledge'>, search: string): Promise<Outcome> {
   const { total, rows } = await memoryPage(person, { search, isRetired: true, offset: 0, limit: MOST_LISTED });
   if (total === 0) return say(search ? 'Nothing that is retired matches that.' : 'Nothing is retired.');
   return {

@@ -1,10 +1,11 @@
 import { refusal } from '../../base/problem';
 import { shorten } from '../../base/text';
 import type { Mode } from '../../base/vocabulary';
+import { line } from '../../protocol/lines';
 import type { ModeStatus } from '../../protocol/views';
 import { defineModes, modeName } from '../../style/modes';
 import type { Person } from '../person';
-import { type Handler, type Invocation, line, type Outcome, say } from './command';
+import { type Handler, type Invocation, type Outcome, say } from './command';
 
 /** With a message, answers it in the mode. Alone, locks the chat in it. */
 export function enterMode(mode: Mode): Handler {
@@ -48,7 +49,7 @@ export async function lockMode({ person, argument, session }: Invocation): Promi
 }
 
 /** Makes this the chat that was used last, whose mode the window shows. A chat that is reopened does so too. */
-async function takeUp({ chats, knowledge }: Person, session: string): Promise<ModeStatus> {
+async function takeUp({ chats, knowledge }: Pick<Person, 'chats' | 'knowledge'>, session: string): Promise<ModeStatus> {
   const { lockedMode, isModeReleased, turns } = await knowledge.sessions.read(session);
   const mode = lockedMode ?? (isModeReleased ? undefined : turns.at(-1)?.mode) ?? 'general';
   chats.last = { session, mode, isLocked: lockedMode !== undefined };

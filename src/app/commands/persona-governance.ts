@@ -6,22 +6,13 @@ import { attested } from '../../character/attestation';
 import { chained } from '../../character/audit';
 import { parseSoul } from '../../character/soul';
 import { replaceName } from '../../character/wording';
+import type { Uses } from '../../knowledge/services';
 import { signExemplars } from '../../persona/commit-exemplars';
-import { changePersona, entityOf, type PersonaInForce, personaInForce } from '../../persona/persona-in-force';
+import { changePersona, entityOf, personaInForce, type PersonaInForce } from '../../persona/persona-in-force';
 import { soulProposals } from '../../persona/soul-proposals';
-import type { Person } from '../person';
+import { heading, item, line } from '../../protocol/lines';
 import { auditFlaw, needsConfirmation } from '../views/persona';
-import {
-  askFor,
-  heading,
-  type Invocation,
-  item,
-  line,
-  type Outcome,
-  refuseIfIncognito,
-  say,
-  splitWord,
-} from './command';
+import { askFor, type Invocation, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 const SHOWN_ENTRIES = 8;
 const NAME = /^\p{L}[\p{L}\p{N} '.-]{0,39}$/u;
@@ -112,7 +103,11 @@ export async function renamePersona({ person, argument, session }: Invocation): 
 }
 
 /** Asks first, unless `seen` is the fingerprint of the change that the user was shown. */
-export async function renameTo(person: Person, typed: string, seen?: string): Promise<Outcome> {
+export async function renameTo(
+  person: Uses<'clock' | 'device' | 'knowledge' | 'souls'>,
+  typed: string,
+  seen?: string,
+): Promise<Outcome> {
   const { name: current, soul, suspension } = await personaInForce(person);
   const name = typed || (suspension ? soul.name : '');
   if (!name) return askFor(`A new name for ${current}`, '/persona rename', { type: 'rename-persona', text: '' });

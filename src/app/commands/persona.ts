@@ -4,9 +4,10 @@ import { count, shorten } from '../../base/text';
 import type { Exemplar } from '../../character/exemplar';
 import { MOST_IN_A_PROMPT } from '../../character/grounding';
 import { changePersona } from '../../persona/persona-in-force';
+import { heading, item, line } from '../../protocol/lines';
 import type { ExemplarRow } from '../../protocol/views';
 import { handleOf, personaView } from '../views/persona';
-import { heading, type Invocation, item, line, type Outcome, refuseIfIncognito, say } from './command';
+import { type Invocation, type Outcome, refuseIfIncognito, say } from './command';
 import { isNumber, Numbering } from './numbering';
 
 const numbering = new Numbering();

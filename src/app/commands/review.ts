@@ -1,6 +1,7 @@
 import { reviewScript } from '../../chat/review/review';
 import { findSubject } from '../../chat/review/target';
-import { type Invocation, line, type Outcome } from './command';
+import { line } from '../../protocol/lines';
+import type { Invocation, Outcome } from './command';
 import { enterMode } from './modes';
 
 const HINT = '/review takes selection, file, changes, staged, branch [NAME] or paths';

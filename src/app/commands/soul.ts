@@ -1,6 +1,7 @@
 import { refusal } from '../../base/problem';
 import { DEFAULT_SOUL } from '../../character/soul';
-import { type Invocation, line, type Outcome, refuseIfIncognito, say, splitWord } from './command';
+import { line } from '../../protocol/lines';
+import { type Invocation, type Outcome, refuseIfIncognito, say, splitWord } from './command';
 
 /** Says which soul is in use, and takes the user's answer to the one that the project offers. */
 export async function chooseSoul({ person, argument, session }: Invocation): Promise<Outcome> {

@@ -1,8 +1,9 @@
 import { isIncognito } from '../../archive/session-logs';
 import { count } from '../../base/text';
+import { heading, item, line } from '../../protocol/lines';
 import { type ChatStatistics, summarise } from '../../telemetry/statistics';
 import { isControlChat, isInExperiment } from '../../telemetry/telemetry';
-import { heading, type Invocation, item, line, type Outcome } from './command';
+import type { Invocation, Outcome } from './command';
 
 export async function stats({ person, session }: Invocation): Promise<Outcome> {
   const settings = person.settings();

@@ -1,9 +1,10 @@
 import { refusal } from '../../base/problem';
 import { oneLine, shorten } from '../../base/text';
 import { eraseEverything } from '../../knowledge/forgetting';
+import { servicesOf } from '../../knowledge/services';
 import { DEFAULT_USER } from '../../knowledge/users';
-import { openPerson } from '../person';
-import { askFor, freshSession, type Invocation, line, type Outcome, say, splitWord } from './command';
+import { line } from '../../protocol/lines';
+import { askFor, freshSession, type Invocation, type Outcome, say, splitWord } from './command';
 
 export async function switchUser(invocation: Invocation): Promise<Outcome> {
   const { person, argument } = invocation;
@@ -68,8 +69,7 @@ async function removeUser(invocation: Invocation, argument: string): Promise<Out
     };
   }
 
-  const leaving = await openPerson(person, name);
-  await eraseEverything(leaving).finally(() => leaving.close());
+  await eraseEverything(await servicesOf(person, name));
   await person.users.file.update((users) => ({
     ...users,
     active: users.active === name ? DEFAULT_USER : users.active,

@@ -2,11 +2,12 @@ import { count } from '../../base/text';
 import type { ResultLine } from '../../protocol/events';
 import type { Evidence } from '../../protocol/evidence';
 import { exactMessages, VIA } from '../../protocol/evidence-text';
-import { heading, type Invocation, item, line, type Outcome, say } from './command';
+import { heading, item, line } from '../../protocol/lines';
+import { type Invocation, type Outcome, say } from './command';
 
 /** What the chat's last reply rested on. Outside a chat, that of the chat that was used last. */
 export async function why({ person, session = person.chats.last?.session }: Invocation): Promise<Outcome> {
-  const requests = person.chats.evidenceOf(session, await person.knowledge.forgettings());
+  const requests = await person.chats.evidenceOf(session);
   if (requests.length === 0) {
     return say(
       'There is no reply to explain. A prompt is held in memory only, until its window closes or something is forgotten.',

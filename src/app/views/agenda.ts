@@ -1,13 +1,13 @@
 import { describeDay } from '../../base/time';
-import { type Goal, statusOf } from '../../goals/goal';
-import type { Services } from '../../knowledge/services';
+import { byUrgency, type Goal, statusOf } from '../../goals/goal';
+import type { Uses } from '../../knowledge/services';
 import type { GoalRow } from '../../protocol/views';
 
 const DONE_GOALS_SHOWN = 5;
 
-export async function agendaRows({ knowledge, clock }: Services): Promise<GoalRow[]> {
+export async function agendaRows({ knowledge, clock }: Uses<'clock' | 'knowledge'>): Promise<GoalRow[]> {
   const now = clock.now();
-  const goals = await knowledge.agenda.ordered(now);
+  const goals = byUrgency(await knowledge.goals.inForce(), now);
   const open = goals.filter(({ done }) => !done);
   return goals.slice(0, open.length + DONE_GOALS_SHOWN).map((goal) => goalRow(goal, now));
 }

@@ -1,5 +1,5 @@
 import { type Problem, problemOf } from '../../base/problem';
-import { learningModel } from '../../knowledge/services';
+import { learningModel } from '../../knowledge/models';
 import { restingProblem } from '../../learning/retries';
 import { missingModel } from '../../models/model-choice';
 import { ENCODER_BYTES, hasEncoder } from '../../models/tagger/encoder';
@@ -7,17 +7,20 @@ import type { Health } from '../../protocol/views';
 import type { Person } from '../person';
 
 /** `damage` is what the caller could not read. */
-export async function healthOf(person: Person, damage: readonly Problem[]): Promise<Health> {
+export async function healthOf(
+  person: Pick<Person, 'encoderFolder' | 'expectedPrompt' | 'knowledge' | 'ollamas' | 'worker'>,
+  damage: readonly Problem[],
+): Promise<Health> {
   const blocking: Problem[] = [];
   const note = (error: unknown): undefined => void blocking.push(problemOf(error));
   const signal = new AbortController().signal;
   const [model, queue, { isPaused }] = await Promise.all([
     learningModel(person, signal).catch(note),
     person.knowledge.sessions.pending().catch(note),
-    person.privacy(),
-    person.privacyStore.file.read().catch(note),
-    person.isolation.file.read().catch(note),
-    person.knowledge.facts.items.all().catch(note),
+    person.knowledge.privacy.read(),
+    person.knowledge.privacy.file.read().catch(note),
+    person.knowledge.isolation?.file.read().catch(note),
+    person.knowledge.facts.all().catch(note),
   ]);
   const pending = queue?.turns.length ?? 0;
   // The worker keeps its last problem until a whole pass succeeds, and Ollama has just been seen to answer.
@@ -41,7 +44,10 @@ export async function healthOf(person: Person, damage: readonly Problem[]): Prom
 }
 
 /** What Sunwell works without, but less well. */
-async function missingExtras({ encoderFolder, ollamas }: Person, signal: AbortSignal): Promise<Problem[]> {
+async function missingExtras(
+  { encoderFolder, ollamas }: Pick<Person, 'encoderFolder' | 'ollamas'>,
+  signal: AbortSignal,
+): Promise<Problem[]> {
   const problems: Problem[] = [];
   if (!(await hasEncoder(encoderFolder))) {
     problems.push({

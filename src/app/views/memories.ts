@@ -1,11 +1,8 @@
-import { IMPORT_SESSION } from '../../archive/session';
+import { IMPORT_SESSION, RESTORED } from '../../archive/session';
 import { describeDay } from '../../base/time';
 import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../facts/fact';
-import { replacementQuestions } from '../../facts/successors';
-import type { Services } from '../../knowledge/services';
+import type { Uses } from '../../knowledge/services';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
-import { describeTrait } from '../../style/versions';
-import { RESTORED } from './identity';
 import { retiredPage } from './retired';
 
 const ORIGINS = new Map([
@@ -14,7 +11,10 @@ const ORIGINS = new Map([
   [RESTORED, 'you restored it'],
 ]);
 
-export async function memoryPage({ knowledge, clock }: Services, query: MemoryQuery): Promise<MemoryPage> {
+export async function memoryPage(
+  { knowledge, clock }: Uses<'clock' | 'knowledge'>,
+  query: MemoryQuery,
+): Promise<MemoryPage> {
   if (query.isRetired) return retiredPage(knowledge, query, clock.now());
   const { search, scope, offset, limit } = query;
   const facts = await knowledge.facts.inForce();
@@ -42,38 +42,6 @@ function memoryRow(fact: Fact, now: Date): MemoryRow {
   return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
 }
 
-export async function inbox({ knowledge }: Services): Promise<SuggestionRow[]> {
-  const [facts, observations] = await Promise.all([knowledge.facts.items.all(), knowledge.identity.observations.all()]);
-  return [
-    ...replacementQuestions(facts).map(({ id, newer, older }): SuggestionRow => ({
-      id,
-      kind: 'replacement',
-      text: `Does “${newer.text}” replace “${older.text}”?`,
-      quote: '',
-      scope: newer.scope,
-    })),
-    ...facts
-      .filter(({ isSuggested }) => isSuggested)
-      .map((fact): SuggestionRow => ({
-        id: fact.id,
-        kind: 'fact',
-        // In the text, so that no view can show it as the user's own.
-        text: fact.proposedBy === undefined ? fact.text : `An agent proposes: ${fact.text}`,
-        quote: quoteOf(fact),
-        scope: fact.scope,
-        proposedBy: fact.proposedBy,
-      })),
-    ...observations
-      .filter(({ isSuggested }) => isSuggested)
-      .map((wish): SuggestionRow => ({
-        id: wish.id,
-        kind: 'wish',
-        text: describeTrait(wish),
-        quote: wish.quote,
-        scope: wish.scope,
-      })),
-    ...(await knowledge.agenda.items.all())
-      .filter(({ isSuggested }) => isSuggested)
-      .map(({ id, text, quote, scope }): SuggestionRow => ({ id, kind: 'goal', text, quote, scope })),
-  ];
+export async function inbox({ knowledge }: Uses<'knowledge'>): Promise<SuggestionRow[]> {
+  return (await Promise.all(knowledge.kinds.map((kind) => kind.suggestions()))).flat();
 }

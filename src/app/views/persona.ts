@@ -6,8 +6,8 @@ import { meritOf } from '../../character/admission';
 import { flawOf } from '../../character/audit';
 import type { ChatScores } from '../../character/exemplar';
 import type { CheckedExemplar, Status } from '../../character/verification';
-import type { Services } from '../../knowledge/services';
-import { type PersonaInForce, personaInForce } from '../../persona/persona-in-force';
+import type { Uses } from '../../knowledge/services';
+import { personaInForce, type PersonaInForce } from '../../persona/persona-in-force';
 import { soulProposals } from '../../persona/soul-proposals';
 import type { ExemplarRow, PersonaScore, PersonaView } from '../../protocol/views';
 
@@ -21,7 +21,9 @@ const STATUS_NOTES: Record<Exclude<Status, 'signed'>, string> = {
   altered: 'set aside: changed outside Sunwell',
 };
 
-export async function personaView(services: Services): Promise<PersonaView> {
+export async function personaView(
+  services: Uses<'clock' | 'device' | 'knowledge' | 'settings' | 'souls'>,
+): Promise<PersonaView> {
   const { knowledge, clock } = services;
   const settings = services.settings();
   const persona = await personaInForce(services);
@@ -50,7 +52,10 @@ export async function personaView(services: Services): Promise<PersonaView> {
   };
 }
 
-export async function auditFlaw({ device }: Services, { entity, trail }: PersonaInForce): Promise<string | undefined> {
+export async function auditFlaw(
+  { device }: Uses<'device'>,
+  { entity, trail }: PersonaInForce,
+): Promise<string | undefined> {
   const hasSigned = entity && Object.keys(entity.witnesses).length > 0;
   return flawOf(trail, hasSigned ? await device?.anchor(entity.lct) : undefined);
 }

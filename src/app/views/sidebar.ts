@@ -1,13 +1,14 @@
 import { type Problem, problemOf } from '../../base/problem';
 import { count } from '../../base/text';
-import { currentIdentity } from '../../knowledge/current-identity';
+import { currentIdentity } from '../../knowledge/view';
 import type { ModeStatus, PersonaView, SidebarView } from '../../protocol/views';
 import { defineModes } from '../../style/modes';
+import { placedVersions } from '../../style/restoration';
 import { resolveStyle } from '../../style/style';
 import type { Person } from '../person';
 import { agendaRows } from './agenda';
 import { healthOf } from './health';
-import { modeView, placedVersions, versionRow } from './identity';
+import { modeView, versionRow } from './identity';
 import { inbox } from './memories';
 import { personaView } from './persona';
 
@@ -42,7 +43,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
       versionRow(person.knowledge.isIsolated ? { ...version, scope: 'workspace' } : version, now),
     ),
     persona,
-    consents: [...(await person.privacy()).consents],
+    consents: [...(await person.knowledge.privacy.read()).consents],
   };
 }
 

@@ -1,11 +1,11 @@
 import { oneLine, shorten } from '../../base/text';
 import { receiptsOf } from '../../knowledge/receipts';
-import type { Services } from '../../knowledge/services';
+import type { Uses } from '../../knowledge/services';
 import type { SessionRow, TranscriptTurn } from '../../protocol/views';
 
 const MOST_SESSIONS = 50;
 
-export async function sessionRows({ knowledge: { sessions } }: Services): Promise<SessionRow[]> {
+export async function sessionRows({ knowledge: { sessions } }: Uses<'knowledge'>): Promise<SessionRow[]> {
   const rows: SessionRow[] = [];
   for (const id of (await sessions.list()).slice(0, MOST_SESSIONS)) {
     // A log that cannot be read is reported by the health, and must not hide the others.
@@ -15,7 +15,10 @@ export async function sessionRows({ knowledge: { sessions } }: Services): Promis
   return rows.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }
 
-export async function transcriptOf(services: Services, session: string): Promise<TranscriptTurn[]> {
+export async function transcriptOf(
+  services: Uses<'knowledge' | 'settings'>,
+  session: string,
+): Promise<TranscriptTurn[]> {
   const { turns } = await services.knowledge.sessions.read(session);
   return Promise.all(
     turns

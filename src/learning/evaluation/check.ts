@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { heading, item, line } from '../../app/commands/command';
-import type { Person } from '../../app/person';
 import { count } from '../../base/text';
-import { learningModel, loadedTagger } from '../../knowledge/services';
+import { learningModel, loadedTagger } from '../../knowledge/models';
+import type { Services } from '../../knowledge/services';
 import type { CommandResult } from '../../protocol/events';
+import { heading, item, line } from '../../protocol/lines';
 import { dryRun } from '../dry-run';
 import { CASES } from './cases';
 import { caseSchema, type Figure, judge, type Judgement, tally } from './scoring';
@@ -18,21 +18,21 @@ const SHOWN: [Figure, string][] = [
 
 /** Runs the project's own cases through the user's extraction model. Stores nothing. */
 export async function checkExtraction(
-  person: Person,
+  services: Services,
   onCase: (done: number, total: number) => void,
   signal: AbortSignal,
 ): Promise<CommandResult> {
-  const model = await learningModel(person, signal);
-  const hasTagger = (await loadedTagger(person)) !== undefined;
+  const model = await learningModel(services, signal);
+  const hasTagger = (await loadedTagger(services)) !== undefined;
   const cases = z.array(caseSchema).parse(CASES);
   const judgements: Judgement[] = [];
   const times: number[] = [];
   let modelCalls = 0;
   for (const labelled of cases) {
     onCase(times.length, cases.length);
-    const report = await person.scheduler.inBackground(async (step) => {
+    const report = await services.scheduler.inBackground(async (step) => {
       const started = performance.now();
-      const result = await dryRun(person, labelled.text, step);
+      const result = await dryRun(services, labelled.text, step);
       times.push(performance.now() - started);
       return result;
     }, signal);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ExtractionReport } from '../../app/api';
+import type { ExtractionReport } from '../dry-run';
 
 const keywordGroups = z.array(z.array(z.string())).default([]);
 const strings = z.array(z.string()).default([]);

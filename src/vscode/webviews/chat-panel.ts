@@ -99,11 +99,11 @@ export class ChatPanel {
     void this.host.context.workspaceState.update(INCOGNITO_CHAT, chat?.isIncognito ? chat.session : undefined);
   }
 
-  private warm({ chat: { session }, model }: Conversation): void {
+  private warm({ chat: { session }, model }: Pick<Conversation, 'chat' | 'model'>): void {
     this.host.chatOpened({ session, model });
   }
 
-  private async open(conversation: Conversation, session?: string): Promise<void> {
+  private async open(conversation: Pick<Conversation, 'chat' | 'model' | 'open'>, session?: string): Promise<void> {
     if (session !== conversation.chat.session) this.chips.clear();
     await conversation.open(session);
     this.warm(conversation);
@@ -167,7 +167,11 @@ export class ChatPanel {
     }
   }
 
-  private async send(conversation: Conversation, text: string, only?: readonly CodeToAttach[]): Promise<void> {
+  private async send(
+    conversation: Pick<Conversation, 'send'>,
+    text: string,
+    only?: readonly CodeToAttach[],
+  ): Promise<void> {
     await this.showOutcome(await conversation.send(text, only && ((signal) => this.chips.collect(signal, only))));
   }
 
@@ -179,7 +183,10 @@ export class ChatPanel {
     this.channel.post({ type: 'sessions', sessions: await (await this.host.core()).sessions() });
   }
 
-  private async deleteSession(conversation: Conversation, session: string): Promise<void> {
+  private async deleteSession(
+    conversation: Pick<Conversation, 'chat' | 'model' | 'open'>,
+    session: string,
+  ): Promise<void> {
     const detail = 'Its messages and replies are erased for good. What Sunwell has learned from it stays.';
     if (!(await confirm('Delete this chat?', detail, 'Delete'))) return;
     if (session === conversation.chat.session) await this.open(conversation);
@@ -187,13 +194,17 @@ export class ChatPanel {
     await this.sendSessions();
   }
 
-  private async fixError(conversation: Conversation, key: number): Promise<void> {
+  private async fixError(conversation: Pick<Conversation, 'find' | 'retry'>, key: number): Promise<void> {
     const fix = conversation.find(key)?.error?.fix;
     if (fix && (await this.host.fix(fix))) await conversation.retry(key);
     await this.sendContext();
   }
 
-  private async fixWarning(conversation: Conversation, key: number, index: number): Promise<void> {
+  private async fixWarning(
+    conversation: Pick<Conversation, 'change' | 'find'>,
+    key: number,
+    index: number,
+  ): Promise<void> {
     const warning = conversation.find(key)?.warnings[index];
     if (!warning?.fix || !(await this.host.fix(warning.fix))) return;
     conversation.change(key, (entry) => ({ ...entry, warnings: entry.warnings.filter((other) => other !== warning) }));

@@ -1,14 +1,11 @@
 import { EVERYDAY_TERMS } from '../base/everyday-terms';
 import { LIMITS } from '../base/limits';
 import { REDACTED } from '../base/redaction';
-import { terms } from '../base/terms';
-import { capitalise, sentences } from '../base/text';
+import { negations, terms } from '../base/terms';
+import { capitalise, sentences, trimClause } from '../base/text';
 import type { Priority } from '../base/vocabulary';
 import { withDates, withoutDates } from '../facts/dates';
 import { thirdPerson } from '../facts/third-person';
-import { type Candidate, trimClause } from './candidates';
-import { type Prose, unquoted } from './own-prose';
-import { negations } from './verification';
 
 export interface FoundGoal {
   text: string;
@@ -22,8 +19,6 @@ export interface GoalNews {
   isDone: boolean;
   nextAction?: string;
 }
-
-const SURE_OF_GOAL = 0.85;
 
 const INTENT =
   /^(?:(?:my|our|the) (?:\w+ )?(?:goal|aim|plan|objective|target) is(?: to)?|(?:I|we)(?:['’]?(?:m|re|d)| am| are| would)? (?:really )?(?:want|need|plan|hope|aim|have|intend|like|trying|planning|hoping|aiming|going) to) /i;
@@ -40,8 +35,8 @@ const NOT_YET =
 /** What is done to a goal's subject, and is left out when people speak of it: "the importer" for "Ship the importer". */
 const DOING = new Set(terms('ship fix write build add release complete implement finally just wrapped'));
 
-export function goalsIn(candidates: readonly Candidate[], prose: Prose, saidAt: Date): FoundGoal[] {
-  const goals = candidates.filter(({ label, probability }) => label === 'goal' && probability >= SURE_OF_GOAL);
+/** From the clauses that the tagger marked. `own` is the user's own prose, without quotations. */
+export function goalsIn(goals: readonly { quote: string; context: string }[], own: string, saidAt: Date): FoundGoal[] {
   return goals.map(({ quote, context }) => ({
     text: withDates(
       capitalise(thirdPerson(quote.replace(INTENT, ''))).slice(0, LIMITS.factCharacters),
@@ -50,13 +45,12 @@ export function goalsIn(candidates: readonly Candidate[], prose: Prose, saidAt: 
     ),
     quote,
     priority: UNHURRIED.test(context) ? 'low' : URGENT.test(context) ? 'high' : 'normal',
-    nextAction: goals.length === 1 ? nextActionIn(unquoted(prose).replace(quote, ''), saidAt) : undefined,
+    nextAction: goals.length === 1 ? nextActionIn(own.replace(quote, ''), saidAt) : undefined,
   }));
 }
 
 /** Nothing when the message does not speak of the goal. */
-export function newsOf(goal: string, prose: Prose, saidAt: Date): GoalNews | undefined {
-  const own = unquoted(prose);
+export function newsOf(goal: string, own: string, saidAt: Date): GoalNews | undefined {
   const about = sentences(own).filter((sentence) => speaksOf(goal, sentence));
   if (about.length === 0) return undefined;
   const isDone = about.some(

@@ -87,6 +87,12 @@ export class PhraseFinder {
   }
 }
 
+/** Whether a quote has all the terms of a text, which then is not a later rewording. */
+export function isFrom(quote: string, text: string): boolean {
+  const finder = new PhraseFinder();
+  return finder.has(quote, finder.phrases([text]));
+}
+
 function stopWordNames(text: string): string[] {
   return text.match(STOP_WORD_NAME) ?? [];
 }

@@ -5,12 +5,14 @@ import { INCOGNITO_PREFIX } from '../archive/session-logs';
 import { checkMessageSize } from '../base/limits';
 import { type Problem, problemOf, SunwellError } from '../base/problem';
 import { SoulFiles } from '../character/soul-files';
+import type { Conversation } from '../chat/conversation';
+import { reply } from '../chat/reply';
 import { Knowledge } from '../knowledge/knowledge';
+import { outletOf } from '../knowledge/view';
 import { forgetRequest } from '../learning/plain-commands';
+import { NO_GROUNDING } from '../persona/grounder';
 import type { TurnEvent, TurnInput } from '../protocol/events';
 import { Telemetry } from '../telemetry/telemetry';
-import { type Conversation, NO_GROUNDING } from './conversation';
-import { reply } from './reply';
 
 /**
  * Keeps the chat going while `users.json` or `workspaces.json` cannot be used. Who is speaking is then unknown, or
@@ -24,13 +26,12 @@ export class ChatWithoutMemory {
     const nobody = join(shared.storage, 'nobody');
     this.conversation = {
       ...shared,
-      knowledge: new Knowledge({ global: nobody, workspace: nobody }),
+      outlet: outletOf({ ...shared, knowledge: new Knowledge({ global: nobody, workspace: nobody }) }),
       telemetry: new Telemetry({ append: () => Promise.resolve(), read: () => Promise.resolve([]) }, () =>
         shared.settings(),
       ),
       souls: new SoulFiles(shared.storage, nobody, () => Promise.resolve(undefined)),
-      privacy: () => Promise.resolve({ isPaused: true, consents: [] }),
-      grounding: () => Promise.resolve(NO_GROUNDING),
+      grounder: { of: () => Promise.resolve(NO_GROUNDING) },
     };
   }
 

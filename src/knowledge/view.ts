@@ -1,0 +1,88 @@
+import type { Destination } from '../base/chat';
+import type { Fact } from '../facts/fact';
+import type { Query } from '../facts/query';
+import { byUrgency, type Goal } from '../goals/goal';
+import { type IdentityData, NO_IDENTITY } from '../style/identity-store';
+import { withoutGlobalFallback } from '../style/style';
+import type { Knowledge } from './knowledge';
+import { queryFor } from './searching';
+import { upToDate, type Uses } from './services';
+import type { Terms } from './terms';
+
+/** The user's own screen and files, and a client that they started by hand. */
+export const THIS_MACHINE: Destination = { id: 'this machine', isLocal: true };
+
+/** What one destination may know in one project. Without consent it is empty. */
+export interface View {
+  isInformed: boolean;
+  isIsolated: boolean;
+  /** Rejects unless the destination has consent just now. To be called right before a send. */
+  checkConsent(refusal: Error): Promise<void>;
+  facts(): Promise<readonly Fact[]>;
+  /** With a floor, an unrelated question gives nothing away. */
+  recall(query: Query, limit: number, options?: { hasFloor: boolean }): Promise<Fact[]>;
+  /** With `onDamage`, a damaged file counts as absent. */
+  identity(onDamage?: (error: unknown) => void): Promise<IdentityData>;
+  agenda(now: Date): Promise<Goal[]>;
+}
+
+/** All that a chat or an agent is given of the knowledge: no memory can be read but through `viewFor`. */
+export interface Outlet extends Pick<Knowledge, 'sessions' | 'privacy' | 'folders' | 'moment' | 'basis'> {
+  viewFor(destination: Destination): Promise<View>;
+  /** Can be started before the destination is known. */
+  query(text: string, signal: AbortSignal): Promise<Query>;
+  /** A commit with no draft, for what must be kept apart from a forgetting. */
+  commit<Result>(write: () => Promise<Result>, terms: Terms<Result>): Promise<Result>;
+}
+
+export function outletOf(services: Uses<'knowledge' | 'log' | 'ollamas' | 'settings'>): Outlet {
+  const { knowledge } = services;
+  const { sessions, privacy, folders } = knowledge;
+  return {
+    ...{ sessions, privacy, folders },
+    moment: async (now) => (await knowledge.current()).moment(now),
+    basis: () => knowledge.basis(),
+    commit: (write, terms) => knowledge.commit(() => write(), terms),
+    viewFor: async (destination) => viewOf(await upToDate(services), destination),
+    async query(text, signal) {
+      const facts = await (await knowledge.current()).facts.inForce().catch(() => []);
+      return facts.length > 0 ? queryFor(services, text, signal) : { text };
+    },
+  };
+}
+
+async function viewOf(services: Uses<'knowledge' | 'settings'>, destination: Destination): Promise<View> {
+  const { privacy, facts, goals, recall, isIsolated } = services.knowledge;
+  const hasConsent = async (): Promise<boolean> =>
+    destination.isLocal || (await privacy.read()).consents.includes(destination.id);
+  const isInformed = await hasConsent();
+  const inForce = async (): Promise<readonly Fact[]> => (isInformed ? facts.inForce() : []);
+  return {
+    isInformed,
+    isIsolated,
+    async checkConsent(refusal) {
+      if (!(await hasConsent())) throw refusal;
+    },
+    facts: inForce,
+    async recall(query, limit, { hasFloor } = { hasFloor: true }) {
+      const all = await inForce();
+      if (all.length === 0) return [];
+      if (hasFloor) return recall.relevantTo(all, query, limit);
+      return (await recall.search(all, query, limit)).map(({ fact }) => fact);
+    },
+    identity: async (onDamage) => (isInformed ? currentIdentity(services, onDamage) : NO_IDENTITY),
+    agenda: async (now) => (isInformed ? byUrgency(await goals.inForce(), now) : []),
+  };
+}
+
+/** The identity that holds in this project under the settings. With `onDamage`, a damaged file counts as absent. */
+export async function currentIdentity(
+  services: Uses<'knowledge' | 'settings'>,
+  onDamage?: (error: unknown) => void,
+): Promise<IdentityData> {
+  const { identity, sessions } = services.knowledge;
+  const data = await identity.read(onDamage);
+  return services.settings()['identity.globalFallback']
+    ? data
+    : withoutGlobalFallback(data, new Set(await sessions.list()));
+}
