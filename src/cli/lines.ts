@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { decodePieces } from '../base/decoding';
 import { problemOf, refusal } from '../base/problem';
 import { printJson, reportFailure } from './output';
 
@@ -18,7 +20,7 @@ export async function forEachMessage(
   if (given) return handle(given, () => new AbortController().signal);
   const isInteractive = process.stdin.isTTY && !json;
   const lines = createInterface({
-    input: process.stdin,
+    input: process.stdin.isTTY ? process.stdin : Readable.from(decodePieces(process.stdin)),
     output: isInteractive ? process.stdout : undefined,
     crlfDelay: Infinity,
   });

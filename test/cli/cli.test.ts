@@ -100,6 +100,14 @@ test('extract --json shows what each message would teach, and keeps none of it',
   expect([code, filesWith(home, 'Milo'), filesWith(home, 'brief')]).toEqual([0, [], []]);
 });
 
+test('standard input may be UTF-16, as PowerShell saves it', async () => {
+  const { run, start } = await terminal();
+  const child = start('chat --no-reply --storage one');
+  child.stdin.end(Buffer.from('\uFEFF/remember Zoë owns billing\r\n', 'utf16le'));
+  await once(child, 'close');
+  expect((await run('recall billing --storage one')).stdout).toContain('Zoë owns billing');
+});
+
 test('import takes several files at once', async () => {
   const { run, home } = await terminal();
   writeFileSync(join(home, 'facts.txt'), 'The cat is Milo');
