@@ -71,6 +71,15 @@ test('the last choice takes all that was shown, and a choice reaches another pro
   expect(filesWith(storage, 'vitamin')).toEqual([]);
 });
 
+test('of the same rule in two projects, the question says which is the other one', async () => {
+  const { window, open } = await knowing();
+  const shop = open('/shop');
+  for (const one of [window, shop]) await one.act({ type: 'remember', text: 'Deploy with Helm', scope: 'workspace' });
+  const { choices } = await window.runCommand('/forget Helm');
+  await window.runCommand(choices.find(({ label }) => label.endsWith('in another project')).command);
+  expect([await window.facts(), await shop.facts()]).toEqual([['Deploy with Helm'], []]);
+});
+
 test('sentences with the very words go unasked, and those with like words are offered', async () => {
   const { window } = await knowing();
   await window.say('How old is the Universe? My university says nobody knows.');

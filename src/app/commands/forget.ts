@@ -26,6 +26,7 @@ type Choice = NonNullable<CommandResult['choices']>[number];
 
 const MOST_LISTED = 50;
 const MOST_CHOICES = 10;
+const ELSEWHERE = 'in another project';
 /** More sentences than this are likelier a slip than a wish, so they are shown first. */
 const MOST_ERASED_UNASKED = 10;
 
@@ -91,10 +92,20 @@ async function askFirst(
   const [only] = named.length === 1 ? named : [];
   const exact = amounts(named.length, sentences.length);
   const isOnlyChoice = only && sentences.length === 0;
+  // Two projects may have the very same rule, and the user has to tell which is which.
+  const open = everywhere.filter(({ folders }) => folders.workspace === everywhere[0]?.folders.workspace);
+  const here = new Set((await memoriesIn(open)).map(({ id }) => id));
+  const choiceOf = (memory: Memory): Choice => {
+    const { label, command } = choiceToForget(memory);
+    return { label: here.has(memory.id) ? label : `${label} ${ELSEWHERE}`, command };
+  };
   return {
     lines: [
       line(`Nothing is erased yet. Choose what to forget, which cannot be undone.`),
-      ...listed(all.map(describe), MOST_LISTED),
+      ...listed(
+        all.map((memory) => describe(memory, here.has(memory.id))),
+        MOST_LISTED,
+      ),
       ...(sentences.length + others.length > 0 ? [line('Sentences in your chats, imports and prompts:')] : []),
       ...listed([...new Set([...sentences, ...others.map(({ text }) => text)])].map(quoted), MOST_CHOICES),
     ],
@@ -102,12 +113,12 @@ async function askFirst(
       ...(exact
         ? [
             {
-              label: isOnlyChoice ? choiceToForget(only).label : `Forget ${exact} with "${shorten(subject, 40)}"`,
+              label: isOnlyChoice ? choiceOf(only).label : `Forget ${exact} with "${shorten(subject, 40)}"`,
               command: `/forget --all ${subject}`,
             },
           ]
         : []),
-      ...(isOnlyChoice ? similar : all).slice(0, MOST_CHOICES).map(choiceToForget),
+      ...(isOnlyChoice ? similar : all).slice(0, MOST_CHOICES).map(choiceOf),
       ...(similar.length > 0 && all.length + others.length > 1
         ? [
             {
@@ -213,7 +224,7 @@ export async function forgetLastMessage({ person, session }: Invocation): Promis
       line('Your last message is forgotten, with its reply.'),
       ...(reportForgotten(forgotten) ?? []),
       ...(repeated.length > 0 ? [line('You had said this before, so it is still remembered:')] : []),
-      ...repeated.map(describe),
+      ...repeated.map((memory) => describe(memory)),
       ...offer.lines,
     ],
     choices: [...repeated.map(choiceToForget), ...(offer.choices ?? [])],
@@ -240,8 +251,8 @@ function choiceToForget({ id, text }: { id: string; text: string }): Choice {
   return { label: `Forget "${shorten(text, 60)}"`, command: `/forget --id ${id}` };
 }
 
-function describe({ text, state, scope }: Memory): ResultLine {
-  return item(text, [state, SCOPE_NAMES[scope]].filter(Boolean).join(' · '));
+function describe({ text, state, scope }: Memory, isHere = true): ResultLine {
+  return item(text, [state, isHere ? SCOPE_NAMES[scope] : ELSEWHERE].filter(Boolean).join(' · '));
 }
 
 function quoted(sentence: string): ResultLine {
