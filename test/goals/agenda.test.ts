@@ -12,14 +12,16 @@ const agendaOf = async (window) =>
 const lastMessage = ({ evidence }) => evidence.messages.at(-1).content;
 
 test('a goal is picked up with its priority and next action, with no model call, and a later window has it', async () => {
-  const { open, ollama } = await machine({ tagger });
+  const { open, ollama, clock } = await machine({ tagger });
+  clock.advance(new Date(2031, 2, 4, 12).getTime() - clock.now().getTime());
+  const goal = 'Migrate the billing service to Postgres by Friday (7 March 2031)';
   const { receipts } = await open().say(`${AIM}. The next step is to dump the schema.`);
   expect(receipts.map(({ summary }) => summary)).toEqual([
-    'On the agenda in this project: Migrate the billing service to Postgres by Friday · high priority · next: dump the schema',
+    `On the agenda in this project: ${goal} · high priority · next: dump the schema`,
   ]);
   expect(ollama.questions()).toEqual([]);
   expect(lastMessage(await open().say('Hello'))).toContain(
-    "- User's goal (high priority): Migrate the billing service to Postgres by Friday. Next: dump the schema",
+    `- User's goal (high priority): ${goal}. Next: dump the schema`,
   );
   expect((await open('/projects/other').say('Hello')).prompt).not.toContain('billing');
 });
