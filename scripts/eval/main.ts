@@ -5,6 +5,7 @@ import { scoreIdentity } from './identity';
 import { scoreMessages } from './messages';
 import { benchmarkPersona } from './persona';
 import { scoreRecall } from './recall';
+import { scoreStatements } from './statements';
 import { scoreStories } from './stories';
 
 const USAGE =
@@ -42,8 +43,9 @@ async function main(): Promise<void> {
 function scoreFile(file: string, every: number, run: Run): Promise<object> {
   const cases = readJsonLines(file).filter((_, index) => index % every === 0);
   const fields = Object.keys(cases[0] ?? {});
-  const score = fields.includes('questions') ? scoreRecall : fields.includes('messages') ? scoreStories : scoreMessages;
-  return score(cases, run);
+  if (fields.includes('questions')) return scoreRecall(cases, run);
+  if (fields.includes('distinct')) return scoreStatements(cases, run);
+  return fields.includes('messages') ? scoreStories(cases, run) : scoreMessages(cases, run);
 }
 
 main().catch((error: unknown) => {
