@@ -1,7 +1,7 @@
 import type { Turn } from '../archive/session';
 import type { Destination } from '../base/chat';
 import { count, sentences } from '../base/text';
-import { quoteOf } from '../facts/fact';
+import { groundsOf } from '../facts/fact';
 import { relationsAround } from '../facts/graph';
 import type { Query } from '../facts/query';
 import type { View } from '../knowledge/view';
@@ -72,7 +72,7 @@ export function factsIn({ memories, relations, userContext, preferences }: Promp
   ] as const;
   const seen = new Set<string>();
   return layers
-    .flatMap(([via, facts]) => facts.map((fact) => ({ id: fact.id, text: fact.text, quote: quoteOf(fact), via })))
+    .flatMap(([via, facts]) => facts.map((fact) => ({ id: fact.id, text: fact.text, ...groundsOf(fact), via })))
     .filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 

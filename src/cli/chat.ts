@@ -120,6 +120,6 @@ function asJson(exchange: Exchange, lastMode: string, pending: number): object {
   };
 }
 
-function asLearned({ id, text, quote, scope, outcome, preference }: Receipt): object {
-  return { id, text, quote, scope, outcome, ...preference };
+function asLearned({ id, text, quote, proposal, scope, outcome, preference }: Receipt): object {
+  return { id, text, quote, proposal, scope, outcome, ...preference };
 }

@@ -1,7 +1,7 @@
 import { type Origin, type Outcome, retirement } from '../archive/session';
 import { derivedId } from '../base/ids';
 import { SCOPES } from '../base/vocabulary';
-import type { Fact, StoredFact } from './fact';
+import { type Fact, groundsOf, type StoredFact } from './fact';
 import type { FactStore } from './fact-store';
 import { type Comparer, mentionOf, type PlacedFact, placeFact, remembering, type Statement } from './place-facts';
 import type { Recall } from './recall';
@@ -89,7 +89,7 @@ function changeFor(placed: PlacedFact, origin: Origin, suggestions: readonly Fac
   const replaces = isSure ? idsOf(rivals.filter(({ isPinned }) => !isPinned)) : [];
   if (repeats) return { outcome: { id: repeats.id, outcome: 'strengthened' }, replaces };
 
-  const id = placed.id ?? derivedId(origin.id, placed.quote, gist ?? '');
+  const id = placed.id ?? derivedId(origin.id, placed.quote, gist ?? (placed.proposal ? text : ''));
   const suggested = suggestions.find((fact) => fact.id !== id && fact.text.toLowerCase() === text.toLowerCase());
   if (!isSure && !isHandedOver && (suggested ?? retired)) return { replaces: [] };
   const doubted = isSure ? idsOf([...pinned, ...placed.mayReplace]) : [];
@@ -115,7 +115,7 @@ function changeFor(placed: PlacedFact, origin: Origin, suggestions: readonly Fac
 export async function planAcceptance(comparer: Comparer, fact: Fact): Promise<(draft: FactDraft) => Promise<void>> {
   const [mention] = fact.mentions;
   const origin = { ...mention, id: mention.turn };
-  const placing = await place(comparer, [{ ...fact, quote: mention.quote || fact.text, isSure: true }], origin);
+  const placing = await place(comparer, [{ ...fact, ...groundsOf(fact), isSure: true }], origin);
   return async (draft) => {
     const { facts } = draft;
     const [placed] = await placing(draft, origin);

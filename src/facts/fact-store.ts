@@ -64,7 +64,11 @@ export class FactStore extends Memories<StoredFact> {
   purged(fact: StoredFact, erasure: Erasure): StoredFact | undefined {
     if (erasure.names(fact.text) || erasure.names(fact.gist ?? '')) return undefined;
     const [first, ...later] = fact.mentions;
-    const clean = (mention: Mention): Mention => ({ ...mention, quote: erasure.quote(mention, fact.text) });
+    const clean = (mention: Mention): Mention => ({
+      ...mention,
+      quote: erasure.quote(mention, fact.text),
+      proposal: (mention.proposal && erasure.quote({ ...mention, quote: mention.proposal }, fact.text)) || undefined,
+    });
     return { ...fact, mentions: [clean(first), ...later.filter(({ turn }) => !erasure.takes(turn)).map(clean)] };
   }
 

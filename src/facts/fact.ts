@@ -4,12 +4,20 @@ import { refusal } from '../base/problem';
 import { count, oneLine } from '../base/text';
 import { latestOf, oldestFirst } from '../base/time';
 import { momentFields, topicSchema } from '../base/vocabulary';
+import type { Grounds } from '../protocol/grounds';
 import type { Scoped } from '../storage/scoped-items';
 
 const timestamp = z.iso.datetime();
 
 /** One time that the user said it. */
-const mentionSchema = z.object({ turn: z.string(), session: z.string(), ...momentFields, quote: z.string() });
+const mentionSchema = z.object({
+  turn: z.string(),
+  session: z.string(),
+  ...momentFields,
+  quote: z.string(),
+  /** The assistant's words, if the quote only accepts them. */
+  proposal: z.string().optional(),
+});
 export type Mention = z.infer<typeof mentionSchema>;
 
 export const factSchema = z.object({
@@ -50,6 +58,11 @@ export function isProposal(fact: StoredFact): boolean {
 
 export function quoteOf(fact: StoredFact): string {
   return fact.mentions[0].quote;
+}
+
+/** The words that a fact was made from, as views show them. */
+export function groundsOf({ mentions: [{ quote, proposal }] }: Pick<StoredFact, 'mentions'>): Grounds {
+  return proposal ? { quote, proposal } : { quote };
 }
 
 export function lastMention({ mentions }: StoredFact): Mention {

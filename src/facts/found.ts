@@ -3,6 +3,8 @@ import type { Scope, Topic } from '../base/vocabulary';
 export interface FoundFact {
   text: string;
   quote: string;
+  /** The assistant's words, if the quote only accepts them. */
+  proposal?: string;
   /** In English, if the quote is not. */
   gist?: string;
   /** The prose around it, in English. It helps to tell what the fact replaces, and is not stored. */

@@ -4,7 +4,7 @@ import type { Readable } from '../memory/memories';
 import type { Comparison } from '../models/tagger/port';
 import { withValue } from './corrections';
 import { withDates } from './dates';
-import { byImportance, type Fact, lastMention, type Mention, quoteOf, type StoredFact } from './fact';
+import { byImportance, type Fact, groundsOf, lastMention, type Mention, type StoredFact } from './fact';
 import type { FoundFact, Retraction } from './found';
 import type { Query } from './query';
 import type { Recall } from './recall';
@@ -38,17 +38,22 @@ const OF_THE_SAME_TOPIC = 4;
 export async function placeFact(comparer: Comparer, said: Statement, origin: Origin): Promise<PlacedFact> {
   const found = said.isFromFile ? said : { ...said, text: withDates(said.text, new Date(origin.at)) };
   const neighbours = await neighboursOf(comparer, found.gist ?? found.text, origin, found);
-  const { repeats, replaces, mayReplace } = await reconcile(found, neighbours, comparer.tagger);
+  const { repeats, replaces, mayReplace } = await reconcile(asCompared(found), neighbours, comparer.tagger);
   // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
   const overtakenBy: Fact[] = [];
   for (const later of neighbours.filter((fact) => fact !== repeats && isLater(fact, origin))) {
-    const asFound = { ...later, quote: quoteOf(later) || later.text, isSure: true };
+    const asFound = asCompared({ ...later, ...groundsOf(later), isSure: true });
     const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
     if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
   }
   const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
   const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy };
   return { ...found, ...bearing, ...completed(found, bearing.replaces) };
+}
+
+/** The judge reads the quote. "Yes, always" says nothing by itself, and neither does a quote that was forgotten. */
+function asCompared(found: FoundFact): FoundFact {
+  return found.quote && !found.proposal ? found : { ...found, quote: found.text, message: undefined };
 }
 
 /** "It's Marit" becomes a whole fact in the words of the one that it corrects, if the message speaks of just one. */
@@ -88,8 +93,8 @@ export function remembering(comparer: Comparer): Comparer {
   };
 }
 
-export function mentionOf({ quote }: FoundFact, origin: Origin): Mention {
-  return { turn: origin.id, session: origin.session, ...momentOf(origin), quote };
+export function mentionOf({ quote, proposal }: FoundFact, origin: Origin): Mention {
+  return { turn: origin.id, session: origin.session, ...momentOf(origin), quote, ...(proposal && { proposal }) };
 }
 
 function isLater(fact: Fact, origin: Origin): boolean {

@@ -1,6 +1,6 @@
 import { type Origin, type Outcome, RESTORED, retirement } from '../archive/session';
 import { refusal } from '../base/problem';
-import { type Fact, isInForce, quoteOf } from '../facts/fact';
+import { type Fact, groundsOf, isInForce } from '../facts/fact';
 import { type Comparer, mentionOf, placeFact } from '../facts/place-facts';
 import { heirsOf, saidInRetiringTurn, successorsOf } from '../facts/successors';
 import type { FactDraft } from './commit-facts';
@@ -12,9 +12,9 @@ export async function planRestoration(
   fact: Fact,
   origin: Origin,
 ): Promise<(draft: FactDraft) => Promise<Outcome[]>> {
-  const quote = quoteOf(fact);
+  const grounds = groundsOf(fact);
   // Its quote may say something else, if it was edited.
-  const said = { ...fact, quote: (!fact.isEdited && quote) || fact.text, isSure: true };
+  const said = { ...fact, ...(fact.isEdited ? { quote: fact.text } : grounds), isSure: true };
   const { replaces, mayReplace } = await placeFact(comparer, said, origin);
   return async ({ facts }) => {
     const all = await facts.all();
@@ -28,7 +28,7 @@ export async function planRestoration(
     const suspects =
       rivals.length > 0 ? [] : saidInRetiringTurn(current, all).filter(({ topic }) => topic === fact.topic);
     const doubted = [...new Set([...suspects, ...mayReplace].map(({ id }) => id))].filter((id) => !rivals.includes(id));
-    const mention = mentionOf({ ...said, quote }, { ...origin, session: RESTORED });
+    const mention = mentionOf({ ...said, ...grounds }, { ...origin, session: RESTORED });
     await facts.strengthen(fact.id, mention);
     await facts.changeOne(fact.id, (stored) => ({
       ...stored,

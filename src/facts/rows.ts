@@ -4,7 +4,7 @@ import { describeDay } from '../base/time';
 import { type Retired, TAKEN_BACK, takingBackOf } from '../memory/memory';
 import type { Receipt } from '../protocol/events';
 import type { SuggestionRow } from '../protocol/views';
-import { type Fact, quoteOf } from './fact';
+import { type Fact, groundsOf } from './fact';
 import { replacementQuestions, saidInRetiringTurn, successorsOf } from './successors';
 
 export function factReceipt(fact: Fact, turn: string, logged: Outcome['outcome']): Receipt | undefined {
@@ -26,7 +26,7 @@ export function factReceipt(fact: Fact, turn: string, logged: Outcome['outcome']
     kind: 'fact',
     outcome,
     text,
-    quote: mention?.quote ?? quoteOf(fact),
+    ...(mention ? groundsOf({ mentions: [mention] }) : groundsOf(fact)),
     scope,
     isEditable: outcome !== 'retired',
     summary,
@@ -45,7 +45,7 @@ export function retiredFacts(all: readonly Fact[], now: Date): Retired[] {
       return likely.map((other) => other.text).join(' · ') || undefined;
     };
     const reason = `retired ${describeDay(retired.at, now)}`;
-    return [{ id, text, quote: quoteOf(fact), scope, reason, at: retired.at, turn: retired.turn, cause }];
+    return [{ id, text, ...groundsOf(fact), scope, reason, at: retired.at, turn: retired.turn, cause }];
   });
 }
 
@@ -66,7 +66,7 @@ export function factQuestions(all: readonly Fact[]): SuggestionRow[] {
         kind: 'fact',
         // In the text, so that no view can show it as the user's own.
         text: fact.proposedBy === undefined ? fact.text : `An agent proposes: ${fact.text}`,
-        quote: quoteOf(fact),
+        ...groundsOf(fact),
         scope: fact.scope,
         proposedBy: fact.proposedBy,
       })),

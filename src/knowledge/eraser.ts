@@ -11,6 +11,8 @@ export class Eraser implements Erasure {
   private readonly taught: ReadonlySet<string>;
   /** What is left of the message of each turn that `log` has seen, and whose reply drew on an item. */
   private readonly questions = new Map<string, string>();
+  /** The turns, of those that `log` has seen, whose reply the user answered with something that goes. */
+  private readonly answered = new Set<string>();
 
   constructor(private readonly tombstone: Tombstone) {
     this.finder = new PhraseFinder(tombstone.salt);
@@ -52,7 +54,7 @@ export class Eraser implements Erasure {
     const isTainted =
       this.names(quote) ||
       (this.taught.has(turn) &&
-        (finder.hasWording(quote, tombstone.quotes) ||
+        (finder.hasWording(quote, [...tombstone.quotes, ...tombstone.proposals]) ||
           finder.among(quote, [...tombstone.traces, ...tombstone.names]).some((trace) => !finder.has(text, [trace]))));
     return isTainted ? '' : quote;
   }
@@ -61,6 +63,7 @@ export class Eraser implements Erasure {
     const { tombstone } = this;
     const { turns } = replay(session, records);
     const waiting = new Set(turns.filter(isPending).map(({ id }) => id));
+    turns.forEach(({ id }, index) => this.taught.has(turns[index + 1]?.id ?? '') && this.answered.add(id));
     const messages = new Map<string, string>();
     const traced = (text: string): string =>
       tombstone.sessions.includes(session) ? this.scrub(text, (one) => this.finder.has(one, tombstone.traces)) : text;
@@ -78,9 +81,10 @@ export class Eraser implements Erasure {
   }
 
   /** Also for a copy of a reply outside the log. */
-  reply(turn: string, text: string): string {
+  reply(turn: string, whole: string): string {
     const { finder, tombstone } = this;
     if (this.takes(turn)) return '';
+    const text = this.answered.has(turn) ? this.withoutProposals(whole) : whole;
     const isTaught = this.taught.has(turn);
     const question = this.questions.get(turn) ?? (isTaught ? '' : undefined);
     if (question === undefined) return this.scrub(text);
@@ -90,6 +94,10 @@ export class Eraser implements Erasure {
       text,
       (sentence) => finder.has(sentence, telling) || (isTaught && finder.isWording(sentence, tombstone.quotes)),
     );
+  }
+
+  private withoutProposals(text: string): string {
+    return this.scrub(text, (sentence) => this.finder.hasWording(sentence, this.tombstone.proposals));
   }
 
   private message(turn: string, text: string, isWaiting: boolean): string {

@@ -1,6 +1,6 @@
 import { derivedId } from '../base/ids';
 import { problemOf, SunwellError } from '../base/problem';
-import type { Memory } from '../memory/memory';
+import type { Memory, Source } from '../memory/memory';
 import { PhraseFinder } from '../memory/phrase-finder';
 import { emptyFolder } from '../storage/files';
 import type { Draft } from './knowledge';
@@ -45,7 +45,7 @@ export function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
   const { memories = [], wording = '', subject = '', sentences = [], turns = [] } = forgotten;
   const finder = new PhraseFinder(salt);
   const stated = memories.filter(({ kind }) => kind !== 'inferred');
-  const sources = [
+  const sources: Source[] = [
     ...stated.flatMap(({ sources, details = [] }) => [...sources, ...details]),
     ...sentences.map(({ turn, text }) => ({ turn, quote: text })),
   ];
@@ -60,6 +60,7 @@ export function tombstoneOf(forgotten: Forgettable, salt: string): Tombstone {
     wordings: finder.wordings([wording]),
     taught: [...new Set(sources.map(({ turn }) => turn))],
     quotes: finder.wordings([...new Set(sources.flatMap(({ quote }) => sentencesOf(quote)))]),
+    proposals: finder.wordings([...new Set(sources.flatMap(({ proposal = '' }) => sentencesOf(proposal)))]),
     traces: finder.phrases([...new Set(traces)]),
     names: finder.phrases(names.map((all) => all.filter((name) => name.length > 1).join(' '))),
     sessions: [],

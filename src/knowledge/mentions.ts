@@ -38,7 +38,7 @@ export interface Matches {
 export function matching(memories: readonly Memory[], subject: string): Matches {
   const finder = new PhraseFinder();
   const [phrases, wordings] = [finder.phrases([subject]), finder.wordings([subject])];
-  const quotesOf = ({ sources }: Memory): string[] => sources.map(({ quote }) => quote);
+  const quotesOf = ({ sources }: Memory): string[] => sources.flatMap(({ quote, proposal = '' }) => [quote, proposal]);
   const about = memories.filter(({ statements }) => statements.some((text) => finder.has(text, phrases)));
   // "I play chess" names "User plays chess" by its quote.
   const named = about.filter((memory) =>

@@ -22,6 +22,8 @@ const tombstoneSchema = z.object({
   taught: z.array(z.string()).default([]),
   /** The wordings of the sentences that go from those turns. */
   quotes: hashedSchema.default([]),
+  /** The wordings of the assistant's sentences that were accepted in those turns. They go from the reply before. */
+  proposals: hashedSchema.default([]),
   /** The phrases that the items say. A reply that drew on one loses the sentences that say it again. */
   traces: hashedSchema,
   /** The items' names, as phrases, by which a reply in a turn that taught them repeats them. */

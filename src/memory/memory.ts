@@ -1,6 +1,7 @@
 import { derivedId } from '../base/ids';
 import type { Scope } from '../base/vocabulary';
 import type { Receipt } from '../protocol/events';
+import type { Grounds } from '../protocol/grounds';
 import type { MemoryRow } from '../protocol/views';
 
 /** What every stored item has, of whichever kind. */
@@ -10,9 +11,8 @@ export interface Item {
   isSuggested?: boolean;
 }
 
-export interface Source {
+export interface Source extends Grounds {
   turn: string;
-  quote: string;
 }
 
 /** An item of any kind, as lists show it and as forgetting looks for it. */

@@ -3,6 +3,7 @@ import type { Problem } from '../base/problem';
 import type { Mode, Scope } from '../base/vocabulary';
 import type { Answer } from './actions';
 import type { Evidence } from './evidence';
+import type { Grounds } from './grounds';
 
 export interface TurnInput {
   /** A message, or a slash command with its arguments. */
@@ -63,14 +64,13 @@ export function withLead({ problem, lead }: Extract<TurnEvent, { type: 'error' }
 }
 
 /** Says what was learned and where it landed. */
-export interface Receipt {
+export interface Receipt extends Grounds {
   /** The fact, observation, goal, mode or version. */
   id: string;
   turn: string;
   kind: 'fact' | 'wish' | 'inferred' | 'goal' | 'identity';
   outcome: 'saved' | 'strengthened' | 'retired' | 'suggested' | 'changed';
   text: string;
-  quote: string;
   scope: Scope;
   /** For an observation. */
   preference?: { trait: string; value: string; source: string; mode: Mode };

@@ -1,4 +1,5 @@
 import type { ChatMessage, Destination } from '../base/chat';
+import type { Grounds } from './grounds';
 
 /** What a reply rests on. */
 export interface Evidence {
@@ -9,7 +10,7 @@ export interface Evidence {
   /** "Used 3 memories · brief", or empty when nothing learned was used. */
   summary: string;
   /** Every fact in the prompt: found for this message, linked to one that was, or there on every turn. */
-  recalled: { id: string; text: string; quote: string; via: 'search' | 'graph' | 'standing' }[];
+  recalled: ({ id: string; text: string; via: 'search' | 'graph' | 'standing' } & Grounds)[];
   trace: PromptTrace;
   /** Exactly what the model is sent. */
   messages: ChatMessage[];

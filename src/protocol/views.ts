@@ -3,6 +3,7 @@ import type { Destination } from '../base/chat';
 import type { Problem } from '../base/problem';
 import { type Mode, type Priority, type Scope, scopeSchema } from '../base/vocabulary';
 import type { Receipt } from './events';
+import type { Grounds } from './grounds';
 
 /** All of the sidebar but its memories, which come a page at a time. Every string is plain text. */
 export interface SidebarView {
@@ -68,12 +69,11 @@ export interface TraitRow {
   isPinned: boolean;
 }
 
-export interface SuggestionRow {
+export interface SuggestionRow extends Grounds {
   id: string;
   /** A `replacement` asks whether a fact replaces an older one. Both are in force until it is answered. */
   kind: 'fact' | 'wish' | 'goal' | 'replacement';
   text: string;
-  quote: string;
   scope: Scope;
   /** The name that an agent gave, if this is its proposal. */
   proposedBy?: string;
@@ -152,10 +152,9 @@ export interface MemoryPage {
   rows: MemoryRow[];
 }
 
-export interface MemoryRow {
+export interface MemoryRow extends Grounds {
   id: string;
   text: string;
-  quote: string;
   scope: Scope;
   /** "you said so on Tuesday · 3 times" */
   reason: string;

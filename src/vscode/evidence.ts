@@ -1,6 +1,7 @@
 import { count } from '../base/text';
 import type { Evidence } from '../protocol/evidence';
 import { exactMessages, PLACES, usageOf, VIA } from '../protocol/evidence-text';
+import { whoSaidWhat } from '../protocol/grounds';
 
 /** "general · qwen3:1.7b · local · Used 3 memories · brief" */
 export function evidenceLine(mode: string, { model, destination, routingReason, summary }: Evidence): string {
@@ -11,8 +12,8 @@ export function evidenceLine(mode: string, { model, destination, routingReason, 
 /** What a reply rests on, as plain text: its memories, then each request to the model. */
 export function evidencePage(mode: string, last: Evidence, prompts: readonly Evidence[]): string {
   const recalled = new Map(prompts.flatMap((prompt) => prompt.recalled).map((memory) => [memory.id, memory]));
-  const memories = [...recalled.values()].map(
-    ({ text, quote, via }) => `• ${text} (${VIA[via]})\n  You said: “${quote}”`,
+  const memories = [...recalled.values()].map(({ text, via, ...grounds }) =>
+    [`• ${text} (${VIA[via]})`, ...whoSaidWhat(grounds)].join('\n  '),
   );
   return [
     evidenceLine(mode, last),

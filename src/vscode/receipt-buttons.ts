@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { SCOPE_NAMES } from '../base/scope-names';
 import type { Action } from '../protocol/actions';
 import type { Receipt } from '../protocol/events';
+import { quoted } from '../protocol/grounds';
 import { inform } from './dialogs';
 import type { Host } from './host';
 import { forLabel, forNotification } from './plain-text';
@@ -84,7 +85,7 @@ async function chooseReceipt(title: string, receipts: Receipt[]): Promise<Receip
   const items = receipts.map((receipt) => ({
     label: forLabel(receipt.text),
     description: SCOPE_NAMES[receipt.scope],
-    detail: forLabel(`“${receipt.quote}”`),
+    detail: forLabel(quoted(receipt)),
     receipt,
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: `${title} which one?` }))?.receipt;

@@ -3,6 +3,7 @@ import { SCOPE_NAMES } from '../../base/scope-names';
 import { count, shorten } from '../../base/text';
 import type { Uses } from '../../knowledge/services';
 import type { Receipt } from '../../protocol/events';
+import { quoted } from '../../protocol/grounds';
 import { heading, item, line } from '../../protocol/lines';
 import type { SuggestionRow } from '../../protocol/views';
 import { act } from '../actions';
@@ -41,10 +42,12 @@ export async function listMemories({ person, argument, session }: Invocation): P
     lines: [
       heading(count(total, 'memory', 'memories')),
       ...waiting,
-      ...rows.map(({ text, quote, reason, scope }) =>
+      ...rows.map(({ text, quote, proposal, reason, scope }) =>
         item(
           text,
-          [quote && quote !== text ? `"${quote}"` : '', reason, SCOPE_NAMES[scope]].filter(Boolean).join(' · '),
+          [quoted({ quote: quote === text ? '' : quote, proposal }), reason, SCOPE_NAMES[scope]]
+            .filter(Boolean)
+            .join(' · '),
         ),
       ),
       ...(total > rows.length ? [line(`${total - rows.length} more. Add a word to search them.`)] : []),
@@ -89,7 +92,7 @@ export async function openInbox({ person, argument, session }: Invocation): Prom
     lines: [
       ...done,
       heading(count(waiting.length, 'suggestion')),
-      ...waiting.map(({ text, quote, scope }) => item(text, `${quote && `"${quote}" · `}${SCOPE_NAMES[scope]}`)),
+      ...waiting.map((row) => item(row.text, [quoted(row), SCOPE_NAMES[row.scope]].filter(Boolean).join(' · '))),
     ],
     choices: waiting.slice(0, MOST_CHOICES).flatMap(answersTo),
     receipts,

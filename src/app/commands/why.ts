@@ -2,6 +2,7 @@ import { count } from '../../base/text';
 import type { ResultLine } from '../../protocol/events';
 import type { Evidence } from '../../protocol/evidence';
 import { exactMessages, VIA } from '../../protocol/evidence-text';
+import { quoted } from '../../protocol/grounds';
 import { heading, item, line } from '../../protocol/lines';
 import { type Invocation, type Outcome, say } from './command';
 
@@ -34,8 +35,6 @@ function explain({ model, destination, routingReason, trace, recalled }: Evidenc
       item(`${name}: ${amount > 0 ? tokens(amount) : 'empty'}`, trimmed && `left out to fit: ${trimmed}`),
     ),
     ...(recalled.length > 0 ? [heading('Memories')] : []),
-    ...recalled.map(({ text, quote, via }) =>
-      item(text, [quote && `"${quote}"`, VIA[via]].filter(Boolean).join(' · ')),
-    ),
+    ...recalled.map(({ text, via, ...grounds }) => item(text, [quoted(grounds), VIA[via]].filter(Boolean).join(' · '))),
   ];
 }

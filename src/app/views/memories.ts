@@ -1,6 +1,6 @@
 import { IMPORT_SESSION, RESTORED } from '../../archive/session';
 import { describeDay } from '../../base/time';
-import { byImportance, type Fact, lastSaid, PROPOSED, quoteOf } from '../../facts/fact';
+import { byImportance, type Fact, groundsOf, lastSaid, PROPOSED } from '../../facts/fact';
 import type { Uses } from '../../knowledge/services';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
 import { retiredPage } from './retired';
@@ -36,10 +36,10 @@ export async function memoryPage(
 function memoryRow(fact: Fact, now: Date): MemoryRow {
   const { id, text, scope, mentions } = fact;
   const source = mentions.at(-1)?.session;
-  const how = ORIGINS.get(source ?? '') ?? 'you said so';
+  const how = ORIGINS.get(source ?? '') ?? (mentions.at(-1)?.proposal ? 'you accepted it' : 'you said so');
   const details = [mentions.length > 1 && `${mentions.length} times`, fact.isEdited && 'edited'].filter(Boolean);
   const reason = [`${how} ${describeDay(lastSaid(fact), now)}`, ...details].join(' · ');
-  return { id, text, quote: quoteOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
+  return { id, text, ...groundsOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
 }
 
 export async function inbox({ knowledge }: Uses<'knowledge'>): Promise<SuggestionRow[]> {

@@ -22,8 +22,8 @@ export async function retiredPage(
   const messages = await loggedMessages(sessions, new Set(page.flatMap((row) => (row.retiredBy ? [] : [row.turn]))));
   return {
     total: found.length,
-    rows: page.map(({ id, text, quote, scope, reason, turn, retiredBy }) => ({
-      ...{ id, text, quote, scope, reason, isPinned: false },
+    rows: page.map(({ id, text, quote, proposal, scope, reason, turn, retiredBy }) => ({
+      ...{ id, text, quote, proposal, scope, reason, isPinned: false },
       retiredBy: retiredBy ?? messages.get(turn) ?? UNKNOWN_CAUSE,
     })),
   };

@@ -81,12 +81,12 @@ function Memories({ evidence: { recalled } }: { evidence: Evidence }): VNode | n
     <>
       <h3>Memories</h3>
       <ul class="stack recalled">
-        {recalled.map(({ id, text, quote, via }) => (
+        {recalled.map(({ id, text, quote, proposal, via }) => (
           <li key={id}>
             <p dir="auto">
               {text} <span class="muted">· {VIA[via]}</span>
             </p>
-            <Quote quote={quote} of={text} />
+            <Quote quote={quote} proposal={proposal} of={text} />
           </li>
         ))}
       </ul>

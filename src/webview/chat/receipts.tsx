@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Problem } from '../../base/problem';
 import type { Action } from '../../protocol/actions';
+import { whoSaidWhat } from '../../protocol/grounds';
 import type { ShownReceipt } from '../../protocol/webview-chat';
 import { Button, Icon, IconButton, Toolbar } from '../shared/buttons';
 import type { Outcome } from '../shared/channel';
@@ -29,7 +30,7 @@ export function ReceiptRow({ entryKey, receipt, hasWorkspace }: ReceiptProps): V
     <li class={isQuiet ? 'receipt quiet' : 'receipt'} tabIndex={-1}>
       <div class="receipt-line">
         <Icon name={iconOf(receipt)} />
-        <p title={receipt.quote && `You said: “${receipt.quote}”`}>
+        <p title={whoSaidWhat(receipt).join('\n')}>
           {closedAs ? <s>{receipt.summary}</s> : receipt.summary}
           {closedAs && ` ${closedAs}`}
         </p>

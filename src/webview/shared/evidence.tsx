@@ -1,15 +1,25 @@
 import type { VNode } from 'preact';
 import type { Scope } from '../../base/vocabulary';
+import type { Grounds } from '../../protocol/grounds';
 import { IconButton } from './buttons';
 
-/** The user's own words, behind something that Sunwell believes. */
-export function Quote({ quote, of }: { quote: string; of: string }): VNode | null {
-  // A fact that was kept as written is its own quote.
-  if (!quote || quote === of) return null;
+/** The words behind something that Sunwell believes: the user's own, after any of the assistant's that they accept. */
+export function Quote({ quote, proposal, of }: Grounds & { of: string }): VNode {
   return (
-    <p class="quote" dir="auto">
-      <q>{quote}</q>
-    </p>
+    <>
+      {proposal && (
+        <p class="quote" dir="auto">
+          The assistant proposed <q>{proposal}</q>
+        </p>
+      )}
+      {/* A fact that was kept as written is its own quote. */}
+      {quote && quote !== of && (
+        <p class="quote" dir="auto">
+          {proposal && 'You said '}
+          <q>{quote}</q>
+        </p>
+      )}
+    </>
   );
 }
 

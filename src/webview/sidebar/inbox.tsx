@@ -13,11 +13,12 @@ export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode 
     <Section title="Inbox" count={suggestions.length}>
       {suggestions.some(({ kind }) => kind !== 'replacement') && <p class="small muted">Not used until you accept.</p>}
       <ul class="rows inbox">
-        {suggestions.map(({ id, kind, text, quote, scope, proposedBy }) => (
+        {suggestions.map(({ id, kind, text, quote, proposal, scope, proposedBy }) => (
           <Row
             key={id}
             text={text}
             quote={quote}
+            proposal={proposal}
             reason={
               kind === 'replacement'
                 ? 'both hold until you answer'

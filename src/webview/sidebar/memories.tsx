@@ -101,6 +101,7 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
               key={row.id}
               text={row.text}
               quote={row.quote}
+              proposal={row.proposal}
               isPinned={row.isPinned}
               reason={`${row.reason} · ${SCOPE_NAMES[row.scope]}`}
               tools={

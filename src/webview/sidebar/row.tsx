@@ -11,6 +11,7 @@ interface RowProps {
   aside?: ComponentChildren;
   isPinned?: boolean;
   quote?: string;
+  proposal?: string;
   /** A line of its own under the text. */
   note?: string;
   /** Over or dormant, and so shown faintly. */
@@ -21,7 +22,8 @@ interface RowProps {
 }
 
 /** One thing that Sunwell believes: what, in whose words, since when, and what can be done about it. */
-export function Row({ text, aside, isPinned, quote = '', note, isFaint, reason, tools, children }: RowProps): VNode {
+export function Row(props: RowProps): VNode {
+  const { text, aside, isPinned, quote = '', proposal, note, isFaint, reason, tools, children } = props;
   return (
     <li class="row" tabIndex={-1}>
       <div class="row-title">
@@ -31,7 +33,7 @@ export function Row({ text, aside, isPinned, quote = '', note, isFaint, reason, 
         {isPinned && <Icon name="pinned" />}
         {aside}
       </div>
-      <Quote quote={quote} of={text} />
+      <Quote quote={quote} proposal={proposal} of={text} />
       {note && (
         <p class="small" dir="auto">
           {note}
