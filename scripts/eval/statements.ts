@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { Receipt } from '../../src/protocol/events';
-import { round, withFreshSunwell } from './harness';
-import type { Run } from './main';
+import { type Run, round, withFreshSunwell } from './harness';
 
 const laterStatements = z.array(z.object({ of: z.number(), text: z.string() }));
 const projectSchema = z.object({
