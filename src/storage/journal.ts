@@ -162,7 +162,11 @@ async function appendWhole(path: string, text: string): Promise<void> {
       throw error;
     });
   } finally {
-    await file.close();
+    // Flushed at once, but not waited for: a reply waits for its message to be logged.
+    void file
+      .datasync()
+      .finally(() => file.close())
+      .catch(() => undefined);
   }
 }
 

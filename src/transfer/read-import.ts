@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { count } from '../base/text';
 import type { Uses } from '../knowledge/services';
 import { IMPORT_EXTENSIONS } from '../protocol/import-files';
-import { readText, stampOf } from '../storage/files';
+import { listFolder, readText, stampOf } from '../storage/files';
 import { importFactList, readFactList } from './fact-list';
 import { readIdentityYaml } from './identity-yaml';
 import { importIdentity } from './import-identity';
@@ -15,6 +15,8 @@ import { type JsonFile, otherParts, withFolder, withJsonFile, withZip } from './
 import { describeLeftOut } from './left-out';
 import { FORMATS, type Plan, type Watch } from './plan';
 
+const MOST_RULE_FILES = 100;
+
 /** The whole file is checked before anything is written. */
 export async function readImport(
   services: Uses<'clock' | 'knowledge' | 'project' | 'workspaces'>,
@@ -23,7 +25,19 @@ export async function readImport(
 ): Promise<Plan> {
   if (!(await stampOf(path))) throw refusal(`${path}: there is no such file.`);
   const plan = (files: JsonFile[]): Promise<Plan> => planJson(services, files, watch);
-  if ((await stat(path)).isDirectory()) return withFolder(path, plan);
+  if ((await stat(path)).isDirectory()) {
+    const names = await listFolder(path);
+    const rules = names.some((name) => /\.json$/i.test(name))
+      ? []
+      : names.filter((name) => /\.(?:mdc?|markdown)$/i.test(name));
+    if (rules.length > MOST_RULE_FILES)
+      throw refusal(`${path}: a folder can have ${MOST_RULE_FILES} files of rules, and it has more.`);
+    if (rules.length === 0) return withFolder(path, plan);
+    return together(
+      basename(path),
+      await Promise.all(rules.sort().map((name) => readImport(services, join(path, name), watch))),
+    );
+  }
   // Not `extname`, for which `.cursorrules` has none.
   const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
   if (!IMPORT_EXTENSIONS.includes(extension)) throw refusal(`${path}: ${FORMATS}`);
@@ -54,5 +68,19 @@ async function notingOtherParts(path: string, plan: Plan): Promise<Plan> {
     partOf: dirname(path),
     lines: [...plan.lines, note],
     carryOut: async (services, options) => [...(await plan.carryOut(services, options)), note],
+  };
+}
+
+function together(title: string, plans: readonly Plan[]): Plan {
+  return {
+    kind: 'rules',
+    title,
+    isEmpty: plans.every(({ isEmpty }) => isEmpty),
+    lines: plans.flatMap(({ title: name, lines: [summary, ...details] }) => [`${name}: ${summary}`, ...details]),
+    async carryOut(services, options) {
+      const reports: string[] = [];
+      for (const plan of plans) reports.push(...(await plan.carryOut(services, options)));
+      return reports;
+    },
   };
 }

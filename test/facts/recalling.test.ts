@@ -42,6 +42,17 @@ test('standing rules are in every prompt, and the system message stays the same 
 });
 
 test('at most seven memories are recalled', async () => {
-  const window = await knowing(...Array.from({ length: 9 }, (_, index) => `the ferry stops at pier ${index}`));
+  const said = [
+    'sells coffee',
+    'takes bikes',
+    'has cabins',
+    'runs hourly',
+    'allows dogs',
+    'needs tickets',
+    'burns diesel',
+    'carries mail',
+    'offers wifi',
+  ];
+  const window = await knowing(...said.map((what) => `the ferry ${what}`));
   expect((await window.say('the ferry?')).evidence.recalled).toHaveLength(7);
 });

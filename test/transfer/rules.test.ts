@@ -276,3 +276,11 @@ test('what is unticked stays out, what is new is ticked, and what the file says 
   expect(await texts()).toEqual(['Use tabs.']);
   expect(await texts('CLAUDE.md')).toEqual(['Never: Push to main', 'Use tabs.']);
 });
+
+test('a folder of rules is imported file by file', async () => {
+  const { folder, window } = await project();
+  write(folder, '.cursor/rules/git.mdc', '---\nalwaysApply: true\n---\n- Never push directly to main.\n');
+  write(folder, '.cursor/rules/Style.MD', '- No default exports.\n');
+  await window.importFile(join(folder, '.cursor/rules'));
+  expect(await window.facts()).toEqual(['Never push directly to main.', 'No default exports.']);
+});
