@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 import { compactNgrams } from './scripts/compact-ngrams.mjs';
+import { copyTaggerRuntime, RUNTIME_ENTRY_POINTS } from './scripts/tagger-runtime.mjs';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
 process.chdir(import.meta.dirname);
@@ -42,10 +43,7 @@ const lazyMcp = {
 const taggerRuntime = {
   name: 'tagger-runtime',
   setup(build) {
-    build.onEnd(async () => {
-      const { copyTaggerRuntime } = await import('./scripts/tagger-runtime.mjs');
-      await copyTaggerRuntime('dist');
-    });
+    build.onEnd(() => copyTaggerRuntime('dist'));
   },
 };
 
@@ -70,7 +68,12 @@ const TARGETS = {
     supported: { 'dynamic-import': false },
     plugins: [lazyMcp, compactNgrams],
   },
-  worker: { ...node, entryPoints: { 'tagger-worker': 'src/models/tagger/worker.ts' }, plugins: [taggerRuntime] },
+  worker: {
+    ...node,
+    entryPoints: { 'tagger-worker': 'src/models/tagger/worker.ts', ...RUNTIME_ENTRY_POINTS },
+    external: ['*.node'],
+    plugins: [taggerRuntime],
+  },
   chat: { ...browser, entryPoints: { chat: 'src/webview/chat/main.tsx' }, outdir: 'dist/webview' },
   sidebar: { ...browser, entryPoints: { sidebar: 'src/webview/sidebar/main.tsx' }, outdir: 'dist/webview' },
 };

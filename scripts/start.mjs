@@ -11,7 +11,7 @@ await main(async () => {
   await packageExtension();
 
   // These need node_modules.
-  const { EMBEDDING_MODEL, ensureModel, runSunwellSetup } = await import('./setup/models.mjs');
+  const { EMBEDDING_MODEL, ensureModel } = await import('./setup/models.mjs');
   const { chooseModel, findOrStartOllama } = await import('./start/ollama.mjs');
   const { openEditor } = await import('./start/editor.mjs');
 
@@ -19,7 +19,6 @@ await main(async () => {
   const model = values.model ?? (await chooseModel(host));
   await ensureModel(host, model);
   await ensureModel(host, EMBEDDING_MODEL);
-  await runSunwellSetup(host, model);
 
   const settings = {
     'sunwell.host': host,

@@ -1,6 +1,5 @@
 // Usage: npm test [-- [STAGE...] [--filter PART_OF_A_FILE_NAME]]
 import { parseArgs } from 'node:util';
-import { cachePath } from './setup/paths.mjs';
 import { ensureDependencies } from './setup/project.mjs';
 import { announce, explain, holdingOutput, main, print, SetupError } from './setup/report.mjs';
 
@@ -14,7 +13,6 @@ await main(async () => {
   if (unknown)
     throw new SetupError(`There is no stage "${unknown}". The stages are ${Object.keys(STAGES).join(', ')}.`);
 
-  process.env.SUNWELL_CACHE = cachePath('sunwell');
   const chosen = positionals.length > 0 ? [...new Set(positionals)] : Object.keys(STAGES);
   const results = new Map();
   const run = async (name) => results.set(name, await runStage(name, () => STAGES[name](values)));

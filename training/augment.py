@@ -1,4 +1,4 @@
-"""Draws a fresh variation of the data for each epoch, so that the model cannot lean on a writer's habits."""
+"""Varies messages and pairs, so that the model cannot lean on a writer's habits."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -67,7 +67,9 @@ def content_words(words: tuple[str, ...]) -> set[str]:
 
 
 def can_join(first: Message, second: Message) -> bool:
-    return first.voice != second.voice and len(first.words) + len(second.words) <= MAX_JOINED_WORDS
+    """A message with a context may mean nothing without it, so it can only come first."""
+    is_short = len(first.words) + len(second.words) <= MAX_JOINED_WORDS
+    return is_short and first.voice != second.voice and not second.context
 
 
 def join(first: Message, second: Message, random: Random) -> Message:
@@ -79,6 +81,8 @@ def join(first: Message, second: Message, random: Random) -> Message:
         (*first.parts, Part(joint), *second.parts),
         mode=combine(first.mode, second.mode, "general"),
         mood=combine(first.mood, second.mood, "neutral"),
+        context=first.context,
+        is_fully_labelled=first.is_fully_labelled and second.is_fully_labelled,
     )
 
 

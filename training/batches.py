@@ -7,26 +7,31 @@ import torch
 
 from corpus import Message, Pair, Tag
 from vocabulary import HEADS, WORD_HEADS
-from words import CLOSE, OPEN, PAD, tokens_of
+from words import CLOSE, CONTEXT_TOKENS, OPEN, PAD, STATEMENT_TOKENS, cut_into_windows, tokenize, tokens_of
 
 IGNORED = -100
+# A token's role is a sum of these, as in src/models/tagger/input.ts. A token is shared if both texts have it, which
+# a few thousand pairs are too few to teach.
+IN_SECOND, IN_PAIR, SHARED = 1, 2, 4
+ROLES = 8
 
 
 @dataclass(frozen=True)
 class Example:
     token_ids: list[int]
-    segments: list[int]
+    roles: list[int]
     #: The index of each word's first token, which stands for the word.
     word_starts: list[int]
     #: For each head that has any: one class a token, or one for the whole example.
     targets: dict[str, list[int]]
+    is_fully_labelled: bool = True
 
 
 @dataclass(frozen=True)
 class Batch:
     examples: list[Example]
     token_ids: torch.Tensor
-    segments: torch.Tensor
+    roles: torch.Tensor
     targets: dict[str, torch.Tensor]
 
 
@@ -46,28 +51,34 @@ def collate(examples: list[Example]) -> Batch:
         for head in HEADS
     }
     token_ids = pad([example.token_ids for example in examples], length, PAD)
-    return Batch(examples, token_ids, pad([example.segments for example in examples], length, 0), targets)
+    return Batch(examples, token_ids, pad([example.roles for example in examples], length, 0), targets)
 
 
 def pad(rows: list[list[int]], length: int, filler: int) -> torch.Tensor:
     return torch.tensor([row + [filler] * (length - len(row)) for row in rows])
 
 
-def encode_message(message: Message) -> Example:
-    token_ids = [OPEN]
-    word_starts = []
-    targets = {head: [IGNORED] for head in WORD_HEADS}
-    for part in message.parts:
-        for index, word in enumerate(part.words):
-            tokens = tokens_of(word)
-            word_starts.append(len(token_ids))
-            token_ids += tokens
-            classes = word_classes(part.tag, is_first=index == 0)
+def encode_message(message: Message) -> list[Example]:
+    """One example for each window. Only the first, which answers it, has the context."""
+    words = message.words
+    classes = [word_classes(part.tag, index == 0) for part in message.parts for index in range(len(part.words))]
+    windows = cut_into_windows(words)
+    examples = []
+    for window in windows:
+        word_starts = []
+        targets = {head: [IGNORED] for head in WORD_HEADS}
+        for index in window:
+            word_starts.append(len(targets["label"]))
+            rest = [IGNORED] * (len(tokens_of(words[index])) - 1)
             for head in WORD_HEADS:
-                targets[head] += [class_index(head, classes.get(head))] + [IGNORED] * (len(tokens) - 1)
-    token_ids.append(CLOSE)
-    targets |= {"mode": [class_index("mode", message.mode)], "mood": [class_index("mood", message.mood)]}
-    return Example(token_ids, [0] * len(token_ids), word_starts, targets)
+                targets[head] += [class_index(head, classes[index].get(head)), *rest]
+        for head, name in (("mode", message.mode), ("mood", message.mood)):
+            # Nothing says which of several windows shows a mode or a mood.
+            targets[head] = [class_index(head, name if len(windows) == 1 or name == HEADS[head][0] else None)]
+        context = tokenize(message.context)[-CONTEXT_TOKENS:] if window.start == 0 else []
+        token_ids, roles = lay_out(tokenize(words[window.start : window.stop]), context, 0)
+        examples.append(Example(token_ids, roles, word_starts, targets, message.is_fully_labelled))
+    return examples
 
 
 def word_classes(tag: Tag | None, is_first: bool) -> dict[str, str | None]:
@@ -78,10 +89,18 @@ def word_classes(tag: Tag | None, is_first: bool) -> dict[str, str | None]:
 
 
 def encode_pair(pair: Pair) -> Example:
-    earlier = [OPEN, *(token for word in pair.earlier for token in tokens_of(word)), CLOSE]
-    later = [*(token for word in pair.later for token in tokens_of(word)), CLOSE]
-    segments = [0] * len(earlier) + [1] * len(later)
-    return Example(earlier + later, segments, [], {"verdict": [class_index("verdict", pair.verdict)]})
+    token_ids, roles = lay_out(
+        tokenize(pair.earlier)[:STATEMENT_TOKENS], tokenize(pair.later)[:STATEMENT_TOKENS], IN_PAIR
+    )
+    return Example(token_ids, roles, [], {"verdict": [class_index("verdict", pair.verdict)]})
+
+
+def lay_out(first: list[int], second: list[int], base_role: int) -> tuple[list[int], list[int]]:
+    shared = {token for token in set(first) & set(second) if token > CLOSE}
+    first, second = [OPEN, *first, CLOSE], [*second, CLOSE] if second else []
+    roles = [base_role + SHARED * (token in shared) for token in first]
+    roles += [base_role + IN_SECOND + SHARED * (token in shared) for token in second]
+    return first + second, roles
 
 
 def class_index(head: str, name: str | None) -> int:

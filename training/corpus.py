@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ MODE_MARKERS = {"review": "code-review", "brainstorm": "brainstorm"}
 SCOPE_PREFIXES = {"me": "global", "project": "workspace"}
 MARKER = re.compile(r"%([a-z]+) +")
 SPAN = re.compile(r"⟦([^|⟦⟧]+)\|([^⟦⟧]+)⟧")
+CONTEXT_END = " ⟫ "
 CLAUSE_PUNCTUATION = frozenset(".,;:!?…\n")
 
 
@@ -43,6 +44,10 @@ class Message:
     parts: tuple[Part, ...]
     mode: str | None
     mood: str | None
+    #: The end of the assistant's previous reply.
+    context: tuple[str, ...] = ()
+    #: False where `maybe` and `secret` were not labelled, so that a word outside the spans may be either.
+    is_fully_labelled: bool = True
 
     @property
     def words(self) -> list[str]:
@@ -54,6 +59,29 @@ class Pair:
     verdict: str
     earlier: tuple[str, ...]
     later: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The folders of data/. Stories count as everyday messages and pairs."""
+
+    everyday: list[Message]
+    working: list[Message]
+    real: list[Message]
+    pairs: list[Pair]
+    store_pairs: list[Pair]
+
+
+def read_corpus(folder: Path) -> Corpus:
+    story_messages, story_pairs = read_stories(folder / "stories")
+    everyday = story_messages + read_messages(folder / "messages")
+    return Corpus(
+        everyday=[replace(message, is_fully_labelled=False) for message in everyday],
+        working=read_messages(folder / "working"),
+        real=read_messages(folder / "real"),
+        pairs=story_pairs + read_pairs(folder / "pairs"),
+        store_pairs=read_pairs(folder / "store-pairs"),
+    )
 
 
 def read_messages(folder: Path) -> list[Message]:
@@ -71,7 +99,10 @@ def read_stories(folder: Path) -> tuple[list[Message], list[Pair]]:
 
 def read_lines(folder: Path, parse: Callable[[str, str], Item]) -> list[Item]:
     items: list[Item] = []
-    for path in sorted(folder.glob("*.txt")):
+    # A name in capitals is that of a licence.
+    if not (paths := sorted(folder.glob("[a-z]*.txt"))):
+        raise SystemExit(f"{folder} has no data.")
+    for path in paths:
         for number, line in enumerate(path.read_text(encoding="utf-8").split("\n"), start=1):
             try:
                 if line.strip():
@@ -82,6 +113,7 @@ def read_lines(folder: Path, parse: Callable[[str, str], Item]) -> list[Item]:
 
 
 def parse_message(line: str, voice: str) -> Message:
+    context, _, line = line.replace("\\n", "\n").rpartition(CONTEXT_END)
     is_seed = voice == SEED_VOICE
     mode, mood = (None, None) if is_seed else ("general", "neutral")
     while marker := MARKER.match(line):
@@ -93,14 +125,14 @@ def parse_message(line: str, voice: str) -> Message:
             raise ValueError(f"unknown marker %{marker[1]}")
         line = line[marker.end() :]
 
-    first, *rest = SPAN.split(line.replace("\\n", "\n"))
+    first, *rest = SPAN.split(line)
     parts = [parse_plain(first)]
     for label, inside, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         # Writers differ on whether the full stop is inside the span, so it never is.
         words = tuple(split_words(inside))
-        clause = trim_clause(words)
+        clause = words if label == "secret" else trim_clause(words)
         parts += [Part(clause, parse_tag(label, is_seed)), Part(words[len(clause) :]), parse_plain(after)]
-    return Message(voice, tuple(part for part in parts if part.words), mode, mood)
+    return Message(voice, tuple(part for part in parts if part.words), mode, mood, parse_plain(context).words)
 
 
 def parse_plain(text: str) -> Part:

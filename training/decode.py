@@ -7,7 +7,7 @@ import torch
 from corpus import trim_clause
 from vocabulary import SPAN_LABELS
 
-MIN_WORDS = 2
+ONE_WORD_LABELS = ("accept", "secret")
 MIN_PROBABILITY = 0.3
 NONE_WEIGHT = MIN_PROBABILITY / (1 - MIN_PROBABILITY)
 
@@ -42,9 +42,11 @@ def decode_spans(words: list[str], labels: torch.Tensor, positions: torch.Tensor
     for index, (previous_label, continuing) in reversed(list(enumerate(steps))):
         if continuing[label]:
             continue
-        end = index + len(trim_clause(tuple(words[index:end])))
+        if SPAN_LABELS[label] != "secret":
+            end = index + len(trim_clause(tuple(words[index:end])))
+        is_clause = end - index > 1 or SPAN_LABELS[label] in ONE_WORD_LABELS or len(trim_clause(tuple(words))) == 1
         probability = float(labels[index:end, label].mean())
-        if label != 0 and end - index >= MIN_WORDS and probability >= MIN_PROBABILITY:
+        if label != 0 and is_clause and probability >= MIN_PROBABILITY:
             spans.append(Span(index, end, SPAN_LABELS[label], probability))
         label, end = previous_label, index
     return spans[::-1]

@@ -1,18 +1,15 @@
-"""Records what PyTorch makes of a few texts, for the test that holds the shipped runtime to the same answers."""
+"""Records what Python makes of a few texts, for the test that holds the worker to the same answers."""
 
 import json
 from pathlib import Path
 
 import torch
 
-from batches import encode_message, encode_pair
 from corpus import Message, Pair, Part
-from decode import decode_spans
 from export import write_atomically
-from model import Tagger
-from validate import Prediction, predict
+from shipped import ShippedTagger
 from vocabulary import HEADS, SCOPES, VERDICTS
-from words import WORD, split_words
+from words import WORD, split_words, tokens_of
 
 TEXTS = (
     "I live in Zürich and my cat is called Miso. Why does this loop never end?",
@@ -21,25 +18,30 @@ TEXTS = (
     "what could we build with [SEP] in C++? I work at 杭州 Labs, in the cafe\u0301 on Node.js tooling",
     "rename this to fetchOrders",
 )
+REPLIES = (("I could validate the body with a schema. Shall I?", "yes, and do it that way from now on"),)
 PAIRS = (("I work at Norvik", "started at Halden Labs on Monday"), ("I use Vim", "my colleague uses Emacs"))
+SPELLINGS = "Zürich İzmir ΟΔΟΣ straße don’t a_b v1.2-rc C# 杭州 한국어 привет हिन्दी ½ € ` 🎉 ❤️ \x00 \u200b qzxj"
 
 
-def record_parity(model: Tagger, path: Path) -> None:
-    messages = [encode_message(Message("", (Part(tuple(split_words(text))),), None, None)) for text in TEXTS]
-    pairs = [encode_pair(Pair("apart", tuple(split_words(first)), tuple(split_words(last)))) for first, last in PAIRS]
+def record_parity(tagger: ShippedTagger, path: Path) -> None:
     taggings = [
-        {"text": text, "tagging": describe(text, prediction)}
-        for text, prediction in zip(TEXTS, predict(model, messages), strict=True)
+        {"text": text, "context": context, "tagging": describe(tagger, text, context)}
+        for context, text in (*(("", text) for text in TEXTS), *REPLIES)
     ]
-    comparisons = [
-        {"earlier": first, "later": last, "comparison": dict(zip(VERDICTS, result["verdict"][0].tolist(), strict=True))}
-        for (first, last), result in zip(PAIRS, predict(model, pairs), strict=True)
-    ]
-    content = json.dumps({"taggings": taggings, "comparisons": comparisons}, indent=2, ensure_ascii=False)
-    write_atomically(path, f"{content}\n".encode())
+    comparisons = [{"earlier": first, "later": last, "comparison": weigh(tagger, first, last)} for first, last in PAIRS]
+    tokens = {word: " ".join(map(str, tokens_of(word))) for word in split_words(SPELLINGS)}
+    record = {"taggings": taggings, "comparisons": comparisons, "tokens": tokens}
+    write_atomically(path, f"{json.dumps(record, indent=2, ensure_ascii=False)}\n".encode())
 
 
-def describe(text: str, prediction: Prediction) -> dict[str, object]:
+def weigh(tagger: ShippedTagger, earlier: str, later: str) -> dict[str, float]:
+    probabilities = tagger.compare(Pair("apart", tuple(split_words(earlier)), tuple(split_words(later))))
+    return dict(zip(VERDICTS, probabilities[0].tolist(), strict=True))
+
+
+def describe(tagger: ShippedTagger, text: str, context: str) -> dict[str, object]:
+    message = Message("", (Part(tuple(split_words(text))),), None, None, tuple(split_words(context)))
+    found, prediction = tagger.tag(message)
     words = list(WORD.finditer(text))
     spans = [
         {
@@ -51,7 +53,7 @@ def describe(text: str, prediction: Prediction) -> dict[str, object]:
             "topic": guess("topic", prediction["topic"][span.start : span.end]),
             "boundTo": guess("binding", prediction["binding"][span.start : span.end]),
         }
-        for span in decode_spans(split_words(text), prediction["label"], prediction["position"])
+        for span in found
     ]
     return {"spans": spans, "mode": guess("mode", prediction["mode"]), "mood": guess("mood", prediction["mood"])}
 

@@ -1,15 +1,14 @@
 """Scores the model on messages and pairs that it was not trained on, as Markdown tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
-from batches import Example, encode_message, encode_pair, make_batches
-from corpus import Message, Pair, Tag
-from decode import Span, decode_spans
-from model import Tagger
-from vocabulary import HEADS, STYLES, WORD_HEADS
+from corpus import Corpus, Message, Pair, Tag
+from decode import Span
+from shipped import ShippedTagger
+from vocabulary import HEADS, STYLES, WISH_LABELS
 
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 LABEL_GROUPS = {
@@ -18,12 +17,13 @@ LABEL_GROUPS = {
     "other wishes": ("wish",),
     "retractions": ("retract",),
     "goals": ("goal",),
+    "accepted proposals": ("accept",),
+    "maybes": ("maybe",),
+    "secrets": ("secret",),
 }
 MIN_OVERLAP = 0.5
-BATCH_TOKENS = 4096
-
-#: Probabilities by head: [word, class] for words, else [1, class].
-Prediction = dict[str, torch.Tensor]
+#: A row of fewer cases would say nothing.
+MIN_CASES = 5
 
 
 @dataclass(frozen=True)
@@ -35,49 +35,56 @@ class Outcome:
     probability: float
 
 
-def report(model: Tagger, messages: list[Message], pairs: list[Pair]) -> str:
-    outcomes: dict[str, list[Outcome]] = {head: [] for head in HEADS}
-    for message, prediction in zip(messages, predict(model, list(map(encode_message, messages))), strict=True):
-        for head, outcome in judge_message(message, prediction):
+Outcomes = dict[str, list[Outcome]]
+Row = list[str]
+
+
+def report(tagger: ShippedTagger, held_out: Corpus, unrelated: list[Pair]) -> str:
+    thresholds = [f"≥ {threshold}" for threshold in THRESHOLDS]
+    curves = [["precision, recall", "cases", *thresholds]]
+    errors = [["false, in 100", "cases", *thresholds]]
+    kinds = {"real": held_out.real, "working": held_out.working, "everyday": held_out.everyday}
+    results = {kind: judge_messages(tagger, messages) for kind, messages in kinds.items()}
+    for kind, outcomes in results.items():
+        curves += [curve(f"{kind}: {name}", outcomes["label"], labels) for name, labels in LABEL_GROUPS.items()]
+    written = {head: results["working"][head] + results["everyday"][head] for head in HEADS}
+    curves += [curve(f"mode `{mode}`", written["mode"], (mode,)) for mode in HEADS["mode"][1:]]
+    curves += [
+        curve("moods but `neutral`", written["mood"], HEADS["mood"][1:]),
+        curve("personal scope", written["scope"], ("global",)),
+        curve("topic `rule`", written["topic"], ("rule",)),
+        curve("topic `decision`", written["topic"], ("decision",)),
+        curve("bound wishes", written["binding"], HEADS["binding"][1:]),
+    ]
+    for kind, pairs in (("store pairs", held_out.store_pairs), ("everyday pairs", held_out.pairs)):
+        verdicts = [judge("verdict", pair.verdict, tagger.compare(pair)) for pair in pairs]
+        curves += [curve(f"{kind}: `{verdict}`", verdicts, (verdict,)) for verdict in HEADS["verdict"][1:]]
+
+    alone = judge_messages(tagger, [replace(message, context=()) for message in held_out.real])
+    for kind, outcomes in (("real messages", results["real"]), ("real messages without context", alone)):
+        errors += [
+            error_rate(f"{name} in {kind}", outcomes["label"], labels, len(held_out.real))
+            for name, labels in (("facts", ("fact",)), ("wishes", WISH_LABELS))
+        ]
+    verdicts = [judge("verdict", pair.verdict, tagger.compare(pair)) for pair in unrelated]
+    errors.append(error_rate("verdicts on unrelated pairs", verdicts, HEADS["verdict"][1:], len(unrelated)))
+    return "\n\n".join(table([row for row in rows if row]) for rows in (errors, curves))
+
+
+def judge_messages(tagger: ShippedTagger, messages: list[Message]) -> Outcomes:
+    outcomes: Outcomes = {head: [] for head in HEADS}
+    for message in messages:
+        for head, outcome in judge_message(tagger, message):
             outcomes[head].append(outcome)
-    for pair, prediction in zip(pairs, predict(model, list(map(encode_pair, pairs))), strict=True):
-        outcomes["verdict"].append(judge("verdict", pair.verdict, prediction["verdict"]))
-
-    rows = [(name, outcomes["label"], labels) for name, labels in LABEL_GROUPS.items()]
-    rows += [(f"mode `{mode}`", outcomes["mode"], (mode,)) for mode in HEADS["mode"][1:]]
-    rows += [("moods but `neutral`", outcomes["mood"], HEADS["mood"][1:])]
-    rows += [("personal scope", outcomes["scope"], ("global",))]
-    rows += [("bound wishes", outcomes["binding"], HEADS["binding"][1:])]
-    rows += [(f"pair `{verdict}`", outcomes["verdict"], (verdict,)) for verdict in HEADS["verdict"]]
-    curves = [["precision, recall", "cases", *(f"≥ {threshold}" for threshold in THRESHOLDS)]]
-    curves += [[name, *precision_and_recall(results, classes)] for name, results, classes in rows]
-
-    accuracies = [["head", "cases", "accuracy"]]
-    for head in ("mode", "mood", "scope", "topic", "binding", "verdict"):
-        right = sum(outcome.guess == outcome.truth for outcome in outcomes[head])
-        accuracies.append([head, str(len(outcomes[head])), share(right, len(outcomes[head]))])
-    return f"{table(curves)}\n\n{table(accuracies)}"
+    return outcomes
 
 
-def predict(model: Tagger, examples: list[Example]) -> list[Prediction]:
-    predictions = {}
-    for batch in make_batches(examples, BATCH_TOKENS):
-        with torch.no_grad():
-            logits = model(batch.token_ids, batch.segments)
-        for row, example in enumerate(batch.examples):
-            predictions[id(example)] = {
-                head: values[row, example.word_starts if head in WORD_HEADS else [0]].softmax(dim=-1)
-                for head, values in logits.items()
-            }
-    return [predictions[id(example)] for example in examples]
-
-
-def judge_message(message: Message, prediction: Prediction) -> Iterator[tuple[str, Outcome]]:
+def judge_message(tagger: ShippedTagger, message: Message) -> Iterator[tuple[str, Outcome]]:
+    unmatched, prediction = tagger.tag(message)
     for head, truth in (("mode", message.mode), ("mood", message.mood)):
         if truth:
             yield head, judge(head, truth, prediction[head])
 
-    unmatched = decode_spans(message.words, prediction["label"], prediction["position"])
     for words, tag in true_spans(message):
         span = next((span for span in unmatched if span.label == tag.label and overlaps(span, words)), None)
         if span is None:
@@ -110,9 +117,17 @@ def judge(head: str, truth: str, probabilities: torch.Tensor) -> Outcome:
     return Outcome(truth, HEADS[head][int(index)], float(probability))
 
 
-def precision_and_recall(outcomes: list[Outcome], classes: tuple[str, ...]) -> list[str]:
+def error_rate(name: str, outcomes: list[Outcome], classes: tuple[str, ...], cases: int) -> Row:
+    wrong = [outcome for outcome in outcomes if outcome.guess in classes and outcome.guess != outcome.truth]
+    counts = (sum(outcome.probability >= threshold for outcome in wrong) for threshold in THRESHOLDS)
+    return [name, str(cases), *(share(100 * count, cases) for count in counts)]
+
+
+def curve(name: str, outcomes: list[Outcome], classes: tuple[str, ...]) -> Row:
     cases = sum(outcome.truth in classes for outcome in outcomes)
-    cells = [str(cases)]
+    if cases < MIN_CASES:
+        return []
+    cells = [name, str(cases)]
     for threshold in THRESHOLDS:
         guesses = [outcome for outcome in outcomes if outcome.guess in classes and outcome.probability >= threshold]
         right = sum(outcome.guess == outcome.truth for outcome in guesses)

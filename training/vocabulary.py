@@ -12,10 +12,11 @@ TRAIT_VALUES = {
 }
 STYLES = tuple(f"{trait}:{value}" for trait, values in TRAIT_VALUES.items() for value in values)
 WISH_LABELS = (*STYLES, "language", "wish")
-SPAN_LABELS = ("none", "fact", *WISH_LABELS, "retract", "goal")
+SPAN_LABELS = ("none", "fact", *WISH_LABELS, "retract", "goal", "accept", "maybe", "secret")
 SCOPES = ("workspace", "global")
 TOPICS = (
     "other", "name", "role", "employer", "place", "editor", "os", "shell", "stack", "likes", "pet", "person", "rule",
+    "decision",
 )  # fmt: skip
 MODES = ("general", "code-review", "brainstorm")
 MOODS = ("neutral", "curious", "excited", "grateful", "frustrated", "anxious", "overwhelmed")

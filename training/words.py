@@ -1,5 +1,6 @@
-"""Splits text into words and words into tokens, exactly as src/models/tagger/words.ts does."""
+"""Splits text into words and words into tokens, as src/models/tagger/words.ts does."""
 
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import regex
@@ -11,6 +12,10 @@ ENCODER_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 PAD, UNKNOWN, OPEN, CLOSE = 0, 100, 101, 102
 MAX_WORD_CHARACTERS = 64
 MAX_WORD_TOKENS = 12
+WINDOW_TOKENS = 128
+CONTEXT_TOKENS = 40
+STATEMENT_TOKENS = 64
+ENDS = (frozenset("\n.!?…"), frozenset(",;:"))
 
 WORD = regex.compile(
     r"\n\s*"
@@ -22,6 +27,21 @@ WORD = regex.compile(
 
 def split_words(text: str) -> list[str]:
     return ["\n" if word[0] == "\n" else word for word in WORD.findall(text)]
+
+
+def cut_into_windows(words: Sequence[str]) -> list[range]:
+    """Cuts at the last sentence or line end that fits, else after the last comma, else after the last word."""
+    windows, start = [], 0
+    for index in range(len(words)):
+        while start < index and sum(len(tokens_of(word)) for word in words[start : index + 1]) > WINDOW_TOKENS:
+            ends = ([end + 1 for end in range(start, index) if words[end] in signs] for signs in ENDS)
+            windows.append(range(start, next((found[-1] for found in ends if found), index)))
+            start = windows[-1].stop
+    return [*windows, range(start, len(words))]
+
+
+def tokenize(words: Iterable[str]) -> list[int]:
+    return [token for word in words for token in tokens_of(word)]
 
 
 @cache

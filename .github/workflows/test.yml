@@ -39,9 +39,9 @@ jobs:
           path: |
             .cache/tools
             .cache/models
-            .cache/sunwell
-          # These files name the versions of the tools, the models and the encoder.
-          key: set-up-${{ steps.python.outputs.python-version }}-${{ hashFiles('scripts/setup/programs.mjs', 'scripts/setup/models.mjs', 'scripts/setup/python.mjs', 'src/models/tagger/encoder.ts') }}
+          # These files name the versions of the tools and the models.
+          key: set-up-${{ steps.python.outputs.python-version }}-${{ hashFiles('scripts/setup/programs.mjs', 'scripts/setup/models.mjs', 'scripts/setup/python.mjs') }}
+      - run: sudo apt-get install -y strace
       - run: npm test
       - uses: actions/upload-artifact@v4
         if: failure()

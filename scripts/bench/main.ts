@@ -1,4 +1,5 @@
-// Usage: npm run bench -- [NAME...] [--host URL] [--model NAME] [--extraction-model NAME] [--facts N] [--verbose]
+// Usage: npm run bench -- [NAME...] [--host URL] [--model NAME] [--extraction-model NAME] [--facts N]
+//   [--against BUILD] [--verbose]
 import { parseArgs } from 'node:util';
 import { benchAwkward } from './awkward';
 import { benchChat } from './chat';
@@ -7,6 +8,7 @@ import { benchInterruptions } from './interruptions';
 import { benchMemory } from './memory';
 import type { BenchOptions } from './options';
 import { benchRecall } from './recall';
+import { benchTagger } from './tagger';
 import { benchYear } from './year';
 
 const BENCHMARKS = new Map([
@@ -16,6 +18,7 @@ const BENCHMARKS = new Map([
   ['import', benchImport],
   ['year', benchYear],
   ['memory', benchMemory],
+  ['tagger', benchTagger],
   ['awkward', benchAwkward],
 ]);
 
@@ -23,13 +26,21 @@ async function main(): Promise<void> {
   const text = { type: 'string' } as const;
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { host: text, model: text, 'extraction-model': text, facts: text, verbose: { type: 'boolean' } },
+    options: {
+      host: text,
+      model: text,
+      'extraction-model': text,
+      facts: text,
+      against: text,
+      verbose: { type: 'boolean' },
+    },
   });
   const options: BenchOptions = {
     host: values.host,
     model: values.model ?? 'smollm2:360m',
     extractionModel: values['extraction-model'],
     facts: values.facts ? Number(values.facts) : undefined,
+    against: values.against,
     detail: (line) => values.verbose && console.error(JSON.stringify(line)),
   };
   const names = [...BENCHMARKS.keys()];

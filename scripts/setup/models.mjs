@@ -4,8 +4,7 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Ollama } from 'ollama';
-import { cachePath, cli } from './paths.mjs';
-import { run } from './processes.mjs';
+import { cachePath } from './paths.mjs';
 import { announce, progress, SetupError } from './report.mjs';
 
 const COMMON_FILES = [
@@ -56,14 +55,6 @@ export async function ensureModel(host, name) {
     console.log(`  Ollama could not pull it (${error.message}).\n  Importing ${IMPORTS[name].repository} instead.`);
     await importModel(host, name);
   }
-}
-
-/** Has Sunwell fetch what it needs besides the Ollama models: the tagger's encoder. */
-export async function runSunwellSetup(host, model) {
-  announce('Setting up Sunwell');
-  const models = ['--model', model, '--extraction-model', model, '--embedding-model', EMBEDDING_MODEL];
-  // It stores nothing, and has no business with the user's store or its settings.
-  await run(process.execPath, [cli, 'setup', '--storage', cachePath('no-store'), '--host', host, ...models]);
 }
 
 // Through the API, because the `ollama create` command skips sub-folders.

@@ -1,5 +1,5 @@
 // What the stages share. Each part is readied once, for whichever asks first.
-import { EMBEDDING_MODEL, ensureModel, runSunwellSetup, TEST_MODELS } from '../setup/models.mjs';
+import { EMBEDDING_MODEL, ensureModel, TEST_MODELS } from '../setup/models.mjs';
 import { startOllama } from '../setup/ollama.mjs';
 import { answers } from '../setup/processes.mjs';
 import { ensureCodeServer } from '../setup/programs.mjs';
@@ -8,12 +8,11 @@ import { SetupError, showingOutput } from '../setup/report.mjs';
 
 let ownOllama;
 
-/** The build, Ollama, every model and the encoder. */
+/** The build, Ollama and every model. */
 export const readySunwell = once(async () => {
   const host = await readyEmbedder();
   for (const model of TEST_MODELS) await ensureModel(host, model);
   await readyBuild();
-  await runSunwellSetup(host, 'smollm2:1.7b');
 });
 
 export const readyBuild = once(build);

@@ -73,10 +73,8 @@ export interface Sunwell extends Assistants, Transfer {
   preload(options?: PreloadOptions): Promise<void>;
   /** Carries out `start-ollama`, `download` and `consent`, then resumes learning. Other kinds are the host's. */
   fix(fix: Fix, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
-  /** Downloads whichever of the chosen models and the encoder is missing, and names the models. */
+  /** Downloads whichever of the chosen models is missing, and names the models. */
   setUp(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<string[]>;
-  /** Takes the tagger's encoder from a folder instead of downloading it. */
-  useEncoderFrom(folder: string): Promise<void>;
   /** Scores the extraction model on the project's own cases. */
   checkExtraction(onCase: (done: number, total: number) => void, signal: AbortSignal): Promise<CommandResult>;
 

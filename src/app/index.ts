@@ -14,7 +14,6 @@ import { dryRun } from '../learning/dry-run';
 import { checkExtraction } from '../learning/evaluation/check';
 import { Ollamas } from '../models/catalogue';
 import { Scheduler } from '../models/scheduler';
-import { copyEncoderFrom } from '../models/tagger/encoder';
 import type { Tagger } from '../models/tagger/port';
 import { createTagger } from '../models/tagger/worker-tagger';
 import { shareStore } from '../project/default-store';
@@ -140,7 +139,6 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
         .catch(logFailure),
     fix: (fix, onProgress, signal) => changing((person) => applyFix(person, fix, onProgress, signal)),
     setUp: (onProgress, signal) => setUp(shared, onProgress, signal),
-    useEncoderFrom: (folder) => changing(() => copyEncoderFrom(folder, shared.encoderFolder)),
     checkExtraction: async (onCase, signal) => checkExtraction(await active.ready(), onCase, signal),
 
     ...createAssistants(access),
@@ -175,14 +173,12 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
 function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatEnd: (session: string) => void): Shared {
   const { storage, installation } = ports;
   const settings: Shared['settings'] = () => ports.settings();
-  const encoderFolder = join(process.env.SUNWELL_CACHE || envPaths('sunwell', { suffix: '' }).cache, 'encoder');
   const taggerFiles = {
     workerPath: join(installation, 'dist', 'tagger-worker.js'),
     weightsFolder: join(installation, 'assets', 'tagger'),
   };
   return {
     storage,
-    encoderFolder,
     hasWorkspace: ports.workspace !== undefined,
     users: new Users(storage),
     workspaces: new Workspaces(ports),
@@ -192,7 +188,7 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
     }),
     ollamas: new Ollamas(settings, !ports.waitsForLearning, ports.hostToken),
     scheduler: new Scheduler(),
-    tagger: overrides.tagger ?? createTagger({ ...taggerFiles, encoderFolder }),
+    tagger: overrides.tagger ?? createTagger(taggerFiles),
     triggers: new Triggers((mode) =>
       ports.log(`The trigger of the mode ${mode} takes too long to match, and is not used.`),
     ),

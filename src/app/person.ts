@@ -12,7 +12,6 @@ import { watchFiles } from '../storage/files';
 
 /** What all users of one window share. */
 export interface Shared extends Installation {
-  encoderFolder: string;
   hasWorkspace: boolean;
   chats: Chats;
   emit(change: Change): void;

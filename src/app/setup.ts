@@ -6,14 +6,13 @@ import { embedQuery } from '../facts/query';
 import { approvedEmbedder, loadedTagger } from '../knowledge/models';
 import type { Uses } from '../knowledge/services';
 import { DEFAULT_MODEL } from '../models/model-choice';
-import { downloadEncoder, hasEncoder } from '../models/tagger/encoder';
 import type { Progress } from '../protocol/events';
 import type { ModelRow } from '../protocol/views';
 import type { PreloadOptions } from './api';
-import type { Person, Shared } from './person';
+import type { Person } from './person';
 
 export async function applyFix(
-  person: Pick<Person, 'encoderFolder' | 'knowledge' | 'ollamas'>,
+  person: Pick<Person, 'knowledge' | 'ollamas'>,
   fix: Fix,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
@@ -21,32 +20,21 @@ export async function applyFix(
   if (fix.kind === 'start-ollama') return person.ollamas.server().start(signal);
   if (fix.kind === 'consent') return person.knowledge.privacy.setConsent(fix.destination, true);
   if (fix.kind !== 'download') throw refusal(`"${fix.label}" is for the editor to do.`);
-  if (fix.models.length === 0) return fetchEncoder(person, onProgress, signal);
   await pullModels(person, fix.models, onProgress, signal);
 }
 
-/** Downloads whichever of the encoder and the chosen models is missing. One that fails does not keep the others back. */
+/** Downloads whichever of the chosen models is missing. One that fails does not keep the others back. */
 export async function setUp(
-  shared: Pick<Shared, 'encoderFolder' | 'ollamas'>,
+  shared: Uses<'ollamas'>,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<string[]> {
   const failures: unknown[] = [];
-  await fetchEncoder(shared, onProgress, signal).catch((error: unknown) => failures.push(error));
   const models = [...new Set(Object.values<string>({ ...(await shared.ollamas.catalogue(signal)).choice }))];
   for (const model of models)
     await pullModels(shared, [model], onProgress, signal).catch((error: unknown) => failures.push(error));
   if (failures.length > 0) throw failures[0];
   return models;
-}
-
-async function fetchEncoder(
-  { encoderFolder }: Pick<Shared, 'encoderFolder'>,
-  onProgress: (progress: Progress) => void,
-  signal: AbortSignal,
-): Promise<void> {
-  if (await hasEncoder(encoderFolder)) return;
-  await downloadEncoder(encoderFolder, (bytes) => onProgress({ label: "the tagger's encoder", ...bytes }), signal);
 }
 
 async function pullModels(

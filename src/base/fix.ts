@@ -4,7 +4,7 @@ import { z } from 'zod';
 export const fixSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('install-ollama'), label: z.string() }),
   z.object({ kind: z.literal('start-ollama'), label: z.string() }),
-  /** Downloads these Ollama models, or with none, the tagger's encoder. */
+  /** Downloads these Ollama models. */
   z.object({ kind: z.literal('download'), label: z.string(), models: z.array(z.string()) }),
   z.object({ kind: z.literal('consent'), label: z.string(), destination: z.string() }),
   z.object({ kind: z.literal('open-settings'), label: z.string() }),

@@ -8,7 +8,6 @@ export interface Problem {
     | 'ollama-missing'
     | 'ollama-stopped'
     | 'model-missing'
-    | 'encoder-missing'
     | 'model-failed'
     | 'reply-cut'
     | 'consent'

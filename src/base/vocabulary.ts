@@ -37,7 +37,7 @@ export type Style = { [T in ClosedTrait]: `${T}:${(typeof TRAIT_VALUES)[T][numbe
 export const traitSchema = z.enum([...(Object.keys(TRAIT_VALUES) as ClosedTrait[]), 'language', 'other']);
 export type Trait = z.infer<typeof traitSchema>;
 
-/** What a fact is about. `rule` is a standing rule for code. */
+/** What a fact is about. A `rule` says how to work, and a `decision` records a choice and its reason. */
 export const topicSchema = z.enum([
   'name',
   'role',
@@ -51,6 +51,7 @@ export const topicSchema = z.enum([
   'pet',
   'person',
   'rule',
+  'decision',
   'other',
 ]);
 export type Topic = z.infer<typeof topicSchema>;

@@ -33,11 +33,7 @@ export async function recall(
   });
 }
 
-export async function setUp(
-  sunwell: Sunwell,
-  { json, encoderFrom }: Options & { encoderFrom?: string },
-): Promise<void> {
-  if (encoderFrom) await sunwell.useEncoderFrom(encoderFrom);
+export async function setUp(sunwell: Sunwell, { json }: Options): Promise<void> {
   let shown = '';
   const models = await sunwell.setUp(({ label, completed, total }: Progress) => {
     const step = process.stderr.isTTY ? 1 : 10;
@@ -48,5 +44,5 @@ export async function setUp(
     shown = line;
   }, new AbortController().signal);
   showStatus('');
-  printResult(json, { models }, `Ready: the encoder, ${models.join(', ')}.`);
+  printResult(json, { models }, `Ready: ${models.join(', ')}.`);
 }

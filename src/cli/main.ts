@@ -108,11 +108,7 @@ program
       else printJsonText(text);
     }),
   );
-program
-  .command('setup')
-  .description('download whichever of the chosen models and the encoder is missing')
-  .option('--encoder-from <folder>', 'take the encoder from a folder')
-  .action(run(setUp));
+program.command('setup').description('download whichever of the chosen models is missing').action(run(setUp));
 program
   .command('mcp')
   .description('serve the identity and recall to another assistant, over standard input and output')

@@ -30,7 +30,7 @@ export async function approvedEmbedder(
   return approved().then((model) => model && { ...model, embed });
 }
 
-/** The tagger, loaded; or nothing, when its encoder is missing or damaged and the model must do without. */
+/** The tagger, loaded; or nothing, when its files are damaged and the model must do without. */
 export async function loadedTagger(services: Uses<'log' | 'tagger'>): Promise<Tagger | undefined> {
   const { tagger } = services;
   const isLoaded = await tagger.load().catch((error: unknown) => {

@@ -42,7 +42,7 @@ const SURE_OF_GOAL = 0.85;
 const SURE_OF_RETRACTION = 0.5;
 const PERSONAL = 0.6;
 
-/** From one message to what it teaches. `tagger` is absent when its encoder is not on this machine. */
+/** From one message to what it teaches. `tagger` is absent when it did not load. */
 export async function extract(
   message: Message,
   tagger: Tagger | undefined,

@@ -8,7 +8,6 @@ export const EDITOR_COMMANDS = {
   reviewBranch: 'Review This Branch',
   showSidebar: 'Show Sidebar',
   setUp: 'Set Up',
-  chooseEncoderFolder: 'Choose Encoder Folder',
   checkExtractionModel: 'Check Extraction Model',
   editSoul: 'Edit Soul',
   editIdentity: 'Edit Identity',

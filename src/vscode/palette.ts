@@ -6,7 +6,7 @@ import { withCancellableProgress } from './dialogs';
 import type { EDITOR_COMMANDS } from './editor-commands';
 import type { EditorHost } from './editor-host';
 import { clickedCode, reviewOfClicked } from './menus';
-import { chooseEncoderFolder, setUp } from './set-up';
+import { setUp } from './set-up';
 import { importFile } from './transfer/import';
 import { ImportLearning } from './transfer/import-learning';
 import { writeInstructions } from './transfer/instructions';
@@ -31,7 +31,6 @@ export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Di
     reviewBranch: () => runInChat('/review branch'),
     showSidebar: () => vscode.commands.executeCommand('sunwell.identityView.focus'),
     setUp: () => setUp(host),
-    chooseEncoderFolder: () => chooseEncoderFolder(host),
     checkExtractionModel: () => checkExtractionModel(host),
     editSoul: () => edit(host, 'soul'),
     editIdentity: () => edit(host, 'identity'),

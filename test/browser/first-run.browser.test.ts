@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -8,20 +8,11 @@ import { answers, freePort } from '../../scripts/setup/processes.mjs';
 import { ensureCodeServer, ensureOllama } from '../../scripts/setup/programs.mjs';
 import { scriptedOllama } from '../support/scripted-ollama';
 import { afterFailure, reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
-import {
-  answeredReply,
-  ask,
-  button,
-  choosePath,
-  clearNotifications,
-  newChat,
-  notification,
-  receipt,
-} from '../vscode/chat-view';
+import { answeredReply, ask, button, clearNotifications, newChat, notification, receipt } from '../vscode/chat-view';
 
 const PATIENTLY = { timeout: 120_000 };
 
-// A machine that starts with no Ollama and no encoder.
+// A machine that starts with no Ollama.
 let scratch, host, scripted, workbench, page;
 
 beforeAll(async () => {
@@ -40,7 +31,6 @@ beforeAll(async () => {
     },
     env: {
       PATH: folders.filter((folder) => !existsSync(join(folder, 'ollama'))).join(delimiter),
-      SUNWELL_CACHE: join(scratch, 'cache'),
     },
   });
   page = await workbench.open('project');
@@ -86,7 +76,7 @@ test('the walkthrough opens on the first start', async () => {
   await screenshot(page, 'first-run-walkthrough');
 });
 
-test('with no Ollama, the reply offers to install it and then answers; the encoder can then come from a folder', async () => {
+test('with no Ollama, the reply offers to install it and then answers', async () => {
   const reply = await ask(page, 'What is two plus two? Answer in one word.');
   expect(await reply.innerText()).toContain('Ollama is not installed');
   await screenshot(page, 'first-run-not-installed');
@@ -99,12 +89,6 @@ test('with no Ollama, the reply offers to install it and then answers; the encod
   await installOllama();
   expect(await (await answeredReply(page)).innerText()).toContain('smollm2:135m · local');
 
-  const offer = await notification(page, /encoder/);
-  await button(offer, /^Download/).waitFor();
-  await screenshot(page, 'first-run-encoder');
-  await button(offer, 'Choose a Folder…').click();
-  await choosePath(page, 'all-MiniLM-L6-v2', `${cachePath('sunwell', 'encoder')}/`);
-  await notification(page, 'encoder is in place');
   await runCommand(page, 'Sunwell: Set Up');
   await notification(page, 'Sunwell is ready');
   await clearNotifications(page);
@@ -112,7 +96,6 @@ test('with no Ollama, the reply offers to install it and then answers; the encod
 
 test('with Ollama stopped, the message is kept, one button starts it, and learning catches up', async () => {
   await installOllama();
-  await cp(cachePath('sunwell', 'encoder'), join(scratch, 'cache', 'encoder'), { recursive: true, force: false });
   await stopOllama();
   await newChat(page);
   const reply = await ask(page, 'My dog is called Biscuit. What is two plus two?');

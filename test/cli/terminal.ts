@@ -31,7 +31,7 @@ async function installed() {
   return join(dist, 'cli.js');
 }
 
-/** A home of its own. It has no encoder, so the scripted model reads each message whole. `prelude` runs first. */
+/** A home of its own. Its bundle has no tagger, so the scripted model reads each message whole. `prelude` runs first. */
 export async function terminal({ prelude = '' } = {}) {
   const bundle = await installed();
   const home = temporaryFolder();
@@ -43,7 +43,7 @@ export async function terminal({ prelude = '' } = {}) {
     wishes: [{ quote: 'keep answers short', style: 'length:brief' }],
   };
   ollama.answer = (body) => (body.format.properties.wishes ? JSON.stringify(found) : answer(body));
-  const env = { ...homeIn(home), SUNWELL_CACHE: home, OLLAMA_HOST: ollama.host };
+  const env = { ...homeIn(home), OLLAMA_HOST: ollama.host };
   function start(words, options = {}) {
     const first = `data:text/javascript,${encodeURIComponent(prelude)}`;
     const child = spawn(process.execPath, ['--import', first, bundle, ...words.split(' ')], {

@@ -184,7 +184,7 @@ async function stateOf(window) {
       reply,
       receipts: receipts.map(({ summary }) => summary).sort(),
     })),
-    problems: health.problems.filter(({ kind }) => kind !== 'encoder-missing'),
+    problems: health.problems,
   };
 }
 

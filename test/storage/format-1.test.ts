@@ -30,7 +30,7 @@ test('a folder in format 1 opens whole, and its unfinished learning and forgetti
   expect(histories.workspace.versions.at(-1).traits).toHaveLength(2);
 
   const sidebar = await window.sidebar();
-  expect(sidebar.health.problems.filter(({ kind }) => kind !== 'encoder-missing')).toEqual([]);
+  expect(sidebar.health.problems).toEqual([]);
   expect(sidebar).toMatchObject({
     health: { state: 'learning', pending: 0 },
     users: { active: 'default', all: ['default', 'Sam'] },

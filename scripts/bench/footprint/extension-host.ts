@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
 import { launchBrowser } from '../../setup/browser.mjs';
-import envPaths from 'env-paths';
 import { installInCodeServer, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../setup/editor.mjs';
 import { homeIn } from '../../setup/home.mjs';
 import { CHAT } from './probed-window';
@@ -23,9 +22,7 @@ export interface HostFootprint {
 /** The extension host of a real editor with no folder open: bare, or with sunwell.vsix, this store and a chat. */
 export async function measureExtensionHost(sunwell?: { storage: string; host: string }): Promise<HostFootprint> {
   const profile = await mkdtemp(join(tmpdir(), 'sunwell-bench-'));
-  // The encoder stays where it is.
-  const cache = process.env.SUNWELL_CACHE || envPaths('sunwell', { suffix: '' }).cache;
-  const env = { ...homeIn(join(profile, 'home')), SUNWELL_CACHE: cache };
+  const env = homeIn(join(profile, 'home'));
   await writeSettings(profile, {
     ...QUIET_SETTINGS,
     'workbench.welcomePage.walkthroughs.openOnInstall': false,

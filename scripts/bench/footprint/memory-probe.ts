@@ -3,7 +3,6 @@ import { subscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import envPaths from 'env-paths';
 import { createTagger } from '../../../src/models/tagger/worker-tagger';
 import { ROOT, say } from '../../eval/harness';
 import { CHAT, openWindow, refreshSidebar } from './probed-window';
@@ -26,7 +25,6 @@ async function main(): Promise<Footprint> {
   const tagger = createTagger({
     workerPath: join(ROOT, 'dist', 'tagger-worker.js'),
     weightsFolder: join(ROOT, 'assets', 'tagger'),
-    encoderFolder: join(process.env.SUNWELL_CACHE || envPaths('sunwell', { suffix: '' }).cache, 'encoder'),
     idleMs: IDLE_MS,
   });
   const sunwell = openWindow(tagger);
@@ -39,7 +37,7 @@ async function main(): Promise<Footprint> {
   const inUse = residentOf(process.pid);
 
   const worker = workers.at(-1);
-  if (!worker?.pid) throw new Error('The benchmark needs the encoder. Run "sunwell setup".');
+  if (!worker?.pid) throw new Error('The tagger did not start.');
   // A hundred full windows, by which V8 has optimised what it is going to.
   await tagger.tag(`${CHAT.join(' ')}\n`.repeat(50));
   const loaded = residentOf(worker.pid);

@@ -27,6 +27,6 @@ export function openWindow(tagger: Tagger): Sunwell {
 export async function refreshSidebar(sunwell: Sunwell): Promise<void> {
   const { health } = await sunwell.sidebar();
   await sunwell.memories({ search: '', offset: 0, limit: 20 });
-  const problem = health.problems.find(({ kind }) => kind !== 'encoder-missing');
+  const [problem] = health.problems;
   if (problem || health.pending > 0) throw new Error(problem?.message ?? health.summary);
 }

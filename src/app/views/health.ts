@@ -2,13 +2,12 @@ import { type Problem, problemOf } from '../../base/problem';
 import { learningModel } from '../../knowledge/models';
 import { restingProblem } from '../../learning/retries';
 import { missingModel } from '../../models/model-choice';
-import { ENCODER_BYTES, hasEncoder } from '../../models/tagger/encoder';
 import type { Health } from '../../protocol/views';
 import type { Person } from '../person';
 
 /** `damage` is what the caller could not read. */
 export async function healthOf(
-  person: Pick<Person, 'encoderFolder' | 'expectedPrompt' | 'knowledge' | 'ollamas' | 'worker'>,
+  person: Pick<Person, 'expectedPrompt' | 'knowledge' | 'ollamas' | 'worker'>,
   damage: readonly Problem[],
 ): Promise<Health> {
   const blocking: Problem[] = [];
@@ -44,26 +43,10 @@ export async function healthOf(
 }
 
 /** What Sunwell works without, but less well. */
-async function missingExtras(
-  { encoderFolder, ollamas }: Pick<Person, 'encoderFolder' | 'ollamas'>,
-  signal: AbortSignal,
-): Promise<Problem[]> {
-  const problems: Problem[] = [];
-  if (!(await hasEncoder(encoderFolder))) {
-    problems.push({
-      kind: 'encoder-missing',
-      message:
-        'The encoder that spots what is worth learning is not on this machine. Without it, learning is slower and less sure, and modes are not detected.',
-      fix: { kind: 'download', label: `Download the Encoder (${Math.round(ENCODER_BYTES / 1e6)} MB)`, models: [] },
-    });
-  }
+async function missingExtras({ ollamas }: Pick<Person, 'ollamas'>, signal: AbortSignal): Promise<Problem[]> {
   const catalogue = await ollamas.catalogue(signal).catch(() => undefined);
-  if (catalogue && !catalogue.embedder()) {
-    const { embedding } = catalogue.choice;
-    problems.push({
-      ...missingModel(embedding).problem,
-      message: `Without the model ${embedding}, memories are found by their words alone.`,
-    });
-  }
-  return problems;
+  if (!catalogue || catalogue.embedder()) return [];
+  const { embedding } = catalogue.choice;
+  const message = `Without the model ${embedding}, memories are found by their words alone.`;
+  return [{ ...missingModel(embedding).problem, message }];
 }

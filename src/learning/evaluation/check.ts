@@ -54,7 +54,7 @@ export async function checkExtraction(
       ),
       ...(hasTagger
         ? []
-        : [line("The tagger's encoder is missing, so the model read every message alone. Run Sunwell: Set Up.")]),
+        : [line('The tagger did not load, so the model read every message alone. Sunwell: Show Log has the cause.')]),
     ],
   };
 }

@@ -13,22 +13,25 @@ export interface ScoredWord extends Omit<Word, 'tokens'> {
   binding: Distribution<ClassOf<'binding'>>;
 }
 
-/** A lone word is no clause, but an "um" or a "so" that took the label of the span beside it. */
-const MIN_WORDS = 2;
+/** Any other lone word in a longer text is no clause, but an "um" that took the label of the span beside it. */
+const ONE_WORD_LABELS: readonly Label[] = ['accept', 'secret'];
 const MIN_PROBABILITY = 0.3;
 /** Handicaps `none`, so that a label wins from `MIN_PROBABILITY` up and callers can choose their own threshold. */
 const NONE_WEIGHT = MIN_PROBABILITY / (1 - MIN_PROBABILITY);
 
 /** Finds the spans among one window's words, as training/decode.py does. */
 export function decodeSpans(words: readonly ScoredWord[]): TaggedSpan[] {
+  // Most windows have no word that could lift a span to the least probability.
+  if (words.every(({ label }) => (label.get('none') ?? 0) > 1 - MIN_PROBABILITY)) return [];
   const spans: TaggedSpan[] = [];
   let end = words.length;
   for (let run: Run | undefined = likeliestLabelling(words); run; run = run.previous) {
     const { label, start } = run;
-    const inside = trimClause(words.slice(start, end));
+    const inside = label === 'secret' ? words.slice(start, end) : trimClause(words.slice(start, end));
     end = start;
     const [first, last] = [inside.at(0), inside.at(-1)];
-    if (label === 'none' || inside.length < MIN_WORDS || !first || !last) continue;
+    const isClause = inside.length > 1 || ONE_WORD_LABELS.includes(label) || trimClause(words).length === 1;
+    if (label === 'none' || !isClause || !first || !last) continue;
     spans.push({
       start: first.start,
       end: last.end,

@@ -1,19 +1,20 @@
-import type { Comparison, Tagging } from './port';
+import type { Comparison, Tagging, TagOptions } from './port';
 
 /** The worker's one argument, as JSON. */
-export interface Folders {
+export interface WorkerOptions {
   /** Holds what training/export.py writes. */
   weightsFolder: string;
-  encoderFolder: string;
 }
+
+export type RuntimeName = 'native' | 'webassembly';
 
 export type Request =
   | { kind: 'load' }
-  | { kind: 'tag'; text: string; maxTokens: number | undefined }
+  | ({ kind: 'tag'; text: string } & TagOptions)
   | { kind: 'compare'; earlier: readonly string[]; later: string };
 
 export interface Results {
-  load: true;
+  load: RuntimeName;
   tag: Tagging;
   compare: Comparison[];
 }
@@ -24,5 +25,5 @@ export interface Call {
   request: Request;
 }
 
-/** A failure is not that of one call: it ends the worker, whose WebAssembly cannot be trusted after one. */
+/** A failure is not that of one call: it ends the worker, whose runtime cannot be trusted after one. */
 export type Reply = { id: number; result: Result } | { failure: string };

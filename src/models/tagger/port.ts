@@ -4,13 +4,20 @@ import type { BuiltInMode, Mood, Style, Topic } from '../../base/vocabulary';
 export interface Tagger {
   /** Whether `tag` would answer without first loading the model. */
   readonly isLoaded: boolean;
-  /** Starts loading the model. False when the encoder is not on this machine. */
+  /** Loads the model, and rejects if it cannot. Without a tagger, as in a test, it gives false. */
   load(): Promise<boolean>;
-  /** Reads text of any length, or only its first `maxTokens`. Loads the model if need be. */
-  tag(text: string, options?: { maxTokens?: number }): Promise<Tagging>;
+  /** Reads text of any length, and loads the model if need be. Calls that overlap are run in batches. */
+  tag(text: string, options?: TagOptions): Promise<Tagging>;
   /** How a later statement bears on each of the earlier ones, in their order. */
   compare(earlier: readonly string[], later: string): Promise<Comparison[]>;
   dispose(): Promise<void>;
+}
+
+export interface TagOptions {
+  /** The assistant's previous reply, of which the last 40 tokens are read. Spans are only ever in the text. */
+  context?: string;
+  /** Reads no more of the text than this. */
+  maxTokens?: number;
 }
 
 export interface Tagging {
@@ -24,7 +31,8 @@ export interface Guess<Value> {
   probability: number;
 }
 
-export type SpanLabel = 'fact' | Style | 'language' | 'wish' | 'retract' | 'goal';
+/** training/labels.md defines them. */
+export type SpanLabel = 'fact' | Style | 'language' | 'wish' | 'retract' | 'goal' | 'accept' | 'maybe' | 'secret';
 
 export interface TaggedSpan {
   /** UTF-16 offsets into the text, on word boundaries. */

@@ -8,7 +8,7 @@ export interface Word {
 
 export type Tokenize = (spelling: string) => number[];
 
-const UNKNOWN_TOKEN = 100;
+export const UNKNOWN_TOKEN = 100;
 const MAX_WORD_CHARACTERS = 64;
 const MAX_WORD_TOKENS = 12;
 const CLAUSE_PUNCTUATION = /^[.,;:!?…\n]/;
@@ -60,13 +60,16 @@ export function trimClause<W extends Pick<Word, 'isClausePunctuation'>>(words: r
 export function cutIntoWindows(text: string, words: readonly Word[], maxTokens: number): Word[][] {
   const windows: Word[][] = [];
   let window: Word[] = [];
+  let tokenCount = 0;
   for (const word of words) {
-    while (window.length > 0 && countTokens(window) + word.tokens.length > maxTokens) {
+    while (window.length > 0 && tokenCount + word.tokens.length > maxTokens) {
       const length = lengthUpTo(SENTENCE_END, text, window) || lengthUpTo(CLAUSE_END, text, window) || window.length;
       windows.push(window.slice(0, length));
       window = window.slice(length);
+      tokenCount = countTokens(window);
     }
     window.push(word);
+    tokenCount += word.tokens.length;
   }
   return window.length > 0 ? [...windows, window] : windows;
 }

@@ -1,10 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { hasEncoder } from './encoder';
-import type { Call, Folders, Reply, Request, Result, Results } from './messages';
-import type { Comparison, Tagger, Tagging } from './port';
+import type { Call, Reply, Request, Result, Results, WorkerOptions } from './messages';
+import type { Comparison, Tagger, Tagging, TagOptions } from './port';
 
-export interface TaggerOptions extends Folders {
-  /** The bundle of `worker.ts`, with onnxruntime's files beside it. */
+export interface TaggerOptions extends WorkerOptions {
+  /** The bundle of `worker.ts`, with the runtimes in `onnx/` beside it. */
   workerPath: string;
   /** How long the model stays in memory after its last answer. */
   idleMs?: number;
@@ -36,11 +35,12 @@ class WorkerTagger implements Tagger {
   constructor(private readonly options: TaggerOptions) {}
 
   async load(): Promise<boolean> {
-    return (this.isLoaded || (await hasEncoder(this.options.encoderFolder))) && this.call({ kind: 'load' });
+    await this.call({ kind: 'load' });
+    return true;
   }
 
-  tag(text: string, { maxTokens }: { maxTokens?: number } = {}): Promise<Tagging> {
-    return this.call({ kind: 'tag', text, maxTokens });
+  tag(text: string, { context, maxTokens }: TagOptions = {}): Promise<Tagging> {
+    return this.call({ kind: 'tag', text, context, maxTokens });
   }
 
   async compare(earlier: readonly string[], later: string): Promise<Comparison[]> {
@@ -65,8 +65,8 @@ class WorkerTagger implements Tagger {
   }
 
   private start(): ChildProcess {
-    const { workerPath, weightsFolder, encoderFolder } = this.options;
-    const worker = fork(workerPath, [JSON.stringify({ weightsFolder, encoderFolder } satisfies Folders)], {
+    const { workerPath, weightsFolder } = this.options;
+    const worker = fork(workerPath, [JSON.stringify({ weightsFolder } satisfies WorkerOptions)], {
       // Not the host's own flags, such as a debugger's port.
       execArgv: [],
       // In desktop VS Code the executable is Electron's.

@@ -1,16 +1,15 @@
 import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../base/problem';
 import { compare, tag } from './inference';
-import type { Call, Folders, Reply, Request, Result } from './messages';
+import type { Call, Reply, Request, Result, WorkerOptions } from './messages';
 import { loadNetwork, type Network } from './network';
 
-// About 300 times the default, so that V8 optimises the arithmetic alone. Optimising the code that reads the graph too
-// takes seconds and 50 MB, and gains nothing.
-setFlagsFromString('--wasm-tiering-budget=500000000');
+// Garbage here dies young, and V8 would otherwise grow the space for it to 32 MB.
+setFlagsFromString('--semi-space-growth-factor=1');
 
 const WARM_UP_RUNS = 5;
 
-const loading = load(JSON.parse(process.argv[2] ?? '') as Folders);
+const loading = load(JSON.parse(process.argv[2] ?? '') as WorkerOptions);
 loading.catch(fail);
 
 process.on('message', ({ id, request }: Call) => {
@@ -21,9 +20,9 @@ process.on('disconnect', () => process.exit());
 process.on('SIGINT', () => undefined);
 
 /** The first runs are several times slower than the rest, and no reply should wait for them. */
-async function load(folders: Folders): Promise<Network> {
-  const network = await loadNetwork(folders, __dirname);
-  for (let run = 0; run < WARM_UP_RUNS; run++) await tag(network, 'I use tabs. '.repeat(run + 1));
+async function load({ weightsFolder }: WorkerOptions): Promise<Network> {
+  const network = await loadNetwork(weightsFolder);
+  for (let run = 0; run < WARM_UP_RUNS; run++) await tag(network, 'I use tabs. '.repeat(run + 1), {});
   return network;
 }
 
@@ -31,9 +30,9 @@ async function answer(request: Request): Promise<Result> {
   const network = await loading;
   switch (request.kind) {
     case 'load':
-      return true;
+      return network.runtime;
     case 'tag':
-      return tag(network, request.text, request.maxTokens);
+      return tag(network, request.text, request);
     case 'compare':
       return compare(network, request.earlier, request.later);
   }

@@ -60,7 +60,14 @@ describe('decodeSpans', () => {
   test('leaves out closing punctuation, and a lone word', () => {
     const comma: Scores = [{ fact: 0.9 }, 0.01, { isClausePunctuation: true }];
     expect(outline(fact(0.9, 0.9), comma, fact(0.9), comma)).toEqual(['fact 0-3']);
-    expect(outline(fact(0.9, 0.9), comma)).toEqual([]);
+    expect(outline(fact(0.9, 0.9), comma, fact(0.01))).toEqual([]);
+  });
+
+  test('keeps a lone word that is all that was said, an acceptance or a secret, whose last sign is part of it', () => {
+    const sign = (label: SpanLabel): Scores => [{ [label]: 0.9 }, 0.01, { isClausePunctuation: true }];
+    expect(outline([{ 'length:brief': 0.9 }, 0.9], sign('length:brief'))).toEqual(['length:brief 0-1']);
+    expect(outline([{ accept: 0.9 }, 0.9], sign('accept'), fact(0.01))).toEqual(['accept 0-1']);
+    expect(outline(fact(0.01), [{ secret: 0.9 }, 0.9], sign('secret'))).toEqual(['secret 1-3']);
   });
 
   test('averages each figure over the span', () => {

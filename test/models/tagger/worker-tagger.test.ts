@@ -17,14 +17,13 @@ async function scriptedTagger(idleMs?: number) {
   const folder = await scratchFolder();
   const workerPath = join(folder, 'worker.cjs');
   await writeFile(workerPath, SCRIPTED_WORKER);
-  const tagger = createTagger({ workerPath, weightsFolder: folder, encoderFolder: folder, idleMs });
+  const tagger = createTagger({ workerPath, weightsFolder: folder, idleMs });
   onTestFinished(() => tagger.dispose());
   return tagger;
 }
 
-test('does not load without the encoder, or to compare with nothing', async () => {
+test('does not load to compare with nothing', async () => {
   const tagger = await scriptedTagger();
-  expect(await tagger.load()).toBe(false);
   expect(await tagger.compare([], 'I use fish')).toEqual([]);
   expect(tagger.isLoaded).toBe(false);
 });
