@@ -141,7 +141,7 @@ async function factSections(view: View, ids: ReadonlySet<string>): Promise<strin
 
 /** An isolated project keeps personal facts in its own scope too, so there the scope proves nothing. */
 function personalIn({ isIsolated }: View): (fact: Fact) => boolean {
-  const aboutProject = isIsolated ? ['stack', 'rule'] : ['stack', 'rule', 'other'];
+  const aboutProject = ['stack', 'rule', 'decision', ...(isIsolated ? [] : ['other'])];
   return ({ scope, topic }) => scope === 'global' || !aboutProject.includes(topic);
 }
 

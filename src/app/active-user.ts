@@ -1,4 +1,5 @@
 import { messageOf } from '../base/problem';
+import { retireEnded } from '../knowledge/ending';
 import { finishForgetting } from '../knowledge/forgetting';
 import { upToDate } from '../knowledge/services';
 import { watchFiles } from '../storage/files';
@@ -17,7 +18,10 @@ export class ActiveUser {
 
   async person(): Promise<Person> {
     await this.restoreIfLost();
-    return upToDate(await this.opened());
+    const person = await upToDate(await this.opened());
+    // A file that cannot be read is reported by whatever needs its content.
+    await retireEnded(person.knowledge, person.clock.now()).catch(() => undefined);
+    return person;
   }
 
   /** The user, with any forgetting that a crash interrupted finished. */

@@ -26,6 +26,8 @@ export interface Attachment {
   /** What it is, for the model and the user: "Selection in src/cart.ts, lines 10-24". */
   label: string;
   text: string;
+  /** The files or folders that it is from. They bring in the rules for those paths. */
+  paths?: readonly string[];
   /** Not asked for by the user, so it takes only the room that nothing else needs. */
   isAmbient?: boolean;
 }

@@ -42,6 +42,16 @@ export function momentOf({ at, orderedAt }: Moment): Moment {
 const WEEKDAY = new Intl.DateTimeFormat('en-GB', { weekday: 'long' });
 const FULL_DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long' });
 
+/** The local day, as in "2026-03-20". Days sort as text. */
+export function dayOf(date: Date): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toISOString().slice(0, 10);
+}
+
+/** "20 March 2026", for what `dayOf` gives. */
+export function describeDate(day: string): string {
+  return FULL_DATE.format(new Date(`${day}T12:00`));
+}
+
 /** "today", "yesterday", "on Tuesday" or "on 3 March 2026". */
 export function describeDay(at: string, now: Date): string {
   const midnight = (date: Date): number => new Date(date).setHours(0, 0, 0, 0);

@@ -10,6 +10,7 @@ import type { AnsweringSetup } from './answering';
 import type { Conversation, ReplyRequest, Warn } from './conversation';
 import { chooseModel } from './model-for-reply';
 import { factsIn, NO_MEMORIES, recalledParts, reminderParts, summarise } from './prompt-parts';
+import { preferencesWithin } from './prompt/budget';
 import { cognitiveStateOf, formatCognitiveWithTone } from './prompt/cognitive-state';
 import { prefixOf, settledMode, standingOf, withStyle } from './standing';
 
@@ -39,9 +40,12 @@ export async function prepare(
   const { isInformed } = view;
   if (!isInformed) warn(noConsent);
 
+  const reading = standingOf(conversation, session, { model, view }, warn);
+  // Its failure is reported once, below.
+  const preferences = reading.then(({ parts, budget }) => preferencesWithin(parts.preferences, budget)).catch(() => []);
   const [standing, recalled, identity] = await Promise.all([
-    standingOf(conversation, session, { model, view }, warn),
-    recalledParts(view, lookups.query).catch((error: unknown) => (warn(error), NO_MEMORIES)),
+    reading,
+    recalledParts(view, lookups.query, preferences).catch((error: unknown) => (warn(error), NO_MEMORIES)),
     view.identity(warn),
   ]);
   const style = styleOf(identity, turn.mode, turn.wishes);
@@ -60,7 +64,11 @@ export async function prepare(
     parts: {
       ...withStyle(standing, inSystem),
       ...recalled,
-      attachments: request.attachments ?? [],
+      rules: standing.rules,
+      attachments: (request.attachments ?? []).map((given) => ({
+        paths: given.source && [given.source.name],
+        ...given,
+      })),
       question: request.text,
       cognitiveState: `${formatCognitiveWithTone(state, style?.preferences ?? [])} ${standing.reinforcement}`,
       ...reminderParts(style, inSystem, wishes),

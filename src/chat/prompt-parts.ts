@@ -1,7 +1,7 @@
 import type { Turn } from '../archive/session';
 import type { Destination } from '../base/chat';
 import { count, sentences } from '../base/text';
-import { groundsOf } from '../facts/fact';
+import { type Fact, groundsOf } from '../facts/fact';
 import { relationsAround } from '../facts/graph';
 import type { Query } from '../facts/query';
 import type { View } from '../knowledge/view';
@@ -14,15 +14,29 @@ import type { PromptParts } from './prompt/parts';
 
 const MOST_MEMORIES = 7;
 const MOST_RELATIONS = 4;
+/** Of the rules that the system message has already. A small model follows best what stands beside the question. */
+const MOST_RULES_REPEATED = 2;
 
 type RecalledParts = Pick<PromptParts, 'memories' | 'relations'>;
 export const NO_MEMORIES: RecalledParts = { memories: [], relations: [] };
 
-export async function recalledParts(view: View, query: Promise<Query>): Promise<RecalledParts> {
+/** The rules that are `inSystem` leave the room to those that are not, and to other facts. */
+export async function recalledParts(
+  view: View,
+  query: Promise<Query>,
+  inSystem: Promise<readonly Fact[]>,
+): Promise<RecalledParts> {
   const facts = await view.facts();
   if (facts.length === 0) return NO_MEMORIES;
-  const memories = await view.recall(await query, MOST_MEMORIES);
-  return { memories, relations: relationsAround(memories, facts, MOST_RELATIONS) };
+  const found = await view.recall(await query, 2 * MOST_MEMORIES);
+  const said = new Set((await inSystem).flatMap(({ id, topic }) => (topic === 'rule' ? id : [])));
+  const needless = found.filter(({ id }) => said.has(id)).slice(MOST_RULES_REPEATED);
+  const memories = found.filter((fact) => !needless.includes(fact)).slice(0, MOST_MEMORIES);
+  // A shared name is no reason to say a rule again, or to show one for other files.
+  const relations = relationsAround(memories, facts, MOST_RELATIONS).filter(
+    ({ fact }) => !said.has(fact.id) && !fact.paths,
+  );
+  return { memories, relations };
 }
 
 /** The traits that a model is quickest to let slip. */
@@ -64,8 +78,9 @@ export function historyParts(turns: readonly Turn[], barred: Destination | undef
   });
 }
 
-export function factsIn({ memories, relations, userContext, preferences }: PromptParts): Evidence['recalled'] {
+export function factsIn({ rules, memories, relations, userContext, preferences }: PromptParts): Evidence['recalled'] {
   const layers = [
+    ['path', rules],
     ['search', memories],
     ['graph', relations.map(({ fact }) => fact)],
     ['standing', [...userContext, ...preferences]],

@@ -2,6 +2,7 @@ import type { Session } from '../archive/session';
 import type { ChatModel } from '../base/chat';
 import { estimateTokens, messageTokens } from '../base/tokens';
 import type { Mode } from '../base/vocabulary';
+import type { Fact } from '../facts/fact';
 import { statusOf } from '../goals/goal';
 import type { View } from '../knowledge/view';
 import { SESSION_IDLE_MS } from '../learning/mode-choice';
@@ -20,6 +21,8 @@ import { standingFacts } from './prompt/standing-facts';
 /** All of a chat's next prompt that does not depend on the message or the style. A reply and warming both start here. */
 export interface Standing {
   parts: Omit<StandingParts, 'guide' | 'furtherWishes'>;
+  /** The rules for some paths, from which each request takes its own. */
+  rules: readonly Fact[];
   reinforcement: string;
   tools: ProjectTool[];
   budget: Budget;
@@ -49,15 +52,17 @@ export async function standingOf(
   const active = goals.filter((goal) => statusOf(goal, now) === 'active');
   const tools = isInformed && model.canUseTools && conversation.settings()['chat.tools'] ? projectTools(project) : [];
   const count = model.countTokens ?? estimateTokens;
+  const { rules, ...alwaysThere } = standingFacts(facts);
   return {
     parts: {
       soul: soul.text,
       exemplars,
-      ...standingFacts(facts),
+      ...alwaysThere,
       history: historyParts(session.turns, isInformed ? undefined : model.destination),
       goals: active.filter(({ touched }) => touched.session === session.id),
       agenda: active.filter(({ touched }) => touched.session !== session.id),
     },
+    rules,
     reinforcement,
     tools,
     budget: budgetOf(model.contextTokens, count, toolTokens(tools, count)),

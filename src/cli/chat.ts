@@ -106,7 +106,10 @@ function asJson(exchange: Exchange, lastMode: string, pending: number): object {
     trace: evidence?.trace,
     tools,
     findings,
-    recalled: evidence?.recalled.filter(({ via }) => via === 'search').map(({ id, text }) => ({ id, text })) ?? [],
+    recalled:
+      evidence?.recalled
+        .filter(({ via }) => via === 'search' || via === 'path')
+        .map(({ id, text }) => ({ id, text })) ?? [],
     learned: {
       facts: kept.filter(({ kind }) => kind === 'fact').map(asLearned),
       observations: kept.filter(({ kind }) => kind === 'wish' || kind === 'inferred').map(asLearned),

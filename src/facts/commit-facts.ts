@@ -79,7 +79,7 @@ interface Change {
 }
 
 function changeFor(placed: PlacedFact, origin: Origin, suggestions: readonly Fact[]): Change {
-  const { text, topic, gist, repeats, isHandedOver } = placed;
+  const { text, topic, gist, paths, until, repeats, isHandedOver } = placed;
   const retired = retirementOf(placed);
   const rivals = retired ? [] : placed.replaces;
   // Only the user unseats what they pinned.
@@ -99,6 +99,9 @@ function changeFor(placed: PlacedFact, origin: Origin, suggestions: readonly Fac
       text,
       topic,
       gist,
+      paths,
+      until,
+      check: 'passed',
       replaces,
       retired,
       mentions: [mentionOf(placed, origin)],
@@ -126,7 +129,7 @@ export async function planAcceptance(comparer: Comparer, fact: Fact): Promise<(d
     const mayReplace = placed.mayReplace.length > 0 ? idsOf(placed.mayReplace) : undefined;
     if (repeats) await facts.strengthen(repeats.id, mention);
     await facts.changeOne(fact.id, (stored) =>
-      repeats ? undefined : { ...stored, isSuggested: undefined, replaces, mayReplace, retired },
+      repeats ? undefined : { ...stored, isSuggested: undefined, check: 'passed', replaces, mayReplace, retired },
     );
     await facts.retire(replaces, mention);
   };

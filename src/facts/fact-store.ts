@@ -18,6 +18,7 @@ import {
 import type { SuggestionRow } from '../protocol/views';
 import type { ScopeFolders } from '../storage/scoped-items';
 import { type Fact, factSchema, isInForce, lastMention, type Mention, type StoredFact } from './fact';
+import { reachOf } from './reach';
 import { factQuestions, factReceipt, retiredFacts } from './rows';
 
 /** More repeats than this add no strength. */
@@ -57,8 +58,12 @@ export class FactStore extends Memories<StoredFact> {
     return factQuestions(await this.all());
   }
 
-  editing({ text }: StoredFact): Editing<StoredFact> {
-    return { text, limit: LIMITS.statementCharacters, fields: (text) => ({ text, gist: undefined, isEdited: true }) };
+  editing(fact: Fact): Editing<StoredFact> {
+    return {
+      text: fact.text,
+      limit: LIMITS.statementCharacters,
+      fields: (text, now) => ({ ...reachOf({ ...fact, text, gist: undefined }, now), gist: undefined, isEdited: true }),
+    };
   }
 
   purged(fact: StoredFact, erasure: Erasure): StoredFact | undefined {
@@ -76,7 +81,9 @@ export class FactStore extends Memories<StoredFact> {
     return this.changeOne(id, (fact) => {
       if (fact.mentions.some(({ turn }) => turn === mention.turn)) return fact;
       const [first, ...later] = fact.mentions;
-      return { ...fact, mentions: [first, ...[...later, mention].sort(oldestFirst).slice(1 - MOST_MENTIONS)] };
+      const mentions = [...later, mention].sort(oldestFirst).slice(1 - MOST_MENTIONS);
+      // Said again, it is wanted.
+      return { ...fact, check: fact.check && 'passed', mentions: [first, ...mentions] };
     });
   }
 

@@ -26,6 +26,10 @@ export const factSchema = z.object({
   topic: topicSchema,
   /** The model's English for a fact in another language. It serves search and comparison, and is never shown. */
   gist: z.string().optional(),
+  /** Patterns of the only files for which it holds. Its text says so too. */
+  paths: z.array(z.string().min(1).max(LIMITS.statementCharacters)).min(1).max(LIMITS.statementCharacters).optional(),
+  /** Its last day, in local time. */
+  until: z.iso.date().optional(),
   /** The one that the fact was made from, then the repeats, oldest first. */
   mentions: z.tuple([mentionSchema], mentionSchema),
   isSuggested: z.boolean().optional(),
@@ -38,6 +42,8 @@ export const factSchema = z.object({
   isPinned: z.boolean().optional(),
   /** The user reworded it, so its quote may no longer say the same. */
   isEdited: z.boolean().optional(),
+  /** Absent on what an earlier tagger saved, until it is read again. What is `doubted` holds while the inbox asks. */
+  check: z.enum(['passed', 'doubted']).optional(),
   /** Superseded or retracted: it stays as history and leaves recall. */
   retired: z.object({ turn: z.string(), at: timestamp }).optional(),
 });
@@ -46,6 +52,15 @@ export type Fact = Scoped<StoredFact>;
 
 export function isInForce(fact: StoredFact): boolean {
   return !fact.isSuggested && !fact.retired;
+}
+
+/** The user has shown that they want it. */
+export function isEndorsed({ isPinned, isEdited }: StoredFact): boolean {
+  return isPinned === true || isEdited === true;
+}
+
+export function isDoubted(fact: StoredFact): boolean {
+  return fact.check === 'doubted' && isInForce(fact) && !isEndorsed(fact);
 }
 
 /** The session of what an agent proposed. */

@@ -7,6 +7,7 @@ import { withDates } from './dates';
 import { byImportance, type Fact, groundsOf, lastMention, type Mention, type StoredFact } from './fact';
 import type { FoundFact, Retraction } from './found';
 import type { Query } from './query';
+import { isAboutSamePlace, type Reach, reachOf } from './reach';
 import type { Recall } from './recall';
 import { type Bearing, type PairReader, reconcile, retracted, sharesTerm, statementOf } from './reconciliation';
 
@@ -26,7 +27,7 @@ export interface Statement extends FoundFact {
   isFromFile?: boolean;
 }
 
-export interface PlacedFact extends Statement, Bearing {
+export interface PlacedFact extends Statement, Reach, Bearing {
   /** The facts that were said later, though learned first, and that contradict it. */
   overtakenBy: Fact[];
 }
@@ -36,12 +37,21 @@ const OF_THE_SAME_TOPIC = 4;
 
 /** Works out how a fact bears on what is known. It changes nothing. */
 export async function placeFact(comparer: Comparer, said: Statement, origin: Origin): Promise<PlacedFact> {
-  const found = said.isFromFile ? said : { ...said, text: withDates(said.text, new Date(origin.at)) };
-  const neighbours = await neighboursOf(comparer, found.gist ?? found.text, origin, found);
-  const { repeats, replaces, mayReplace } = await reconcile(asCompared(found), neighbours, comparer.tagger);
+  const saidAt = said.isFromFile ? undefined : new Date(origin.at);
+  const found = { ...said, ...reachOf({ ...said, text: saidAt ? withDates(said.text, saidAt) : said.text }, saidAt) };
+  const neighbours = (await neighboursOf(comparer, found.gist ?? found.text, origin, found)).filter(
+    // What holds for a while is an exception to what holds for good, which must be there afterwards.
+    (fact) => isAboutSamePlace(fact, found) && (!found.until || fact.until !== undefined || isLater(fact, origin)),
+  );
+  const { repeats, replaces, mayReplace } = byLastDay(
+    found,
+    await reconcile(asCompared(found), neighbours, comparer.tagger),
+  );
   // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
   const overtakenBy: Fact[] = [];
-  for (const later of neighbours.filter((fact) => fact !== repeats && isLater(fact, origin))) {
+  for (const later of neighbours.filter(
+    (fact) => fact !== repeats && isLater(fact, origin) && (found.until ?? !fact.until),
+  )) {
     const asFound = asCompared({ ...later, ...groundsOf(later), isSure: true });
     const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
     if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
@@ -49,6 +59,13 @@ export async function placeFact(comparer: Comparer, said: Statement, origin: Ori
   const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
   const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy };
   return { ...found, ...bearing, ...completed(found, bearing.replaces) };
+}
+
+/** The same rule with another last day, or with none, is no repeat: it would end when the earlier one does. */
+function byLastDay({ until }: Reach, bearing: Bearing): Bearing {
+  const { repeats, replaces } = bearing;
+  if (!repeats?.until || repeats.until === until) return bearing;
+  return { ...bearing, repeats: undefined, replaces: [...replaces, repeats] };
 }
 
 /** The judge reads the quote. "Yes, always" says nothing by itself, and neither does a quote that was forgotten. */

@@ -4,6 +4,8 @@ import { type Fact, groundsOf, isInForce } from '../facts/fact';
 import { type Comparer, mentionOf, placeFact } from '../facts/place-facts';
 import { heirsOf, saidInRetiringTurn, successorsOf } from '../facts/successors';
 import type { FactDraft } from './commit-facts';
+import { hasEnded } from './reach';
+import { withoutEnd } from './rule-end';
 import type { ReplacementQuestion } from './successors';
 
 /** Puts a retired fact back in force as the user's newest word, and retires what contradicts it. */
@@ -13,8 +15,12 @@ export async function planRestoration(
   origin: Origin,
 ): Promise<(draft: FactDraft) => Promise<Outcome[]>> {
   const grounds = groundsOf(fact);
+  const reopened = hasEnded(fact, new Date(origin.at))
+    ? { text: withoutEnd(fact.text), until: undefined, isEdited: true }
+    : {};
+  const restored = { ...fact, ...reopened };
   // Its quote may say something else, if it was edited.
-  const said = { ...fact, ...(fact.isEdited ? { quote: fact.text } : grounds), isSure: true };
+  const said = { ...restored, ...(restored.isEdited ? { quote: restored.text } : grounds), isSure: true };
   const { replaces, mayReplace } = await placeFact(comparer, said, origin);
   return async ({ facts }) => {
     const all = await facts.all();
@@ -32,6 +38,7 @@ export async function planRestoration(
     await facts.strengthen(fact.id, mention);
     await facts.changeOne(fact.id, (stored) => ({
       ...stored,
+      ...reopened,
       retired: undefined,
       replaces: [...new Set([...(stored.replaces ?? []), ...rivals])],
       mayReplace: doubted.length > 0 ? doubted : undefined,

@@ -1,10 +1,11 @@
 import type { Outcome } from '../archive/session';
 import { SCOPE_NAMES } from '../base/scope-names';
-import { describeDay } from '../base/time';
+import { describeDate, describeDay } from '../base/time';
 import { type Retired, TAKEN_BACK, takingBackOf } from '../memory/memory';
 import type { Receipt } from '../protocol/events';
 import type { SuggestionRow } from '../protocol/views';
-import { type Fact, groundsOf } from './fact';
+import { type Fact, groundsOf, isDoubted } from './fact';
+import { endingOf } from './reach';
 import { replacementQuestions, saidInRetiringTurn, successorsOf } from './successors';
 
 export function factReceipt(fact: Fact, turn: string, logged: Outcome['outcome']): Receipt | undefined {
@@ -39,6 +40,7 @@ export function retiredFacts(all: readonly Fact[], now: Date): Retired[] {
     if (!retired) return [];
     const cause = (): string | undefined => {
       if (retired.turn === takingBackOf(mentions[0].turn)) return TAKEN_BACK;
+      if (fact.until && retired.turn === endingOf(fact)) return `Its last day was ${describeDate(fact.until)}`;
       const successors = successorsOf(fact, all);
       const likely =
         successors.length > 0 ? successors : saidInRetiringTurn(fact, all).filter(({ topic }) => topic === fact.topic);
@@ -49,7 +51,7 @@ export function retiredFacts(all: readonly Fact[], now: Date): Retired[] {
   });
 }
 
-/** The doubts about a replacement, then the suggestions. */
+/** The doubts about a replacement, then the suggestions, then what an earlier tagger should perhaps not have saved. */
 export function factQuestions(all: readonly Fact[]): SuggestionRow[] {
   return [
     ...replacementQuestions(all).map(({ id, newer, older }): SuggestionRow => ({
@@ -70,5 +72,12 @@ export function factQuestions(all: readonly Fact[]): SuggestionRow[] {
         scope: fact.scope,
         proposedBy: fact.proposedBy,
       })),
+    ...all.filter(isDoubted).map((fact): SuggestionRow => ({
+      id: fact.id,
+      kind: 'doubted',
+      text: fact.text,
+      ...groundsOf(fact),
+      scope: fact.scope,
+    })),
   ];
 }

@@ -56,7 +56,7 @@ export class Agenda extends Memories<StoredGoal> {
     });
   }
 
-  editing({ text }: StoredGoal): Editing<StoredGoal> {
+  editing({ text }: Goal): Editing<StoredGoal> {
     return { text, fields: (text) => ({ text }) };
   }
 

@@ -49,7 +49,7 @@ export async function curate(
         text,
         summary: `Changed “${editing.text}” to: ${text}`,
       };
-      const receipts = await changeItem(services, found.item, editing.fields(text), told);
+      const receipts = await changeItem(services, found.item, editing.fields(text, clock.now()), told);
       if (found.kind === knowledge.facts) await dropStaleVectors(knowledge);
       return receipts;
     }
@@ -61,6 +61,8 @@ export async function curate(
       return change((kind) => kind.pin(id, action.pinned));
     case 'accept': {
       const fact = await knowledge.facts.find(id);
+      if (fact?.check === 'doubted')
+        return knowledge.commit(({ facts }) => facts.changeOne(id, (stored) => ({ ...stored, check: 'passed' })));
       return fact ? acceptFact(services, fact) : change((kind, item) => kind.accept(item, clock.now()));
     }
     case 'dismiss':

@@ -1,6 +1,7 @@
 import type { Destination } from '../base/chat';
 import type { Fact } from '../facts/fact';
 import type { Query } from '../facts/query';
+import { endedAmong } from '../facts/reach';
 import { byUrgency, type Goal } from '../goals/goal';
 import { type IdentityData, NO_IDENTITY } from '../style/identity-store';
 import { withoutGlobalFallback } from '../style/style';
@@ -35,7 +36,7 @@ export interface Outlet extends Pick<Knowledge, 'sessions' | 'privacy' | 'folder
   commit<Result>(write: () => Promise<Result>, terms: Terms<Result>): Promise<Result>;
 }
 
-export function outletOf(services: Uses<'knowledge' | 'log' | 'ollamas' | 'settings'>): Outlet {
+export function outletOf(services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings'>): Outlet {
   const { knowledge } = services;
   const { sessions, privacy, folders } = knowledge;
   return {
@@ -51,12 +52,16 @@ export function outletOf(services: Uses<'knowledge' | 'log' | 'ollamas' | 'setti
   };
 }
 
-async function viewOf(services: Uses<'knowledge' | 'settings'>, destination: Destination): Promise<View> {
+async function viewOf(services: Uses<'clock' | 'knowledge' | 'settings'>, destination: Destination): Promise<View> {
   const { privacy, facts, goals, recall, isIsolated } = services.knowledge;
   const hasConsent = async (): Promise<boolean> =>
     destination.isLocal || (await privacy.read()).consents.includes(destination.id);
   const isInformed = await hasConsent();
-  const inForce = async (): Promise<readonly Fact[]> => (isInformed ? facts.inForce() : []);
+  const inForce = async (): Promise<readonly Fact[]> => {
+    const all = isInformed ? await facts.inForce() : [];
+    const ended = endedAmong(all, services.clock.now());
+    return ended.length > 0 ? all.filter((fact) => !ended.includes(fact)) : all;
+  };
   return {
     isInformed,
     isIsolated,

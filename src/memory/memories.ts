@@ -30,7 +30,7 @@ export abstract class Memories<Stored extends Item = Item> extends ScopedItems<S
   abstract takeBack(turn: string, retirement: { turn: string; at: string }): Promise<TakenBack>;
 
   /** Refuses an item that has no text of its own. */
-  abstract editing(item: Stored): Editing<Stored>;
+  abstract editing(item: Scoped<Stored>): Editing<Stored>;
 
   protected abstract holds(item: Stored): boolean;
 

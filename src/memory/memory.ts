@@ -75,7 +75,7 @@ export interface TakenBack {
 export interface Editing<Stored> {
   text: string;
   limit?: number;
-  fields(text: string): Partial<Stored>;
+  fields(text: string, now: Date): Partial<Stored>;
 }
 
 export const TAKEN_BACK = 'You took it back';

@@ -127,5 +127,6 @@ export async function diffAttachment({ title, files }: Changes): Promise<Attachm
   if (files.length > names.length) names.push(`and ${files.length - names.length} more`);
   const cut = patches.length > MOST_DIFF_CHARACTERS ? '\n[the rest is left out]' : '';
   const text = `Changed: ${names.join(', ')}\n${patches.slice(0, MOST_DIFF_CHARACTERS)}${cut}`;
-  return { label: `Diff of ${title}`, text: files.length > 0 ? text : 'Nothing has changed.' };
+  const paths = files.slice(0, MOST_DIFF_FILES).map(({ name }) => name);
+  return { label: `Diff of ${title}`, paths, text: files.length > 0 ? text : 'Nothing has changed.' };
 }

@@ -3,6 +3,7 @@ import type { Evidence, LayerTrace } from './evidence';
 
 /** How a memory came to be in a prompt. */
 export const VIA: Record<Evidence['recalled'][number]['via'], string> = {
+  path: 'holds for these files',
   search: 'found for this message',
   graph: 'linked to one that was found',
   standing: 'in every prompt',

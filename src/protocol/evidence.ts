@@ -9,8 +9,8 @@ export interface Evidence {
   routingReason?: string;
   /** "Used 3 memories · brief", or empty when nothing learned was used. */
   summary: string;
-  /** Every fact in the prompt: found for this message, linked to one that was, or there on every turn. */
-  recalled: ({ id: string; text: string; via: 'search' | 'graph' | 'standing' } & Grounds)[];
+  /** Every fact in the prompt: a rule for its paths, found for this message, linked to one that was, or there on every turn. */
+  recalled: ({ id: string; text: string; via: 'path' | 'search' | 'graph' | 'standing' } & Grounds)[];
   trace: PromptTrace;
   /** Exactly what the model is sent. */
   messages: ChatMessage[];
@@ -44,6 +44,7 @@ export type LayerName =
   | 'History'
   | 'Goals'
   | 'Agenda'
+  | 'Rules'
   | 'Memories'
   | 'Graph'
   | 'Tool results'

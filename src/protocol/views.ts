@@ -18,6 +18,8 @@ export interface SidebarView {
   modes: ModeView[];
   profile: { tone: string; pace: string; values: string[]; confidence: number };
   inbox: SuggestionRow[];
+  /** Whether to offer `/memories --recheck`. */
+  offersRecheck?: boolean;
   /** Active goals in the order in which a prompt takes them, then stale ones, then the last few that were done. */
   agenda: GoalRow[];
   /** Newest first. */
@@ -71,8 +73,9 @@ export interface TraitRow {
 
 export interface SuggestionRow extends Grounds {
   id: string;
-  /** A `replacement` asks whether a fact replaces an older one. Both are in force until it is answered. */
-  kind: 'fact' | 'wish' | 'goal' | 'replacement';
+  /** A `replacement` asks whether a fact replaces an older one. Both are in force until it is answered, as is
+   * a `doubted` fact, which today's tagger would not have saved. */
+  kind: 'fact' | 'wish' | 'goal' | 'replacement' | 'doubted';
   text: string;
   scope: Scope;
   /** The name that an agent gave, if this is its proposal. */
@@ -159,6 +162,8 @@ export interface MemoryRow extends Grounds {
   /** "you said so on Tuesday · 3 times" */
   reason: string;
   isPinned: boolean;
+  /** The only paths for which it holds, and its last day: "Only for src/old/** · until 20 March 2026". */
+  reach?: string;
   /** For a retired one: the statement that retired it. */
   retiredBy?: string;
 }

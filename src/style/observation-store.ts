@@ -49,7 +49,7 @@ export class ObservationStore extends Memories<StoredObservation> {
     return withdrawnWishes(await this.all(), now);
   }
 
-  editing(wish: StoredObservation): Editing<StoredObservation> {
+  editing(wish: Observation): Editing<StoredObservation> {
     if (isFreeText(wish)) return { text: wish.value, fields: (value) => ({ value }) };
     throw refusal('A trait has no text to edit. Remove it, or say what you would like instead.');
   }

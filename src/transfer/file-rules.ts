@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { forFilesMatching } from '../facts/rule-paths';
 import { splitFrontMatter } from './front-matter';
+import { within } from './heading-folders';
 import type { LeftOut } from './left-out';
 import { readRules, type Rule } from './markdown-rules';
 import { findBlock, linesOf } from './marked-block';
@@ -12,6 +14,9 @@ export function rulesOfFile(path: string, text: string, folder = ''): { rules: R
   const { body, paths } = splitFrontMatter(lines.join(''));
   const { rules, leftOut } = readRules(body);
   const patterns = paths.length > 0 ? paths : folder ? [`${folder}/**`] : [];
-  const limit = patterns.length > 0 ? `For files matching ${patterns.map((one) => `\`${one}\``).join(', ')}: ` : '';
-  return { rules: rules.map((rule) => ({ ...rule, text: limit + rule.text })), leftOut };
+  const limited = (rule: Rule): Rule => ({
+    ...rule,
+    text: forFilesMatching(within(patterns, rule.folders ?? []), rule.text),
+  });
+  return { rules: rules.map(limited), leftOut };
 }

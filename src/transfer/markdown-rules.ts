@@ -1,5 +1,6 @@
 import { LIMITS } from '../base/limits';
 import { oneLine, sentences } from '../base/text';
+import { foldersOfHeading, within } from './heading-folders';
 import type { LeftOut } from './left-out';
 import { type Block, textIn } from './markdown-blocks';
 import { blocksAsMeant } from './plain-text-rules';
@@ -21,6 +22,8 @@ export interface Rule {
   text: string;
   /** The paragraphs that it is made of, as a reader sees them. */
   passages: string[];
+  /** The patterns of the folders that its headings name. */
+  folders?: readonly string[];
 }
 
 interface Context {
@@ -41,6 +44,7 @@ const AREA =
 export function readRules(markdown: string): { rules: Rule[]; leftOut: LeftOut[] } {
   const blocks = blocksAsMeant(markdown);
   const areas = new Set(blocks.flatMap(({ type, text }) => (type === 'heading' && AREA.exec(text)?.[0]) || []));
+  const isOnlyTitle = blocks.filter(({ tag }) => tag === 'h1').length === 1;
   const reader = new RuleReader();
   let headings: Block[] = [];
   let start = 0;
@@ -48,20 +52,27 @@ export function readRules(markdown: string): { rules: Rule[]; leftOut: LeftOut[]
     const next = blocks[end];
     if (next && next.type !== 'heading') continue;
     const heading = headings.at(-1);
+    const known = reader.rules.length;
     const isEmpty = start === end && heading && (!next || next.tag <= heading.tag);
     if (isEmpty && isCommanding(heading.text) && heading.shown.split(' ').length > 2 && !isBareNegation(heading.text))
       reader.keep(heading, heading.text, contextOf(headings.slice(0, -1)));
     else reader.readSection(blocks.slice(start, end), contextOf(headings));
+    const folders = headings.map((one) => foldersOf(one).patterns).reduce<readonly string[]>(within, []);
+    for (const rule of reader.rules.slice(known)) rule.folders = folders;
     if (next) headings = [...headings.filter(({ tag }) => tag < next.tag), next];
     start = end + 1;
   }
   return reader;
 
+  function foldersOf(heading: Block): ReturnType<typeof foldersOfHeading> {
+    return foldersOfHeading(heading.text, heading === blocks[0] && heading.tag === 'h1' && isOnlyTitle);
+  }
+
   function contextOf(path: readonly Block[]): Context {
     const labels: string[] = [];
     let topic: string | undefined;
     for (const heading of path) {
-      const label = heading.text.length > LONGEST_LABEL ? '' : labelOf(heading.text);
+      const label = heading.text.length > LONGEST_LABEL || foldersOf(heading).saysNoMore ? '' : labelOf(heading.text);
       const isTitle =
         heading === blocks[0] &&
         heading.tag === 'h1' &&

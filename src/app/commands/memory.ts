@@ -2,6 +2,7 @@ import { refusal } from '../../base/problem';
 import { SCOPE_NAMES } from '../../base/scope-names';
 import { count, shorten } from '../../base/text';
 import type { Uses } from '../../knowledge/services';
+import { closeRecheckOffer, recheck } from '../../learning/recheck';
 import type { Receipt } from '../../protocol/events';
 import { quoted } from '../../protocol/grounds';
 import { heading, item, line } from '../../protocol/lines';
@@ -21,9 +22,15 @@ export async function rememberText(invocation: Invocation): Promise<Outcome> {
   return takeAnswer(invocation, { type: 'remember', text: argument.replace(/^that\s+/i, '') });
 }
 
-export async function listMemories({ person, argument, session }: Invocation): Promise<Outcome> {
+export async function listMemories(invocation: Invocation): Promise<Outcome> {
+  const { person, argument, session } = invocation;
   const [word, rest] = splitWord(argument);
   if (word === 'retired') return listRetired(person, rest);
+  if (word === '--recheck') return recheckMemories(invocation);
+  if (word === '--no-recheck') {
+    await closeRecheckOffer(person.knowledge);
+    return say('Sunwell will not offer it again. /memories --recheck still works.');
+  }
   if (word === '--restore') {
     refuseIfIncognito(session);
     return act(person, { type: 'restore', id: rest });
@@ -42,16 +49,31 @@ export async function listMemories({ person, argument, session }: Invocation): P
     lines: [
       heading(count(total, 'memory', 'memories')),
       ...waiting,
-      ...rows.map(({ text, quote, proposal, reason, scope }) =>
+      ...rows.map(({ text, quote, proposal, reach, reason, scope }) =>
         item(
           text,
-          [quoted({ quote: quote === text ? '' : quote, proposal }), reason, SCOPE_NAMES[scope]]
+          [quoted({ quote: quote === text ? '' : quote, proposal }), reach, reason, SCOPE_NAMES[scope]]
             .filter(Boolean)
             .join(' · '),
         ),
       ),
       ...(total > rows.length ? [line(`${total - rows.length} more. Add a word to search them.`)] : []),
     ],
+  };
+}
+
+async function recheckMemories({ person, session, signal }: Invocation): Promise<Outcome> {
+  refuseIfIncognito(session);
+  const { checked, doubtedElsewhere } = await recheck(person, signal);
+  const doubted = (await inbox(person)).filter(({ kind }) => kind === 'doubted');
+  const elsewhere = doubtedElsewhere > 0 ? ` In other projects' inboxes: ${doubtedElsewhere}.` : '';
+  const verdict =
+    doubted.length > 0 ? `${doubted.length} here would not be saved today. The inbox asks.` : 'None here is in doubt.';
+  const summary = say(`Checked ${count(checked, 'memory', 'memories')} of an earlier version. ${verdict}${elsewhere}`);
+  if (doubted.length === 0) return summary;
+  return {
+    lines: [...summary.lines, ...doubted.slice(0, MOST_LISTED).map((row) => item(row.text, quoted(row)))],
+    choices: doubted.slice(0, MOST_CHOICES).flatMap(answersTo),
   };
 }
 
@@ -78,8 +100,8 @@ export async function openInbox({ person, argument, session }: Invocation): Prom
   let ids: string[] = [];
   if (id && (verb === 'accept' || verb === 'dismiss')) {
     refuseIfIncognito(session);
-    // Whether one fact replaces another is answered one at a time.
-    const suggestions = (await inbox(person)).filter(({ kind }) => kind !== 'replacement');
+    // A question about what is in force is answered one at a time.
+    const suggestions = (await inbox(person)).filter(({ kind }) => kind !== 'replacement' && kind !== 'doubted');
     ids = id.toLowerCase() === 'all' ? suggestions.map((suggestion) => suggestion.id) : [id];
     for (const each of ids) receipts.push(...((await act(person, { type: verb, id: each })).receipts ?? []));
   } else if (verb) {
@@ -100,6 +122,12 @@ export async function openInbox({ person, argument, session }: Invocation): Prom
 }
 
 function answersTo({ id, kind, text }: SuggestionRow): NonNullable<Outcome['choices']> {
+  if (kind === 'doubted') {
+    return [
+      { label: `Keep "${shorten(text, 50)}"`, command: `/inbox accept ${id}` },
+      { label: `Forget "${shorten(text, 50)}"`, command: `/forget --id ${id}` },
+    ];
+  }
   const [yes, no] =
     kind === 'replacement'
       ? [`Yes: ${shorten(text, 100)}`, `No, keep both: ${shorten(text, 100)}`]

@@ -1,5 +1,6 @@
 import { IMPORT_SESSION, RESTORED } from '../../archive/session';
-import { describeDay } from '../../base/time';
+import { capitalise } from '../../base/text';
+import { describeDate, describeDay } from '../../base/time';
 import { byImportance, type Fact, groundsOf, lastSaid, PROPOSED } from '../../facts/fact';
 import type { Uses } from '../../knowledge/services';
 import type { MemoryPage, MemoryQuery, MemoryRow, SuggestionRow } from '../../protocol/views';
@@ -34,12 +35,14 @@ export async function memoryPage(
 }
 
 function memoryRow(fact: Fact, now: Date): MemoryRow {
-  const { id, text, scope, mentions } = fact;
+  const { id, text, scope, mentions, paths, until } = fact;
   const source = mentions.at(-1)?.session;
   const how = ORIGINS.get(source ?? '') ?? (mentions.at(-1)?.proposal ? 'you accepted it' : 'you said so');
   const details = [mentions.length > 1 && `${mentions.length} times`, fact.isEdited && 'edited'].filter(Boolean);
   const reason = [`${how} ${describeDay(lastSaid(fact), now)}`, ...details].join(' · ');
-  return { id, text, ...groundsOf(fact), scope, reason, isPinned: fact.isPinned ?? false };
+  const limits = [paths && `only for ${paths.join(', ')}`, until && `until ${describeDate(until)}`];
+  const reach = capitalise(limits.filter(Boolean).join(' · ')) || undefined;
+  return { id, text, ...groundsOf(fact), scope, reason, reach, isPinned: fact.isPinned ?? false };
 }
 
 export async function inbox({ knowledge }: Uses<'knowledge'>): Promise<SuggestionRow[]> {

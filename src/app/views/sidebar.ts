@@ -1,6 +1,7 @@
 import { type Problem, problemOf } from '../../base/problem';
 import { count } from '../../base/text';
 import { currentIdentity } from '../../knowledge/view';
+import { isRecheckOffered } from '../../learning/recheck';
 import type { ModeStatus, PersonaView, SidebarView } from '../../protocol/views';
 import { defineModes } from '../../style/modes';
 import { placedVersions } from '../../style/restoration';
@@ -38,6 +39,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
     profile: resolveStyle(identity, 'general', now).profile,
     // A file that cannot be read is already among the health's problems.
     inbox: await inbox(person).catch(() => []),
+    offersRecheck: await isRecheckOffered(person.knowledge).catch(() => false),
     agenda,
     versions: placedVersions(identity, now).map((version) =>
       versionRow(person.knowledge.isIsolated ? { ...version, scope: 'workspace' } : version, now),

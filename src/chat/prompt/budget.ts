@@ -16,6 +16,7 @@ export interface Budget {
 const CEILING = 9500;
 const ROOM_FOR_REPLY = 0.25;
 const SHARE_OF_PREFERENCES = 0.4;
+const SHARE_OF_RULES_FOR_PATHS = 0.2;
 /** Of what the standing layers leave. */
 const SHARE_OF_HISTORY = 0.7;
 /** Less of a file than this would only mislead. */
@@ -35,6 +36,7 @@ const CASCADE = [
   'agenda',
   'goals',
   'exemplars',
+  'rules',
   'preferences',
   'furtherWishes',
   'userContext',
@@ -48,11 +50,12 @@ export function fitToBudget(parts: PromptParts, budget: Budget): PromptParts {
 
   // Hundreds of rules must not crowd out the chat, nor a long chat every memory, so each is first held to a share.
   // Neither share depends on the message, so that warming can foresee both.
-  const preferences = firstThatFit(parts.preferences, budget.tokens * SHARE_OF_PREFERENCES, budget.count);
+  const preferences = preferencesWithin(parts.preferences, budget);
   const room = left({ ...parts, ...NO_MESSAGE, preferences, history: [], goals: [], agenda: [] }) * SHARE_OF_HISTORY;
   let kept: PromptParts = {
     ...parts,
     preferences,
+    rules: firstThatFit(parts.rules, budget.tokens * SHARE_OF_RULES_FOR_PATHS, budget.count),
     history: recentHistory(parts.history, room, budget.count),
     attachments: parts.attachments.filter(({ isAmbient }) => !isAmbient),
   };
@@ -76,6 +79,11 @@ export function fitToBudget(parts: PromptParts, budget: Budget): PromptParts {
   }
   const ambient = parts.attachments.filter(({ isAmbient }) => isAmbient);
   return ambient.length > 0 ? withAttached(ambient, kept.attachments) : kept;
+}
+
+/** Those that the system message has room for. */
+export function preferencesWithin(preferences: readonly Fact[], { tokens, count }: Budget): readonly Fact[] {
+  return firstThatFit(preferences, tokens * SHARE_OF_PREFERENCES, count);
 }
 
 export function roomLeft(parts: PromptParts, { tokens, count }: Budget): number {

@@ -4,6 +4,7 @@ import type { LayerName, LayerTrace, PromptTrace } from '../../protocol/evidence
 import { type Budget, fitToBudget } from './budget';
 import { layerTexts, type LayerTexts, MOST_GOALS, render, renderExchange } from './layers';
 import type { PromptParts } from './parts';
+import { withRulesForPaths } from './standing-facts';
 
 export interface Prompt {
   messages: ChatMessage[];
@@ -19,7 +20,12 @@ export interface Prompt {
 export function composeSystemPrompt(given: PromptParts, limits: Budget): Prompt {
   const budget = { ...limits, count: remembering(limits.count) };
   const goals = given.goals.slice(0, MOST_GOALS);
-  const parts = { ...given, goals, agenda: given.agenda.slice(0, MOST_GOALS - goals.length) };
+  const parts = {
+    ...given,
+    ...withRulesForPaths(given),
+    goals,
+    agenda: given.agenda.slice(0, MOST_GOALS - goals.length),
+  };
   const kept = fitToBudget(parts, budget);
   const texts = layerTexts(kept);
   const messages = render(kept, texts);
@@ -52,6 +58,7 @@ const LAYERS: readonly [LayerName, LayerTrace['place'], ...ListPart[]][] = [
   ['History', 'history', 'history'],
   ['Goals', 'message', 'goals'],
   ['Agenda', 'message', 'agenda'],
+  ['Rules', 'message', 'rules'],
   ['Memories', 'message', 'memories'],
   ['Graph', 'message', 'relations'],
   ['Tool results', 'message'],

@@ -10,7 +10,7 @@ export interface StandingParts {
   exemplars: readonly string[];
   /** Who the user is. */
   userContext: readonly Fact[];
-  /** Standing rules and pinned facts, most important first. */
+  /** Pinned facts and the rules that hold for any path, most important first. */
   preferences: readonly Fact[];
   /** Wishes that found no room in the guide. */
   furtherWishes: readonly string[];
@@ -25,6 +25,8 @@ export interface StandingParts {
 
 /** What comes with the message. */
 export interface MessageParts {
+  /** The rules that hold only for some paths. A prompt has those for the paths that it touches. */
+  rules: readonly Fact[];
   /** Best first. */
   memories: readonly Fact[];
   relations: readonly Relation[];
@@ -46,6 +48,7 @@ export interface Exchange {
 }
 
 export const NO_MESSAGE: MessageParts = {
+  rules: [],
   memories: [],
   relations: [],
   attachments: [],

@@ -1,13 +1,19 @@
+import { IMPORT_SESSION } from '../../archive/session';
 import { IMPORTED_PREFIX } from '../../archive/session-logs';
+import { oldestFirst } from '../../base/time';
 import { byImportance, type Fact } from '../../facts/fact';
+import { factsForPaths } from '../../facts/path-matching';
+import { pathsNamedIn } from '../../facts/path-names';
 import type { PromptParts } from './parts';
 
 const MOST_ABOUT_THE_USER = 4;
 
-const known = new WeakMap<readonly Fact[], Pick<PromptParts, 'userContext' | 'preferences'>>();
+type StandingFacts = Pick<PromptParts, 'userContext' | 'preferences' | 'rules'>;
 
-/** The facts that are in every prompt, in an order that a repeat does not change. */
-export function standingFacts(facts: readonly Fact[]): Pick<PromptParts, 'userContext' | 'preferences'> {
+const known = new WeakMap<readonly Fact[], StandingFacts>();
+
+/** The facts that are in every prompt, or in every one for their paths, in an order that a repeat does not change. */
+export function standingFacts(facts: readonly Fact[]): StandingFacts {
   const cached = known.get(facts);
   if (cached) return cached;
   const userContext = aboutTheUser(facts)
@@ -18,11 +24,30 @@ export function standingFacts(facts: readonly Fact[]): Pick<PromptParts, 'userCo
     userContext: facts.filter((fact) => userContext.includes(fact)),
     preferences: [
       ...facts.filter(({ isPinned }) => isPinned),
-      ...facts.filter(({ topic, isPinned }) => topic === 'rule' && !isPinned).reverse(),
+      ...facts.filter(({ topic, isPinned, paths }) => topic === 'rule' && !isPinned && !paths).sort(byClaimToRoom),
     ],
+    rules: facts.filter(({ isPinned, paths }) => paths && !isPinned).sort(byClaimToRoom),
   };
   known.set(facts, standing);
   return standing;
+}
+
+/** Keeps the rules for the paths that a request touches, first those that bear on its question, and says none twice. */
+export function withRulesForPaths(parts: PromptParts): Pick<PromptParts, 'rules' | 'memories'> {
+  const { question, attachments, memories } = parts;
+  const paths = [...attachments.flatMap(({ paths = [] }) => paths), ...pathsNamedIn(question)];
+  const touched = factsForPaths(parts.rules, paths);
+  const ids = new Set(touched.map(({ id }) => id));
+  const found = memories.filter(({ id }) => ids.has(id));
+  return {
+    rules: [...found, ...touched.filter(({ id }) => !found.some((fact) => fact.id === id))],
+    memories: memories.filter(({ id }) => !ids.has(id)),
+  };
+}
+
+/** What the user said comes before what was imported, which may be hundreds. Then the newest, and a file in its order. */
+function byClaimToRoom({ mentions: [a] }: Fact, { mentions: [b] }: Fact): number {
+  return Number(a.session === IMPORT_SESSION) - Number(b.session === IMPORT_SESSION) || oldestFirst(b, a);
 }
 
 /** An isolated project sees no global fact, and keeps the personal ones among its own. An imported file may be anyone's. */

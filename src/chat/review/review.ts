@@ -132,7 +132,7 @@ class Review {
   /** Without the chat so far and its memories, so that the code has the room. */
   private request({ name, form }: ReviewedFile, part: readonly Line[]): Request {
     const label = `${name}, ${rangeOf(part)}${form === 'patch' ? '; + is added, - is removed' : ''}`;
-    const attachments = [{ label, text: part.map(({ shown }) => shown).join('\n') }];
+    const attachments = [{ label, paths: [name], text: part.map(({ shown }) => shown).join('\n') }];
     return { question: this.question, attachments, history: [], memories: [], relations: [] };
   }
 

@@ -12,6 +12,7 @@ import { Identity } from './identity';
 import { Inbox } from './inbox';
 import { Memories } from './memories';
 import { Persona } from './persona';
+import { RecheckOffer } from './recheck';
 
 export function App(): VNode {
   const [view, setView] = useState<SidebarView>();
@@ -36,6 +37,7 @@ export function App(): VNode {
       <Header health={view.health} users={view.users} />
       {/* The key closes one user's drafts and search when another takes over. */}
       <Fragment key={view.users.active}>
+        {view.offersRecheck && <RecheckOffer />}
         <Inbox suggestions={view.inbox} />
         <Identity view={view} />
         <Memories hasWorkspace={view.hasWorkspace && !view.isIsolated} />

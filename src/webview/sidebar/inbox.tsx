@@ -6,41 +6,53 @@ import { act } from './host';
 import { Row } from './row';
 import { Section } from './section';
 
+interface Question {
+  reason: string;
+  yes: string;
+  no: string;
+  refusal: 'dismiss' | 'forget';
+}
+
+/** What is in force while it waits for an answer. */
+const QUESTIONS: Partial<Record<SuggestionRow['kind'], Question>> = {
+  replacement: { reason: 'both hold until you answer', yes: 'Replace', no: 'Keep both', refusal: 'dismiss' },
+  doubted: { reason: 'would not be saved today', yes: 'Keep', no: 'Forget', refusal: 'forget' },
+};
+
 /** Takes no room unless something waits. */
 export function Inbox({ suggestions }: { suggestions: SuggestionRow[] }): VNode | null {
   if (suggestions.length === 0) return null;
   return (
     <Section title="Inbox" count={suggestions.length}>
-      {suggestions.some(({ kind }) => kind !== 'replacement') && <p class="small muted">Not used until you accept.</p>}
+      {suggestions.some(({ kind }) => !QUESTIONS[kind]) && <p class="small muted">Not used until you accept.</p>}
       <ul class="rows inbox">
-        {suggestions.map(({ id, kind, text, quote, proposal, scope, proposedBy }) => (
-          <Row
-            key={id}
-            text={text}
-            quote={quote}
-            proposal={proposal}
-            reason={
-              kind === 'replacement'
-                ? 'both hold until you answer'
-                : `${proposedBy ? `from “${proposedBy}”` : kind} · ${SCOPE_NAMES[scope]}`
-            }
-            tools={
-              <>
-                <Button
-                  look="link"
-                  label={kind === 'replacement' ? 'Replace' : 'Accept'}
-                  onClick={() => act({ type: 'accept', id })}
-                />
-                <Button
-                  look="link"
-                  label={kind === 'replacement' ? 'Keep both' : 'Dismiss'}
-                  onClick={() => act({ type: 'dismiss', id })}
-                />
-              </>
-            }
-          />
+        {suggestions.map((row) => (
+          <Suggestion key={row.id} row={row} />
         ))}
       </ul>
     </Section>
+  );
+}
+
+function Suggestion({ row: { id, kind, text, quote, proposal, scope, proposedBy } }: { row: SuggestionRow }): VNode {
+  const { reason, yes, no, refusal } = QUESTIONS[kind] ?? {
+    reason: `${proposedBy ? `from “${proposedBy}”` : kind} · ${SCOPE_NAMES[scope]}`,
+    yes: 'Accept',
+    no: 'Dismiss',
+    refusal: 'dismiss',
+  };
+  return (
+    <Row
+      text={text}
+      quote={quote}
+      proposal={proposal}
+      reason={reason}
+      tools={
+        <>
+          <Button look="link" label={yes} onClick={() => act({ type: 'accept', id })} />
+          <Button look="link" label={no} onClick={() => act({ type: refusal, id })} />
+        </>
+      }
+    />
   );
 }

@@ -102,6 +102,7 @@ export function Memories({ hasWorkspace }: { hasWorkspace: boolean }): VNode {
               text={row.text}
               quote={row.quote}
               proposal={row.proposal}
+              note={row.reach}
               isPinned={row.isPinned}
               reason={`${row.reason} · ${SCOPE_NAMES[row.scope]}`}
               tools={
