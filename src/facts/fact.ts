@@ -71,8 +71,9 @@ export function isProposal(fact: StoredFact): boolean {
   return fact.isSuggested === true && fact.proposedBy !== undefined;
 }
 
-export function quoteOf(fact: StoredFact): string {
-  return fact.mentions[0].quote;
+/** The user's own wording of it. Empty if they only accepted the assistant's. */
+export function quoteOf({ mentions: [{ quote, proposal }] }: StoredFact): string {
+  return proposal ? '' : quote;
 }
 
 /** The words that a fact was made from, as views show them. */

@@ -47,6 +47,12 @@ test('it keeps both speakers in the inbox, and once it is accepted there', async
   expect((await window.memories({ search: '', offset: 0, limit: 5 })).rows).toMatchObject([{ quote, proposal }]);
 });
 
+test('a later statement is compared with the rule, and not with the "yes"', async () => {
+  const { window } = await accepted();
+  expect((await window.say(`/remember ${text}`)).result.receipts).toMatchObject([{ outcome: 'strengthened' }]);
+  expect((await window.say(`/remember ${quote}`)).result.receipts).toMatchObject([{ outcome: 'saved' }]);
+});
+
 test('forgetting it takes the proposal from the reply that made it, and no other sentence', async () => {
   const { window, storage, id } = await accepted();
   await window.act({ type: 'forget', id });

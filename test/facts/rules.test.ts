@@ -141,6 +141,15 @@ test('a few dozen rules are all in the system message, and a message repeats two
   expect(rules.filter((rule) => last.includes(rule))).toHaveLength(2);
 });
 
+test('a decision is in no prompt until it is asked about', async () => {
+  const decision = 'Redis was chosen over Memcached for its sorted sets';
+  const spans = { [decision]: { topic: 'decision', personal: 0 } };
+  const window = (await machine({ tagger: scriptedTagger({ spans }) })).open();
+  await told(window, decision);
+  expect((await ask(window, 'What is a monad?')).prompt).not.toContain(decision);
+  expect((await ask(window, 'why not Memcached?')).last).toContain(decision);
+});
+
 /** A store as an earlier version left it. */
 async function upgraded() {
   const computer = await machine({ tagger: scriptedTagger({ spans: { 'my cat is Milo': 'fact' } }) });
