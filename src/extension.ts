@@ -5,6 +5,7 @@ import { EditorHost } from './vscode/editor-host';
 import { registerModelProvider } from './vscode/model-provider';
 import { registerPalette } from './vscode/palette';
 import { registerParticipant } from './vscode/participant';
+import { registerPastChats } from './vscode/past-chats';
 import { ReceiptFeed } from './vscode/receipt-feed';
 import { scheduleStartUp } from './vscode/start-up';
 import { registerStatusBar } from './vscode/status-bar';
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerModelProvider(host),
     registerParticipant(host, receipts),
     registerPalette(host, webviews),
+    registerPastChats(host, (session) => webviews.withChat((chat) => chat.showChat(session))),
     registerStatusBar(host),
     scheduleStartUp(host, () => webviews.withChat((chat) => chat.show())),
   );

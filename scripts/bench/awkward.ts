@@ -9,7 +9,7 @@ import { redact } from '../../src/base/redaction';
 import { namesIn, terms } from '../../src/base/terms';
 import { sentences } from '../../src/base/text';
 import { estimateTokens } from '../../src/base/tokens';
-import { ownProse } from '../../src/learning/own-prose';
+import { ownProse } from '../../src/archive/own-prose';
 import { forgetRequest, isOffTheRecord } from '../../src/learning/plain-commands';
 import { inferObservations } from '../../src/learning/signals';
 import { openSunwell, round } from '../eval/harness';

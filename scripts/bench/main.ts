@@ -1,6 +1,7 @@
 // Usage: npm run bench -- [NAME...] [--host URL] [--model NAME] [--extraction-model NAME] [--facts N]
 //   [--against BUILD] [--verbose]
 import { parseArgs } from 'node:util';
+import { benchArchive } from './archive';
 import { benchAwkward } from './awkward';
 import { benchChat } from './chat';
 import { benchImport } from './import';
@@ -13,6 +14,7 @@ import { benchYear } from './year';
 
 const BENCHMARKS = new Map([
   ['recall', benchRecall],
+  ['archive', benchArchive],
   ['chat', benchChat],
   ['interruptions', benchInterruptions],
   ['import', benchImport],

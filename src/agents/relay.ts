@@ -1,4 +1,4 @@
-import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../base/assistants';
+import { IDENTITY_TOOL } from '../base/assistants';
 import { type ChatMessage, CUT_OFF, type Tool, type ToolCall } from '../base/chat';
 import { type Problem, refusal, REPLY_CUT, SunwellError } from '../base/problem';
 import type { Mode } from '../base/vocabulary';
@@ -7,6 +7,7 @@ import type { Outlet, View } from '../knowledge/view';
 import { needsConsent } from '../models/ports';
 import { bodyOf } from '../protocol/evidence-text';
 import { modeName } from '../style/modes';
+import { ASSISTANT_TOOLS } from '../protocol/assistant-tools';
 import { withoutBlocks, withoutStyle } from '../transfer/marked-block';
 import { modesOf, styleSection } from './style-section';
 
@@ -97,7 +98,7 @@ function withoutCopies(message: ChatMessage, style: string): ChatMessage {
 
 /** A client puts a prefix before the name of an MCP server's tool. */
 function withoutLearned(message: ChatMessage): ChatMessage {
-  const isOwnResult = [IDENTITY_TOOL, RECALL_TOOL, PROPOSAL_TOOL].some((tool) => message.answers?.name.endsWith(tool));
+  const isOwnResult = Object.keys(ASSISTANT_TOOLS).some((tool) => message.answers?.name.endsWith(tool));
   return { ...message, content: isOwnResult ? WITHHELD : withoutBlocks(message.content, WITHHELD) };
 }
 

@@ -6,6 +6,7 @@ import type { ExtractionReport } from '../learning/dry-run';
 import type { Project } from '../project/project';
 import type { Action } from '../protocol/actions';
 import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';
+import type { Passage } from '../protocol/passages';
 import type {
   MemoryPage,
   MemoryQuery,
@@ -85,6 +86,10 @@ export interface Sunwell extends Assistants, Transfer {
   extract(text: string, signal: AbortSignal): Promise<ExtractionReport>;
   /** Searches the facts in force, with no relevance floor. */
   recall(query: string, limit: number): Promise<{ id: string; text: string }[]>;
+  /** Searches this project's archive. What has no embedding yet is found by keywords. */
+  search(query: string, limit: number): Promise<Passage[]>;
+  /** Embeds all of the archive now, where the background work would go in steps. Never rejects. */
+  indexArchive(): Promise<void>;
   /** Does the pending background work, as far as it can be done now. Never rejects. */
   settle(): Promise<void>;
   /** Stops at once. Unfinished work stays pending. */

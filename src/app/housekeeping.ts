@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Archive } from '../archive/archive';
 import { SessionLogs } from '../archive/session-logs';
 import { messageOf } from '../base/problem';
 import { DAY } from '../base/time';
@@ -36,7 +37,7 @@ export class Housekeeping {
       for (const workspace of await workspaces.all()) {
         this.closing.throwIfAborted();
         const folder = userFolder(workspace, name);
-        if (days > 0) await new SessionLogs(folder).expire(clock.now().getTime() - days * DAY).catch(this.note);
+        if (days > 0) await expire(folder, clock.now().getTime() - days * DAY).catch(this.note);
         for (const part of ['', 'sessions', 'imports', 'isolated'])
           await removeAbandonedCopies(join(folder, part)).catch(this.note);
       }
@@ -46,4 +47,9 @@ export class Housekeeping {
   private readonly note = (error: unknown): void => {
     if (!this.closing.aborted) this.shared.log(`Tidying is not finished: ${messageOf(error)}`);
   };
+}
+
+async function expire(folder: string, oldestKeptMs: number): Promise<void> {
+  const logs = new SessionLogs(folder);
+  if (await logs.expire(oldestKeptMs)) await new Archive(folder, logs).index.prune();
 }

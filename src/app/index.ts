@@ -7,7 +7,7 @@ import { Device } from '../character/attestation';
 import { DEFAULT_SOUL_TEXT } from '../character/soul';
 import { ownSoulPath } from '../character/soul-files';
 import { Chats } from '../chat/chats';
-import { embedNewFacts } from '../knowledge/searching';
+import { embedNewFacts, indexArchive } from '../knowledge/searching';
 import { Users } from '../knowledge/users';
 import { THIS_MACHINE } from '../knowledge/view';
 import { dryRun } from '../learning/dry-run';
@@ -32,6 +32,7 @@ import { ActiveUser } from './active-user';
 import type { Ports, Sunwell } from './api';
 import { createAssistants } from './assistants';
 import { runIfCommand } from './commands';
+import { searchArchive } from './commands/search';
 import { Housekeeping } from './housekeeping';
 import type { Person, Shared } from './person';
 import { applyFix, chatModels, preload, setUp } from './setup';
@@ -158,6 +159,13 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
       const view = await person.outlet.viewFor(THIS_MACHINE);
       const facts = await view.recall(await person.outlet.query(text, closing.signal), limit, { hasFloor: false });
       return facts.map(({ id, text }) => ({ id, text }));
+    },
+    search: async (query, limit) => searchArchive(await active.ready(), query, limit, closing.signal),
+    async indexArchive() {
+      await active
+        .ready()
+        .then((person) => indexArchive(person, closing.signal))
+        .catch(logFailure);
     },
     settle,
     async dispose() {

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { MINUTE } from '../base/time';
-import { listFolder, modifiedTimes } from '../storage/files';
+import { type FileStamp, listFolder, stampsOf } from '../storage/files';
 import { StoredFile } from '../storage/stored-file';
 
-export interface LogFile {
+export interface LogFile extends FileStamp {
   id: string;
-  modifiedMs: number;
 }
 
 /** Logs last written before this time are settled: they hold nothing pending. */
@@ -41,8 +40,8 @@ export class LogIndex {
   }
 
   /** Needs no checkpoint, so a damaged one hides no chat. */
-  async all(): Promise<LogFile[]> {
-    return this.logsUnder(await this.checkpoint.read().catch(() => NO_CHECKPOINT));
+  async all({ afresh = false } = {}): Promise<LogFile[]> {
+    return this.logsUnder(await this.checkpoint.read().catch(() => NO_CHECKPOINT), afresh);
   }
 
   /** The logs that may hold something pending. `afresh` also finds one that was edited, or whose writer was killed. */
@@ -90,9 +89,9 @@ export class LogIndex {
     return logs;
   }
 
-  private async look(ids: readonly string[]): Promise<LogFile[]> {
-    const times = await modifiedTimes(ids.map((id) => join(this.folder, id + EXTENSION)));
-    return times.flatMap((modifiedMs, index) => (modifiedMs === undefined ? [] : { id: ids[index] ?? '', modifiedMs }));
+  async look(ids: readonly string[]): Promise<LogFile[]> {
+    const stamps = await stampsOf(ids.map((id) => join(this.folder, id + EXTENSION)));
+    return stamps.flatMap((stamp, index) => (stamp ? { id: ids[index] ?? '', ...stamp } : []));
   }
 }
 

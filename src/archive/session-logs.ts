@@ -22,7 +22,7 @@ export function isIncognito(session: string): boolean {
   return session.startsWith(INCOGNITO_PREFIX);
 }
 
-/** Such logs have a folder of their own, so that no list of chats, search for pending turns or tidying meets them. */
+/** Such logs have a folder of their own, so that no list of chats or search for pending turns meets them. */
 export const IMPORTED_PREFIX = 'imported-';
 
 const TIDY_INTERVAL_MS = 60 * MINUTE;
@@ -31,16 +31,18 @@ const MOST_OPEN_JOURNALS = 16;
 /** The logs of one user's chats in one workspace. They are also the queue of what is still to be learned. */
 export class SessionLogs {
   readonly folder: string;
-  private readonly importsFolder: string;
+  readonly importsFolder: string;
   private readonly journals = new Map<string, Journal<SessionRecord>>();
   private readonly incognito = new Map<string, SessionRecord[]>();
   private readonly index: LogIndex;
+  private readonly importsIndex: LogIndex;
   private tidiedMs = 0;
 
   constructor(userFolder: string) {
     this.folder = join(userFolder, 'sessions');
     this.importsFolder = join(userFolder, 'imports');
     this.index = new LogIndex(this.folder, join(userFolder, 'checkpoint.json'));
+    this.importsIndex = new LogIndex(this.importsFolder, join(userFolder, 'imports-checkpoint.json'));
   }
 
   async read(id: string): Promise<Session> {
@@ -54,7 +56,7 @@ export class SessionLogs {
   async append(id: string, ...records: SessionRecord[]): Promise<void> {
     if (isIncognito(id)) return void this.incognito.set(id, [...(this.incognito.get(id) ?? []), ...records]);
     const journal = this.journal(id);
-    await this.index.writing(id, () => journal.append(...records));
+    await this.indexOf(id).writing(id, () => journal.append(...records));
   }
 
   /** The ids of the stored chats, most recently written first. */
@@ -70,6 +72,43 @@ export class SessionLogs {
   /** The ids of the logs of imported turns, which sort by the date of their first. */
   async imports(): Promise<string[]> {
     return (await logsIn(this.importsFolder)).filter((id) => id.startsWith(IMPORTED_PREFIX)).sort();
+  }
+
+  /** Those of `imports` that may hold a turn which is still to be learned. */
+  async waitingImports(): Promise<string[]> {
+    return (await this.importsIndex.unsettled())
+      .map(({ id }) => id)
+      .filter((id) => id.startsWith(IMPORTED_PREFIX))
+      .sort();
+  }
+
+  /** Once all imports are learned, spares every later start from reading them. */
+  async settleImports(): Promise<void> {
+    const unsettled = await this.importsIndex.unsettled({ afresh: true });
+    const { turns, problems } = await this.pendingIn(unsettled);
+    if (turns.length + problems.length === 0) await this.importsIndex.settle(unsettled);
+  }
+
+  /** Every stored log, of chats and of imports. `afresh` also sees a change that was made by hand. */
+  async files(options?: { afresh: boolean }): Promise<LogFile[]> {
+    return [...(await this.index.all(options)), ...(await this.importsIndex.all(options))];
+  }
+
+  async file(id: string): Promise<LogFile | undefined> {
+    return (await this.indexOf(id).look([id]))[0];
+  }
+
+  /** Takes some turns out of a log, with all that was noted about them. A log with no turn left goes. */
+  async removeTurns(id: string, goes: (turn: Turn) => boolean): Promise<Turn[]> {
+    const { turns } = await this.read(id);
+    const going = turns.filter(goes);
+    const ids = new Set(going.map((turn) => turn.id));
+    const stays = (record: SessionRecord): boolean =>
+      !ids.has(record.type === 'turn' ? record.id : 'turn' in record ? record.turn : '');
+    if (going.length === turns.length) await this.remove(id);
+    else if (going.length > 0)
+      await this.indexOf(id).writing(id, () => this.journal(id).rewrite((records) => records.filter(stays)));
+    return going;
   }
 
   remove(id: string): Promise<void> {
@@ -92,8 +131,9 @@ export class SessionLogs {
     if (turns.length + problems.length === 0) await this.index.settle(unsettled);
   }
 
-  /** Removes the chats that ended before a time, unless a message in them is still to be learned. */
-  async expire(oldestKept: number): Promise<void> {
+  /** Removes the chats that ended before a time, unless a message in them is still to be learned. True if any went. */
+  async expire(oldestKept: number): Promise<boolean> {
+    let hasRemoved = false;
     for (const { id } of (await this.index.all()).filter(({ modifiedMs }) => modifiedMs < oldestKept)) {
       // A log that cannot be read is left untouched.
       const session = await this.read(id).catch(() => undefined);
@@ -101,7 +141,15 @@ export class SessionLogs {
         ({ at, isLearnable, learned }) => Date.parse(at) < oldestKept && (!isLearnable || learned === 'all'),
       );
       if (isOver) await this.remove(id);
+      hasRemoved ||= isOver === true;
     }
+    // A log of imports is named by the date of its first turn, and is written long after that.
+    const firstKept = IMPORTED_PREFIX + new Date(oldestKept).toISOString().replace(/\D/g, '');
+    for (const id of (await this.imports()).filter((name) => name < firstKept)) {
+      const isOver = (turn: Turn): boolean => Date.parse(turn.at) < oldestKept && !isPending(turn);
+      if ((await this.removeTurns(id, isOver).catch(() => [])).length > 0) hasRemoved = true;
+    }
+    return hasRemoved;
   }
 
   /** Rewrites every chat's records, those of incognito chats in this window included. A log that fails spares no other. */
@@ -110,7 +158,7 @@ export class SessionLogs {
     const failures: unknown[] = [];
     for (const id of [...(await logsIn(this.folder)), ...(await this.imports())]) {
       const session = id.startsWith(IMPORTED_PREFIX) ? IMPORT_SESSION : id;
-      await this.index
+      await this.indexOf(id)
         .writing(id, () => this.journal(id).rewrite((records) => change(records, session)))
         .catch((error: unknown) => failures.push(error));
     }
@@ -135,6 +183,10 @@ export class SessionLogs {
       }
     }
     return { turns: turns.sort(oldestFirst), problems };
+  }
+
+  private indexOf(id: string): LogIndex {
+    return id.startsWith(IMPORTED_PREFIX) ? this.importsIndex : this.index;
   }
 
   private journal(id: string): Journal<SessionRecord> {

@@ -20,8 +20,17 @@ export const turnSchema = z.object({
       from: z.enum(['chat', 'own-file', 'project-file']),
       /** Of the text as it came. A shorter text has had something forgotten. */
       length: z.int(),
+      /** Where it was said: "ChatGPT". */
+      source: z.string().optional(),
+      /** Which chat it was said in. A log of imports may hold the turns of many. */
+      chat: z
+        .string()
+        .regex(/^[\w-]{1,64}$/)
+        .optional(),
     })
     .optional(),
+  /** For an imported turn that accepts or corrects what the assistant had just said, the end of that. */
+  proposal: z.string().optional(),
 });
 export type TurnRecord = z.infer<typeof turnSchema>;
 
@@ -42,7 +51,7 @@ const replySchema = z.object({
   destination: z.string(),
   /** False when the destination had no consent, and so was told nothing that was learned. */
   wasInformed: z.boolean(),
-  /** The facts that were in the prompt. */
+  /** The facts that were in the prompt, and the turns of its passages. */
   used: z.array(z.string()),
   isCancelled: z.boolean(),
   /** The model stopped at its length limit. */
@@ -50,7 +59,10 @@ const replySchema = z.object({
 });
 
 /** Holds no text, so that forgetting has one place fewer to reach. */
-const outcomeSchema = z.object({ id: z.string(), outcome: z.enum(['saved', 'strengthened', 'retired', 'suggested']) });
+export const outcomeSchema = z.object({
+  id: z.string(),
+  outcome: z.enum(['saved', 'strengthened', 'retired', 'suggested']),
+});
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** The completion mark: a learnable turn without a final one is pending. */
@@ -61,6 +73,8 @@ const learnedSchema = z.object({
   /** Why something was not kept. */
   notes: z.array(z.string()),
   isFinal: z.boolean(),
+  /** The user said "scratch that". */
+  isTakenBack: z.boolean().optional(),
 });
 
 export const recordSchema = z.discriminatedUnion('type', [
@@ -82,6 +96,7 @@ export interface Turn extends Omit<TurnRecord, 'type'> {
   /** The user's last thumb on the reply. */
   verdict?: 'up' | 'down';
   outcomes: Outcome[];
+  isTakenBack?: boolean;
   /** `styles` once the part that needs no model is done. */
   learned: 'nothing' | 'styles' | 'all';
   /** What was wrong with each of the model's first unusable answers. */
@@ -130,6 +145,7 @@ export function replay(id: string, records: readonly SessionRecord[]): Session {
       if (turn && record.type === 'invalid-answer') turn.invalidAnswers.push(record.reason);
       if (turn && record.type === 'learned') {
         turn.outcomes.push(...record.outcomes);
+        if (record.isTakenBack) turn.isTakenBack = true;
         if (turn.learned !== 'all') turn.learned = record.isFinal ? 'all' : 'styles';
       }
     }

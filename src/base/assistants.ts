@@ -4,6 +4,7 @@ export const MCP_CALLERS = 'MCP clients in VS Code';
 
 export const IDENTITY_TOOL = 'sunwell_identity';
 export const RECALL_TOOL = 'sunwell_recall';
+export const SEARCH_TOOL = 'sunwell_search';
 export const PROPOSAL_TOOL = 'sunwell_propose_memory';
 
 /** What the extension tells the `sunwell mcp` that it offers to VS Code, and which nobody started by hand. */
@@ -17,11 +18,12 @@ export const NO_WORKSPACE = 'none';
 
 /** What consent lets a destination have, for the question that asks for it and for the sidebar. */
 export function receivedBy(destination: string): string {
-  const asked = 'your guide, and the facts that match what an agent asks. They go on to that agent’s model';
+  const asked =
+    'your guide, and the facts and passages of this project’s chats that match what an agent asks. They go on to that agent’s model';
   if (destination === TOOL_CALLERS) return `Receives ${asked}.`;
   if (destination === MCP_CALLERS) return `Receives ${asked}. May propose memories for your inbox.`;
   const told =
-    'Receives your guide, recalled facts, goals, exemplars and earlier turns when it answers, and may read the project’s files';
+    'Receives your guide, recalled facts and passages, goals, exemplars and earlier turns when it answers, and may read the project’s files';
   return destination.startsWith('Ollama ')
     ? `${told}. Receives your messages and facts if it learns or embeds.`
     : `${told}.`;

@@ -4,7 +4,7 @@ import { redact } from '../base/redaction';
 import type { Uses } from '../knowledge/services';
 import { THIS_MACHINE } from '../knowledge/view';
 import { type FirstLook, firstLook } from '../learning/first-look';
-import { ownProse, type Prose } from '../learning/own-prose';
+import { ownProse, type Prose } from '../archive/own-prose';
 import { isOffTheRecord } from '../learning/plain-commands';
 import { sentimentOf } from '../learning/signals';
 import type { IdentityData } from '../style/identity-store';

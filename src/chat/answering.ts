@@ -16,7 +16,9 @@ import type { PromptParts } from './prompt/parts';
 export type Script = (answering: Answering, signal: AbortSignal) => AsyncGenerator<TurnEvent>;
 
 /** What differs between the requests of one turn. */
-export type Request = Partial<Pick<PromptParts, 'question' | 'attachments' | 'history' | 'memories' | 'relations'>>;
+export type Request = Partial<
+  Pick<PromptParts, 'question' | 'attachments' | 'history' | 'memories' | 'relations' | 'passages'>
+>;
 
 export interface AnsweringSetup {
   model: ChatModel;

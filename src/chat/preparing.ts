@@ -9,9 +9,11 @@ import { type AcceptedTurn, usesIdentity } from './accepting';
 import type { AnsweringSetup } from './answering';
 import type { Conversation, ReplyRequest, Warn } from './conversation';
 import { chooseModel } from './model-for-reply';
+import { passagesFor } from './passages';
 import { factsIn, NO_MEMORIES, recalledParts, reminderParts, summarise } from './prompt-parts';
 import { preferencesWithin } from './prompt/budget';
 import { cognitiveStateOf, formatCognitiveWithTone } from './prompt/cognitive-state';
+import type { PromptParts } from './prompt/parts';
 import { prefixOf, settledMode, standingOf, withStyle } from './standing';
 
 /** What Ollama was asked for while the tagger read the message. */
@@ -55,32 +57,39 @@ export async function prepare(
   const keepsCache = destination.isLocal && (session.turns.length > 0 || model.isWarm?.(prefixOf(standing, settled)));
   const inSystem = keepsCache ? settled : style;
   const state = cognitiveStateOf(turn.prose.text, turn.mood, turn.mode);
+  const parts: PromptParts = {
+    ...withStyle(standing, inSystem),
+    ...recalled,
+    passages: [],
+    rules: standing.rules,
+    attachments: (request.attachments ?? []).map((given) => ({
+      paths: given.source && [given.source.name],
+      ...given,
+    })),
+    question: request.text,
+    cognitiveState: `${formatCognitiveWithTone(state, style?.preferences ?? [])} ${standing.reinforcement}`,
+    ...reminderParts(style, inSystem, wishes),
+  };
+  const passages = await passagesFor(view, await lookups.query, turn, {
+    parts,
+    budget: standing.budget,
+    identity,
+  }).catch((error: unknown) => (warn(error), []));
   return {
     model,
     isInformed,
     budget: standing.budget,
     tools: standing.tools,
     skipReply: request.skipReply ?? false,
-    parts: {
-      ...withStyle(standing, inSystem),
-      ...recalled,
-      rules: standing.rules,
-      attachments: (request.attachments ?? []).map((given) => ({
-        paths: given.source && [given.source.name],
-        ...given,
-      })),
-      question: request.text,
-      cognitiveState: `${formatCognitiveWithTone(state, style?.preferences ?? [])} ${standing.reinforcement}`,
-      ...reminderParts(style, inSystem, wishes),
-    },
+    parts: { ...parts, passages },
     describe(kept) {
-      const facts = factsIn(kept);
+      const used = { recalled: factsIn(kept), passages: kept.passages };
       return {
         model: model.name,
         destination,
         routingReason,
-        summary: summarise(facts, style, wishes),
-        recalled: facts,
+        summary: summarise(used, style, wishes),
+        ...used,
       };
     },
     async checkConsent() {

@@ -93,7 +93,7 @@ export function factsIn({ rules, memories, relations, userContext, preferences }
 
 /** "Used 3 memories · brief" */
 export function summarise(
-  facts: Evidence['recalled'],
+  { recalled, passages }: Pick<Evidence, 'recalled' | 'passages'>,
   style: ResolvedStyle | undefined,
   wishes: readonly Preference[],
 ): string {
@@ -101,7 +101,9 @@ export function summarise(
   const labels = traits
     .filter((trait) => !isFreeText(trait))
     .map((trait) => labelOf(trait).replace(/^./, (first) => first.toLowerCase()));
-  return [facts.length > 0 ? `Used ${count(facts.length, 'memory', 'memories')}` : '', labels.join(', ')]
-    .filter(Boolean)
-    .join(' · ');
+  const used = [
+    recalled.length > 0 && count(recalled.length, 'memory', 'memories'),
+    passages.length > 0 && count(passages.length, 'passage'),
+  ].filter(Boolean);
+  return [used.length > 0 ? `Used ${used.join(' and ')}` : '', labels.join(', ')].filter(Boolean).join(' · ');
 }

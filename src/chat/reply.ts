@@ -48,6 +48,7 @@ export async function* reply(
         if (event.type === 'text') given.text += event.text;
         if (event.type === 'warning' && event.problem.kind === 'reply-cut') given.isCut = true;
         if (event.type === 'prompt') for (const { id } of event.evidence.recalled) given.used.add(id);
+        if (event.type === 'prompt') for (const { turn } of event.evidence.passages) given.used.add(turn);
         yield event;
       }
     } catch (error) {

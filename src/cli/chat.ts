@@ -110,6 +110,7 @@ function asJson(exchange: Exchange, lastMode: string, pending: number): object {
       evidence?.recalled
         .filter(({ via }) => via === 'search' || via === 'path')
         .map(({ id, text }) => ({ id, text })) ?? [],
+    passages: evidence?.passages ?? [],
     learned: {
       facts: kept.filter(({ kind }) => kind === 'fact').map(asLearned),
       observations: kept.filter(({ kind }) => kind === 'wish' || kind === 'inferred').map(asLearned),

@@ -1,5 +1,6 @@
 import type { Sunwell } from '../app/api';
 import type { Progress } from '../protocol/events';
+import { originOf } from '../protocol/passages';
 import { forEachMessage } from './lines';
 import type { Options } from './options';
 import { note, printResult, showStatus } from './output';
@@ -31,6 +32,25 @@ export async function recall(
     const facts = await sunwell.recall(query, limit);
     printResult(json, { facts }, facts.map(({ text }) => text).join('\n') || 'Nothing matches.');
   });
+}
+
+export async function search(
+  sunwell: Sunwell,
+  { json, limit }: Options & { limit: number },
+  words: string[],
+): Promise<void> {
+  await indexArchive(sunwell);
+  await forEachMessage(words.join(' '), { json, onFailure: { passages: [] } }, async (query) => {
+    const passages = await sunwell.search(query, limit);
+    const lines = passages.map((passage) => `${passage.text}\n  (${originOf(passage)})`);
+    printResult(json, { passages }, lines.join('\n') || 'Nothing matches.');
+  });
+}
+
+export async function indexArchive(sunwell: Sunwell): Promise<void> {
+  showStatus('Indexing the archive');
+  await sunwell.indexArchive();
+  showStatus('');
 }
 
 export async function setUp(sunwell: Sunwell, { json }: Options): Promise<void> {

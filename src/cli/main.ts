@@ -4,7 +4,7 @@ import type { Sunwell } from '../app/api';
 import { problemOf } from '../base/problem';
 import { silenceNotices } from '../models/silence';
 import { chat } from './chat';
-import { extract, recall, setUp } from './commands';
+import { extract, recall, search, setUp } from './commands';
 import { openSunwell, type Options, parseSetting } from './options';
 import { makeOutputPrivate, note, printJson, printJsonText, reportFailure } from './output';
 import { importFile, learnImports, link, offerLink, writeInstructions } from './transfer';
@@ -70,6 +70,11 @@ program
   .option('--limit <n>', 'how many to give', positiveInteger, 10)
   .action(run(recall));
 program
+  .command('search [query...]')
+  .description("search what you said in this project's chats")
+  .option('--limit <n>', 'how many passages to give', positiveInteger, 10)
+  .action(run(search));
+program
   .command('import <path...>')
   .description(
     'take an export or a chat history (also zipped or as a folder), rules such as AGENTS.md, an identity in YAML, or a .txt file with one fact a line',
@@ -111,7 +116,7 @@ program
 program.command('setup').description('download whichever of the chosen models is missing').action(run(setUp));
 program
   .command('mcp')
-  .description('serve the identity and recall to another assistant, over standard input and output')
+  .description('serve the identity, recall and search to another assistant, over standard input and output')
   // The SDK is a bundle of its own, which the other commands never load.
   .action(run(async (sunwell) => (await import('./mcp-server')).serve(sunwell)));
 

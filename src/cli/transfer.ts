@@ -3,6 +3,7 @@ import type { Sunwell } from '../app/api';
 import { refusal } from '../base/problem';
 import { count } from '../base/text';
 import type { Watch } from '../transfer/plan';
+import { indexArchive } from './commands';
 import type { Options } from './options';
 import { note, printResult, showStatus, warn } from './output';
 import { resultAsText } from './result-text';
@@ -25,6 +26,7 @@ export async function importFile(
   }
   if (dryRun) return;
   if (learn && hasMessages) await learnWaiting(sunwell);
+  if (learn) await indexArchive(sunwell);
   // The facts are safe by now; this embeds them, so that the first question need not go by keywords.
   await sunwell.settle();
 }
@@ -35,6 +37,7 @@ export async function learnImports(
 ): Promise<void> {
   if (discard) return printReport(json, `Dropped ${count(await sunwell.discardImports(), 'imported message')}.`);
   const { read, waiting } = await learnWaiting(sunwell);
+  await indexArchive(sunwell);
   await sunwell.settle();
   printReport(json, `Read ${count(read, 'imported message')}.`, { read, waiting });
 }

@@ -3,7 +3,7 @@ import { byImportance, type Fact } from './fact';
 import { KeywordIndex } from './keyword-index';
 import { MeaningSpace } from './meaning-space';
 import type { Query } from './query';
-import { highest, standardiser } from './ranking';
+import { highest, standardiser } from '../base/ranking';
 import { relevanceFloor } from './relevance';
 import { VectorCache } from './vector-cache';
 

@@ -1,4 +1,4 @@
-import { isPending, replay, type SessionRecord } from '../archive/session';
+import { isPending, replay, type SessionRecord, type TurnRecord } from '../archive/session';
 import { derivedId } from '../base/ids';
 import { sentenceRanges } from '../base/text';
 import type { Erasure, Source } from '../memory/memory';
@@ -71,10 +71,13 @@ export class Eraser implements Erasure {
       if (record.type === 'turn') {
         const text = this.message(record.id, traced(record.text), waiting.has(record.id));
         messages.set(record.id, text);
-        return { ...record, text };
+        return { ...record, text, ...(record.proposal && { proposal: this.proposal(record, text) }) };
       }
+      // An outcome whose item is gone would otherwise count as undone, and keep the rest of its message out of the archive.
+      if (record.type === 'learned')
+        return { ...record, outcomes: record.outcomes.filter(({ id }) => !tombstone.items.includes(id)) };
       if (record.type !== 'reply') return record;
-      if (this.taught.has(record.turn) || record.used.some((id) => tombstone.items.includes(id)))
+      if (this.taught.has(record.turn) || record.used.some((id) => tombstone.items.includes(id) || this.taught.has(id)))
         this.questions.set(record.turn, messages.get(record.turn) ?? '');
       return { ...record, text: this.reply(record.turn, traced(record.text)) };
     });
@@ -98,6 +101,13 @@ export class Eraser implements Erasure {
 
   private withoutProposals(text: string): string {
     return this.scrub(text, (sentence) => this.finder.hasWording(sentence, this.tombstone.proposals));
+  }
+
+  /** It goes whole, with any part of the message that answers it, or if it repeats what is forgotten. */
+  private proposal({ text, proposal = '' }: TurnRecord, left: string): string | undefined {
+    const { traces, names } = this.tombstone;
+    const isTainted = left !== text || this.names(proposal) || this.finder.has(proposal, [...traces, ...names]);
+    return isTainted ? undefined : proposal;
   }
 
   private message(turn: string, text: string, isWaiting: boolean): string {

@@ -102,9 +102,12 @@ export async function eraseEverything(services: Uses<'everywhere' | 'knowledge'>
   await knowledge.commit(async () => {
     await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1 }));
     await knowledge.privacy.file.update((privacy) => ({ ...privacy, consents: [] }));
-    const workspaces = (await services.everywhere()).map(({ folders }) => folders.workspace);
+    const everywhere = await services.everywhere();
+    const workspaces = everywhere.map(({ folders }) => folders.workspace);
     for (const folder of [knowledge.folders.global, ...workspaces])
       await emptyFolder(folder, [knowledge.tombstones.path, knowledge.privacy.file.path]);
+    // A window that was indexing may have written a shard behind that.
+    for (const { archive } of everywhere) await archive.index.prune();
     // Only now, so that a crash on the way does not cancel an earlier forgetting.
     await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1, unfinished: [] }));
   });

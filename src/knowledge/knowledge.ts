@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import type { z } from 'zod';
+import { Archive } from '../archive/archive';
 import { SessionLogs } from '../archive/session-logs';
+import type { Withheld } from '../archive/withholding';
 import { type Moment, momentAfter } from '../base/time';
 import { PersonaStore } from '../character/persona-store';
 import type { StoredFact } from '../facts/fact';
 import { FactStore } from '../facts/fact-store';
+import { endedAmong } from '../facts/reach';
 import { Recall } from '../facts/recall';
 import { Agenda } from '../goals/agenda';
 import type { StoredGoal } from '../goals/goal';
@@ -19,6 +22,7 @@ import { ObservationStore } from '../style/observation-store';
 import { PrivacyStore } from './privacy';
 import type { Basis, Terms } from './terms';
 import { openTombstones, type Tombstones } from './tombstones';
+import { withheldBy } from './withheld';
 
 /** Every kind of memory, by the name that an export lists it under. No other file may open one. */
 const KINDS = { facts: FactStore, observations: ObservationStore, goals: Agenda };
@@ -46,6 +50,7 @@ export class Knowledge {
   readonly identity: IdentityStore;
   readonly persona: PersonaStore;
   readonly sessions: SessionLogs;
+  readonly archive: Archive;
   readonly privacy: PrivacyStore;
   readonly tombstones: StoredFile<Tombstones>;
   /** An isolated project's knowledge has no way to the global memories. `current` follows a switch. */
@@ -70,6 +75,7 @@ export class Knowledge {
     this.persona = new PersonaStore(folders);
     if (this.isIsolated) this.persona.libraries.global = new PersonaStore(seen).libraries.global;
     this.sessions = twin?.sessions ?? new SessionLogs(folders.workspace);
+    this.archive = twin?.archive ?? new Archive(folders.workspace, this.sessions);
     this.privacy = new PrivacyStore(folders.global);
     this.tombstones = openTombstones(folders.global);
   }
@@ -107,6 +113,12 @@ export class Knowledge {
     // A file that cannot be read is reported by whatever needs its content.
     const earlier = [...this.kinds.map((kind) => kind.lastMoment()), waiting].map((moments) => moments.catch(() => []));
     return momentAfter((await Promise.all(earlier)).flat(), now);
+  }
+
+  /** What was said here before the project was isolated may have been retired in the global scope. This only hides. */
+  async withheld(now: Date): Promise<Withheld> {
+    const { kinds, facts } = this.isIsolated ? this.opposite() : this;
+    return withheldBy(kinds, endedAmong(await facts.inForce(), now));
   }
 
   private opposite(): Knowledge {

@@ -125,6 +125,7 @@ async function* textsLeft(everywhere: readonly Knowledge[], going: readonly Memo
     for await (const records of sessions.everyLog()) {
       for (const record of eraser.log(records)) {
         if (record.type === 'turn') yield { turn: record.id, text: record.text };
+        if (record.type === 'turn' && record.proposal) yield { turn: record.id, text: record.proposal };
         if (record.type !== 'reply') continue;
         replied.add(record.turn);
         yield { turn: record.turn, text: record.text };

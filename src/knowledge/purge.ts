@@ -30,6 +30,7 @@ export async function purge(knowledge: Knowledge, draft: Draft, tombstone: Tombs
     ),
     // Before the exemplars, since the logs tell which replies drew on an item.
     () => sessions.rewrite((records, session) => eraser.log(records, session)),
+    () => knowledge.archive.index.prune(),
     // An exemplar is signed as it stands, so it goes whole.
     () =>
       persona.withdraw(

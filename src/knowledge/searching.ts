@@ -54,3 +54,23 @@ export async function quickComparer(
 ): Promise<Comparer> {
   return comparerFor(services, isEnglish ? await loadedTagger(services) : undefined, AbortSignal.timeout(5000));
 }
+
+/**
+ * Brings the archive's index up to date, with at most so many new embeddings. False if more wait. Without an embedding
+ * model, the keywords are all there is to do.
+ */
+export async function indexArchive(
+  services: Uses<'knowledge' | 'ollamas'>,
+  signal: AbortSignal,
+  most?: number,
+): Promise<boolean> {
+  const { index } = services.knowledge.archive;
+  // Before the first passage there is nothing to ask Ollama for.
+  if (await index.isEmpty()) await index.follow(signal);
+  if (await index.isEmpty()) return true;
+  const embedder = await approvedEmbedder(services, await services.ollamas.catalogue(signal).catch(() => undefined));
+  return index.unlessComplete(embedder?.name ?? '', async () => {
+    await index.follow(signal);
+    return !embedder || index.embed(embedder, signal, most);
+  });
+}

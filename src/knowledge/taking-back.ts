@@ -19,12 +19,21 @@ export async function takeBackLastMessage(
   const { lastSaid: last, turns } = await knowledge.sessions.read(session);
   if (!last) return undefined;
   const wasPending = turns.some((turn) => turn.id === last && isPending(turn));
+  const learned: SessionRecord = {
+    type: 'learned',
+    turn: last,
+    outcomes: [],
+    notes: [],
+    isFinal: true,
+    isTakenBack: true,
+  };
   if (wasPending) {
-    const learned = { type: 'learned', turn: last, outcomes: [], notes: [], isFinal: true } satisfies SessionRecord;
     // Forgetting, even of nothing, makes a worker in any window drop what it was about to commit.
     await forget(services, () => knowledge.sessions.append(session, learned).then(() => ({})));
     onStopped(last);
   }
+  // Even one that taught nothing is no passage from now on.
+  if (!wasPending && turns.some(({ id }) => id === last)) await knowledge.sessions.append(session, learned);
   const ending = { turn: takingBackOf(last), at: clock.now().toISOString() };
   const taken: TakenBack[] = [];
   await knowledge.commit(async ({ kinds }) => {

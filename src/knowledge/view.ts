@@ -1,8 +1,10 @@
+import type { Shown } from '../archive/withholding';
 import type { Destination } from '../base/chat';
 import type { Fact } from '../facts/fact';
 import type { Query } from '../facts/query';
 import { endedAmong } from '../facts/reach';
 import { byUrgency, type Goal } from '../goals/goal';
+import type { Passage } from '../protocol/passages';
 import { type IdentityData, NO_IDENTITY } from '../style/identity-store';
 import { withoutGlobalFallback } from '../style/style';
 import type { Knowledge } from './knowledge';
@@ -22,6 +24,10 @@ export interface View {
   facts(): Promise<readonly Fact[]>;
   /** With a floor, an unrelated question gives nothing away. */
   recall(query: Query, limit: number, options?: { hasFloor: boolean }): Promise<Fact[]>;
+  /** The passages of the archive for a prompt. None while the user approves all that is used. */
+  passages(query: Query, limit: number, shown: () => Shown): Promise<Passage[]>;
+  /** Waits for the archive's keywords to be up to date, and not for its embeddings. */
+  search(words: string, limit: number, signal: AbortSignal, options?: { isStrict: boolean }): Promise<Passage[]>;
   /** With `onDamage`, a damaged file counts as absent. */
   identity(onDamage?: (error: unknown) => void): Promise<IdentityData>;
   agenda(now: Date): Promise<Goal[]>;
@@ -47,13 +53,19 @@ export function outletOf(services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas
     viewFor: async (destination) => viewOf(await upToDate(services), destination),
     async query(text, signal) {
       const facts = await (await knowledge.current()).facts.inForce().catch(() => []);
-      return facts.length > 0 ? queryFor(services, text, signal) : { text };
+      return facts.length > 0 || !(await knowledge.archive.index.isEmpty().catch(() => true))
+        ? queryFor(services, text, signal)
+        : { text };
     },
   };
 }
 
-async function viewOf(services: Uses<'clock' | 'knowledge' | 'settings'>, destination: Destination): Promise<View> {
-  const { privacy, facts, goals, recall, isIsolated } = services.knowledge;
+async function viewOf(
+  services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings'>,
+  destination: Destination,
+): Promise<View> {
+  const { knowledge, clock } = services;
+  const { privacy, facts, goals, recall, archive, isIsolated } = knowledge;
   const hasConsent = async (): Promise<boolean> =>
     destination.isLocal || (await privacy.read()).consents.includes(destination.id);
   const isInformed = await hasConsent();
@@ -74,6 +86,17 @@ async function viewOf(services: Uses<'clock' | 'knowledge' | 'settings'>, destin
       if (all.length === 0) return [];
       if (hasFloor) return recall.relevantTo(all, query, limit);
       return (await recall.search(all, query, limit)).map(({ fact }) => fact);
+    },
+    async passages(query, limit, shown) {
+      if (!isInformed || services.settings()['learning.approveFirst']) return [];
+      return archive.bearingOn(query, limit, await knowledge.withheld(clock.now()), clock.now(), shown);
+    },
+    async search(words, limit, signal, options) {
+      if (!isInformed) return [];
+      await archive.index.follow(signal);
+      if (await archive.index.isEmpty()) return [];
+      const query = await queryFor(services, words, signal);
+      return archive.search(query, limit, await knowledge.withheld(clock.now()), clock.now(), options);
     },
     identity: async (onDamage) => (isInformed ? currentIdentity(services, onDamage) : NO_IDENTITY),
     agenda: async (now) => (isInformed ? byUrgency(await goals.inForce(), now) : []),

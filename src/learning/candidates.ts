@@ -3,7 +3,7 @@ import { REDACTED } from '../base/redaction';
 import { contentWords } from '../base/terms';
 import { oneLine, type Range, sentenceRanges, shorten, trimClause } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
-import { isQuoted, type Prose, unquoted } from './own-prose';
+import { isQuoted, type Prose, unquoted } from '../archive/own-prose';
 import { withPlainWishes } from './plain-wishes';
 import { overlaps } from './ranges';
 import { completeSpans, isFragment, joinContinuations } from './span-repair';

@@ -10,7 +10,7 @@ import type { FoundObservation } from '../style/observation';
 import { isFreeText, labelOf } from '../style/wording';
 import { InvalidAnswer, merge } from './findings';
 import { firstLook } from './first-look';
-import { ownProse } from './own-prose';
+import { ownProse } from '../archive/own-prose';
 import { forgetRequest, isOffTheRecord } from './plain-commands';
 import { read } from './reading';
 

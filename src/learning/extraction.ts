@@ -11,7 +11,7 @@ import { type Candidate, findCandidates, MAKE_BELIEVE } from './candidates';
 import { certaintyOf, LIKELY, SURE_OF_FACT, WORTH_SUGGESTING } from './certainty';
 import { confirm } from './confirmation';
 import { type Findings, merge, noFindings } from './findings';
-import { type Prose, unquoted } from './own-prose';
+import { type Prose, unquoted } from '../archive/own-prose';
 import { isTakingBack } from './plain-commands';
 import { overlaps } from './ranges';
 import { inferObservations } from './signals';

@@ -6,7 +6,7 @@ import { traitKey } from '../style/observation';
 import { type Glance, glance } from './glance';
 import { languageIn } from './language';
 import { chooseMode } from './mode-choice';
-import { type Prose, unquoted } from './own-prose';
+import { type Prose, unquoted } from '../archive/own-prose';
 import { sentimentOf } from './signals';
 
 export interface FirstLook {

@@ -2,7 +2,7 @@ import type { Mode, Mood } from '../base/vocabulary';
 import type { Tagger } from '../models/tagger/port';
 import type { FoundObservation } from '../style/observation';
 import { findCandidates } from './candidates';
-import type { Prose } from './own-prose';
+import type { Prose } from '../archive/own-prose';
 import { type ModeContext, wishesIn } from './wishes';
 
 /** What the tagger can tell before the reply starts. */

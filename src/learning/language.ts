@@ -1,6 +1,6 @@
 import { eld } from 'eld/extrasmall';
 import { words } from '../base/text';
-import { ownProse } from './own-prose';
+import { ownProse } from '../archive/own-prose';
 
 /** Jargon pulls a short English message towards other languages, so the shorter it is, the more another must lead by. */
 const NEEDED_LEAD = [

@@ -3,7 +3,7 @@ import { terms } from '../base/terms';
 import { MINUTE } from '../base/time';
 import type { Mode } from '../base/vocabulary';
 import { isBuiltIn } from '../style/modes';
-import type { Prose } from './own-prose';
+import type { Prose } from '../archive/own-prose';
 
 export const SESSION_IDLE_MS = 30 * MINUTE;
 

@@ -1,5 +1,5 @@
 import type { Range } from '../base/text';
-import { findQuotations, MOST_CHARACTERS, ownText, type Prose } from './own-prose';
+import { findQuotations, MOST_CHARACTERS, ownText, type Prose } from '../archive/own-prose';
 import { overlaps, piecesOf } from './ranges';
 
 /** All of a message's own prose, in parts that are read one at a time. Most messages are one part. */

@@ -1,4 +1,4 @@
-import { outsideQuotationMarks, type Prose, unquoted } from './own-prose';
+import { outsideQuotationMarks, type Prose, unquoted } from '../archive/own-prose';
 import { passagesOf } from './passages';
 
 /** Not "log" or "keep": said to a coding assistant, those are about the code. */

@@ -8,7 +8,7 @@ import type { Asker } from './asking';
 import { extract, type Message } from './extraction';
 import type { Findings } from './findings';
 import { languageIn } from './language';
-import { unquoted } from './own-prose';
+import { unquoted } from '../archive/own-prose';
 import { passagesOf } from './passages';
 
 export type Said = Pick<Turn, 'text' | 'at' | 'mode' | 'isModeChosen' | 'isObservable' | 'imported'>;

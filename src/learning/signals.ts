@@ -3,7 +3,7 @@ import { oneLine, sentences, shorten, words } from '../base/text';
 import type { Tagging } from '../models/tagger/port';
 import type { FoundObservation, Preference } from '../style/observation';
 import type { Habit } from '../style/wording';
-import { type Prose, unquoted } from './own-prose';
+import { type Prose, unquoted } from '../archive/own-prose';
 
 /** What code can measure of a message, beyond its words. */
 export interface Surroundings {

@@ -3,7 +3,7 @@ import { oneLine, type Range, sentenceRanges } from '../base/text';
 import type { Tagger } from '../models/tagger/port';
 import { ask, type Asker, type Task } from './asking';
 import { type Candidate, findCandidates, locate, LONGEST_QUOTE } from './candidates';
-import { findQuotations, type Prose } from './own-prose';
+import { findQuotations, type Prose } from '../archive/own-prose';
 import { overlaps, piecesOf } from './ranges';
 
 const TASK: Task<{ english: string }> = {

@@ -4,7 +4,7 @@ import { type Range, trimClause } from '../base/text';
 import { type Style, topicSchema, TRAIT_VALUES } from '../base/vocabulary';
 import { ask, type Asker, type Task } from './asking';
 import { type Candidate, locate } from './candidates';
-import type { Prose } from './own-prose';
+import type { Prose } from '../archive/own-prose';
 import { namedContext } from './plain-wishes';
 import { piecesOf } from './ranges';
 

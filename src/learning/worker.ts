@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { isResting, type Turn } from '../archive/session';
-import { type Problem, problemOf } from '../base/problem';
+import { messageOf, type Problem, problemOf } from '../base/problem';
 import { MINUTE } from '../base/time';
 import type { Knowledge } from '../knowledge/knowledge';
 import { expireProposals } from '../knowledge/proposals';
-import { embedNewFacts } from '../knowledge/searching';
+import { embedNewFacts, indexArchive } from '../knowledge/searching';
 import { type Services, upToDate } from '../knowledge/services';
 import { signCandidates } from '../persona/commit-exemplars';
 import { ReplyScorer } from '../persona/score-replies';
@@ -12,7 +12,7 @@ import { tryLease } from '../storage/locks';
 import type { Activity } from '../style/digest-triggers';
 import { digestWhereDue } from './digest';
 import { type LearnedListener, Learner, type Queue } from './learner';
-import { MOST_CHARACTERS } from './own-prose';
+import { MOST_CHARACTERS } from '../archive/own-prose';
 
 export interface WorkerHooks {
   onLearned: LearnedListener;
@@ -25,8 +25,10 @@ export interface WorkerHooks {
 
 /** How soon to look again after an outage, or while another window holds the lease. */
 const RETRY_MS = 5000;
+/** A long history is embedded in steps, so that no new turn, and nobody who waits for one, stands behind it. */
+const PASSAGES_A_PASS = 128;
 
-/** Does the work after replies: learns pending turns, embeds new facts, digests when due, scores replies. */
+/** Does the work after replies: learns pending turns, embeds new facts, digests when due, scores replies, indexes the archive. */
 export class Worker {
   /** What kept the last pass from finishing. */
   problem: Problem | undefined;
@@ -36,6 +38,7 @@ export class Worker {
   private running: Promise<void> | undefined;
   private isWanted = false;
   private hasCaughtUp = false;
+  private isArchiveBehind = false;
   private retry: NodeJS.Timeout | undefined;
   private readonly stopping = new AbortController();
   private readonly scorer: ReplyScorer;
@@ -72,7 +75,7 @@ export class Worker {
       const before = this.problem?.message;
       const isFinished = await this.pass().catch((error: unknown) => this.note(error));
       if (isFinished) this.problem = undefined;
-      const waitMs = isFinished ? this.soonestRetryMs() : RETRY_MS;
+      const waitMs = isFinished && !this.isArchiveBehind ? this.soonestRetryMs() : RETRY_MS;
       if (waitMs && !this.stopping.signal.aborted) this.retry = setTimeout(() => void this.wake(), waitMs).unref();
       if (this.problem?.message !== before) this.hooks.onProgress();
     }
@@ -87,6 +90,7 @@ export class Worker {
 
   private async pass(): Promise<boolean> {
     const { knowledge, clock } = await upToDate(this.services);
+    this.isArchiveBehind = false;
     await knowledge.sessions.tidy(clock.now());
     if ((await knowledge.privacy.read()).isPaused) return true;
     const steps = [
@@ -95,6 +99,7 @@ export class Worker {
       await this.inBackground(async (signal) => embedNewFacts(await upToDate(this.services), signal)),
       await this.inBackground((signal) => this.digest(signal)),
       await this.inBackground((signal) => this.growPersona(signal)),
+      await this.inBackground((signal) => this.indexArchive(signal)),
     ];
     await expireProposals(knowledge, clock.now());
     return steps.every(Boolean);
@@ -151,6 +156,16 @@ export class Worker {
     if (!this.services.settings()['persona.enabled']) return;
     const hasScored = await this.scorer.run(signal);
     if ((await signCandidates(await upToDate(this.services))) || hasScored) this.hooks.onProgress();
+  }
+
+  /** A failure is no problem to show: a search goes by what there is, and the next pass tries again. */
+  private async indexArchive(signal: AbortSignal): Promise<void> {
+    if (this.isWanted) return;
+    this.isArchiveBehind = !(await indexArchive(this.services, signal, PASSAGES_A_PASS).catch((error: unknown) => {
+      signal.throwIfAborted();
+      this.services.log(`The archive is not fully indexed: ${messageOf(error)}`);
+      return true;
+    }));
   }
 
   /** False if the work failed. */

@@ -7,6 +7,7 @@ import { derivedId } from '../base/ids';
 import { messageOf, type Problem, problemOf, SunwellError } from '../base/problem';
 import type { TurnEvent } from '../protocol/events';
 import { onFileChange } from '../storage/changes';
+import { isDisposable } from '../storage/disposable';
 import { listFolder } from '../storage/files';
 import { withLock } from '../storage/locks';
 import { type Join, Mirror } from '../storage/mirror';
@@ -21,8 +22,6 @@ const MOST_FAILURES = 20;
 const REGISTER = 'workspaces.json';
 /** The folder of the projects that are kept within the store. */
 const PROJECTS = 'workspaces';
-/** It is made again, and is most of a store's size. */
-const CACHE = 'vectors.jsonl';
 /** It grows with every turn, so only a thorough pass takes it. */
 const TELEMETRY = 'telemetry.jsonl';
 /** Written by every forgetting and erasure, and when consent is revoked. */
@@ -97,7 +96,7 @@ export class SafetyCopy {
 
   private noteChange(path: string): void {
     this.changed.add(path);
-    this.isTakingBack ||= TAKING_BACK.includes(basename(path)) || (basename(path) !== CACHE && !existsSync(path));
+    this.isTakingBack ||= TAKING_BACK.includes(basename(path)) || (!isDisposable(path) && !existsSync(path));
     this.timer ??= setTimeout(() => void this.follow(), DELAY_MS).unref();
   }
 
@@ -141,7 +140,7 @@ export class SafetyCopy {
       const compared = isWhole ? await mirror.names() : mirror === this.global ? await mirror.names(PROJECTS) : [];
       for (const [index, name] of [...new Set([...written, ...compared])].entries()) {
         if (failures.length >= MOST_FAILURES && !isTakingBack) break;
-        if (basename(name) === CACHE || (basename(name) === TELEMETRY && !isWhole)) continue;
+        if (isDisposable(name) || (basename(name) === TELEMETRY && !isWhole)) continue;
         await mirror.follow(name, { isChanged: written.has(name) }).catch(async (error: unknown) => {
           failures.push(error);
           // On a full disk, a file's copy had better be missing than hold what was forgotten.

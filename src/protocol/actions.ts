@@ -9,6 +9,7 @@ const answerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('remember'), text, scope: scopeSchema.optional() }),
   z.object({ type: z.literal('wish'), text }),
   z.object({ type: z.literal('forget-words'), text }),
+  z.object({ type: z.literal('search'), text }),
   z.object({ type: z.literal('add-goal'), text }),
   z.object({ type: z.literal('set-next-action'), goal: id, text }),
   z.object({ type: z.literal('switch-user'), text }),

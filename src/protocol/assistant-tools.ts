@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL } from '../base/assistants';
+import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL, SEARCH_TOOL } from '../base/assistants';
 import { LIMITS } from '../base/limits';
 import { scopeSchema } from '../base/vocabulary';
 
@@ -34,6 +34,16 @@ export const ASSISTANT_TOOLS = {
     input: z.object({
       query: z.string().trim().min(1).max(2000).describe('A question, or a few words.'),
       limit: orDefault(z.int().min(1).max(20), 7).describe('The most facts to give.'),
+    }),
+  },
+  [SEARCH_TOOL]: {
+    title: 'Search the User’s Earlier Chats',
+    description:
+      "Searches the user's own words in earlier chats about this project, and gives dated passages. Call it to learn why something was decided, or what was said about it before.",
+    isReadOnly: true,
+    input: z.object({
+      query: z.string().trim().min(1).max(2000).describe('A question, or a few words.'),
+      limit: orDefault(z.int().min(1).max(20), 5).describe('The most passages to give.'),
     }),
   },
   [PROPOSAL_TOOL]: {

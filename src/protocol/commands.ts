@@ -20,6 +20,7 @@ export const COMMANDS = [
   { name: 'remember', title: 'Remember a Fact', description: 'Keep a fact or a wish outright' },
   { name: 'forget', title: 'Forget', description: 'Erase what mentions these words' },
   { name: 'memories', title: 'List Memories', description: 'List or search what is remembered' },
+  { name: 'search', title: 'Search Chats', description: 'Search what you said in this project’s chats' },
   { name: 'goal', title: 'Set a Goal', description: 'Set a goal, or list the agenda' },
   { name: 'goal done', title: 'Complete a Goal', description: 'Mark a goal as done' },
   { name: 'goal next', title: 'Set a Next Action', description: 'Say what comes next for a goal' },

@@ -1,5 +1,6 @@
 import type { ChatMessage, Destination } from '../base/chat';
 import type { Grounds } from './grounds';
+import type { Passage } from './passages';
 
 /** What a reply rests on. */
 export interface Evidence {
@@ -11,6 +12,8 @@ export interface Evidence {
   summary: string;
   /** Every fact in the prompt: a rule for its paths, found for this message, linked to one that was, or there on every turn. */
   recalled: ({ id: string; text: string; via: 'path' | 'search' | 'graph' | 'standing' } & Grounds)[];
+  /** The passages of the archive in the prompt. */
+  passages: readonly Passage[];
   trace: PromptTrace;
   /** Exactly what the model is sent. */
   messages: ChatMessage[];
@@ -47,6 +50,7 @@ export type LayerName =
   | 'Rules'
   | 'Memories'
   | 'Graph'
+  | 'Passages'
   | 'Tool results'
   | 'Question'
   | 'Cognitive state'

@@ -29,6 +29,8 @@ export const chatRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('new-chat') }),
   z.object({ type: z.literal('list-sessions') }),
   z.object({ type: z.literal('open-session'), session: z.string() }),
+  /** The chat of a passage, which may be an imported one. */
+  z.object({ type: z.literal('open-chat'), chat: z.string() }),
   /** The editor asks first. */
   z.object({ type: z.literal('delete-session'), session: z.string() }),
   /** Lets the user choose something to go with the next messages. */

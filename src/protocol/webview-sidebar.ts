@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { fixSchema } from '../base/fix';
 import type { Problem } from '../base/problem';
 import { actionSchema } from './actions';
+import type { Passage } from './passages';
 import { type MemoryPage, type MemoryQuery, memoryQuerySchema, type SidebarView } from './views';
 import { readySchema } from './webview-channel';
 
@@ -10,6 +11,11 @@ export const sidebarRequestSchema = z.discriminatedUnion('type', [
   readySchema,
   /** The host sends this page of memories now, and again after every change. */
   z.object({ type: z.literal('watch-memories'), query: memoryQuerySchema }),
+  /** The same for the passages that match these words. Empty words end that. */
+  z.object({ type: z.literal('watch-passages'), words: z.string().max(2000) }),
+  z.object({ type: z.literal('open-chat'), chat: z.string() }),
+  /** The editor asks first. */
+  z.object({ type: z.literal('delete-chat'), chat: z.string() }),
   /** From a form, which shows a refusal itself. */
   z.object({ type: z.literal('submit'), action: actionSchema }),
   /** From a button. The editor asks first if it cannot be taken back, and shows a failure. */
@@ -28,4 +34,6 @@ export type SidebarRequest = z.infer<typeof sidebarRequestSchema>;
 
 /** From the host to the sidebar. */
 export type SidebarUpdate =
-  { type: 'view'; view: SidebarView } | { type: 'memories'; query: MemoryQuery; page: MemoryPage; problem?: Problem };
+  | { type: 'view'; view: SidebarView }
+  | { type: 'memories'; query: MemoryQuery; page: MemoryPage; problem?: Problem }
+  | { type: 'passages'; words: string; passages: Passage[]; problem?: Problem };

@@ -1,4 +1,4 @@
-import { statSync, unwatchFile, watchFile } from 'node:fs';
+import { type Stats, statSync, unwatchFile, watchFile } from 'node:fs';
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -29,23 +29,26 @@ export interface FileStamp {
 
 export async function stampOf(path: string): Promise<FileStamp | undefined> {
   const stats = await unlessMissing(path, stat(path));
-  return (
-    stats && { signature: `${stats.ino}:${stats.size}:${stats.mtimeMs}`, bytes: stats.size, modifiedMs: stats.mtimeMs }
-  );
+  return stats && stampFrom(stats);
 }
 
-/** When each file was last written. For thousands, a promise each would cost ten times the system call. */
-export async function modifiedTimes(paths: readonly string[]): Promise<(number | undefined)[]> {
-  const times: (number | undefined)[] = [];
+function stampFrom({ ino, size, mtimeMs }: Stats): FileStamp {
+  return { signature: `${ino}:${size}:${mtimeMs}`, bytes: size, modifiedMs: mtimeMs };
+}
+
+/** For thousands of files, a promise each would cost ten times the system call. */
+export async function stampsOf(paths: readonly string[]): Promise<(FileStamp | undefined)[]> {
+  const stamps: (FileStamp | undefined)[] = [];
   for (const path of paths) {
     try {
-      times.push(statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+      const stats = statSync(path, { throwIfNoEntry: false });
+      stamps.push(stats && stampFrom(stats));
     } catch (error) {
       throw unreadable(path, error);
     }
-    if (times.length % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+    if (stamps.length % FILES_BETWEEN_PAUSES === 0) await setImmediate();
   }
-  return times;
+  return stamps;
 }
 
 export async function readText(path: string, maxBytes?: number): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { proposalIn } from '../archive/cutting';
 import { derivedId } from '../base/ids';
 import { oneLine, shorten } from '../base/text';
 import { forgetRequest } from '../learning/plain-commands';
@@ -10,6 +11,12 @@ export interface Message {
   id: string;
   text: string;
   atMs?: number;
+  /** The assistant that it was written to. */
+  source: string;
+  /** The same for all messages of one chat. */
+  chat: string;
+  /** The assistant's words that it accepts or corrects, and the id of the message which those answered. */
+  proposal?: { text: string; answering: string };
 }
 
 export interface Chat {
@@ -30,7 +37,14 @@ export function readChat(value: unknown): Chat | undefined {
   const flaws: string[] = [];
   const entries = format.read(value);
   if (typeof entries === 'string') return { source: format.source, messages, flaws, damage: entries };
+  const { source } = format;
+  let reply: { text: string; answering: string } | undefined;
+  let last: Message | undefined;
   for (const entry of entries) {
+    if ('reply' in entry) {
+      if (last && entry.reply) reply = { text: entry.reply, answering: last.id };
+      continue;
+    }
     if ('flaw' in entry) {
       flaws.push(entry.flaw);
       continue;
@@ -39,12 +53,17 @@ export function readChat(value: unknown): Chat | undefined {
     const text = written.replace(/\r\n?/g, '\n').trim();
     const request = forgetRequest(text);
     if (request && !request.subject) messages.pop();
-    else if (text && !request) messages.push({ id: derivedId(format.source, id ?? text, `${atMs}`), text, atMs });
+    const own = derivedId(source, id ?? text, `${atMs}`);
+    const words = reply && proposalIn(reply.text, text);
+    const proposal = reply && words ? { ...reply, text: words } : undefined;
+    last = text && !request ? { id: own, text, atMs, source, chat: messages[0]?.chat ?? own, proposal } : undefined;
+    if (last) messages.push(last);
+    reply = undefined;
   }
   return { source: format.source, messages, flaws };
 }
 
-type Written = { id?: string | null; text: string; atMs?: number } | { flaw: string };
+type Written = { id?: string | null; text: string; atMs?: number } | { reply: string } | { flaw: string };
 
 const NO_TEXT = { flaw: 'a message of yours has no text that can be read' };
 
@@ -119,7 +138,9 @@ function fromChatGpt(chat: z.infer<typeof chatGptSchema>): Written[] {
 
 function fromChatGptMessage(message: z.infer<typeof chatGptMessageSchema>, chatMs?: number | null): Written[] {
   const { id, author, content, metadata } = message;
-  if (!is(author.role, 'user')) return unlessKnown(author.role, ['assistant', 'system', 'tool']);
+  if (is(author.role, 'assistant'))
+    return [{ reply: content?.parts?.filter((part) => typeof part === 'string').join('\n') ?? '' }];
+  if (!is(author.role, 'user')) return unlessKnown(author.role, ['system', 'tool']);
   if (metadata?.is_visually_hidden_from_conversation || is(content?.content_type, 'user_editable_context')) return [];
   const parts = content?.parts?.map((part) => partSchema.safeParse(part).data) ?? [undefined];
   const written = { id, text: parts.join('\n'), atMs: message.create_time ?? chatMs ?? undefined };
@@ -178,9 +199,9 @@ function keptOfClaude({
 
 function fromClaude(chat: ClaudeChat): Written[] {
   return keptOfClaude(chat).flatMap(({ uuid, sender, created_at, text, content }): Written[] => {
-    if (!is(sender, 'human')) return unlessKnown(sender, ['assistant']);
     const blocks = (content ?? []).flatMap((block) => (is(block.type, 'text') && block.text) || []);
     const said = blocks.join('\n') || text;
+    if (!is(sender, 'human')) return is(sender, 'assistant') ? [{ reply: said ?? '' }] : unlessKnown(sender, []);
     // With an empty text and no such block, it had only an attachment.
     const hasWords = content?.some((block) => block.text || (is(block.type, 'text') && block.text !== ''));
     if (!said && (hasWords || typeof said !== 'string')) return [NO_TEXT];

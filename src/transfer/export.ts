@@ -23,6 +23,7 @@ export const exportSchema = z.object({
   persona: personaExportSchema.optional(),
   sessions: projectSchema.shape.sessions,
   waiting: projectSchema.shape.waiting,
+  archived: projectSchema.shape.archived,
   isolated: projectSchema.shape.isolated,
   /** The ids of all turns that were ever imported. */
   imported: z.array(z.string()).default([]),
@@ -42,7 +43,7 @@ export async function exportAll(
   const services = inProject(active, await active.workspaces.current());
   const { knowledge, clock, workspaces } = services;
   const { own, histories } = await knowledge.identity.read();
-  const { sessions, waiting, isolated } = await readProject(services);
+  const { sessions, waiting, archived, isolated } = await readProject(services);
   const soul = await services.souls.ownText();
   const projects: Export['projects'] = [];
   for (const { key, folder } of await workspaces.others()) {
@@ -60,6 +61,7 @@ export async function exportAll(
     persona: await exportPersona(services),
     sessions,
     waiting,
+    archived,
     isolated,
     imported: [...(await importedIds(knowledge))],
     soul: soul === DEFAULT_SOUL_TEXT ? undefined : soul,

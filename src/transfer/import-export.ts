@@ -12,7 +12,15 @@ import { type Export, exportSchema } from './export';
 import { importedIds, markImported } from './import-queue';
 import { inScope, type Lists } from './lists';
 import type { ImportOptions, Plan, Watch } from './plan';
-import { type Added, inProject, isEmptyProject, mergeProject, mergeScope, type ProjectData } from './project-data';
+import {
+  type Added,
+  chatsIn,
+  inProject,
+  isEmptyProject,
+  mergeProject,
+  mergeScope,
+  type ProjectData,
+} from './project-data';
 
 const MOST_PROJECTS_SHOWN = 10;
 
@@ -32,8 +40,8 @@ export function planExport({ workspaces: { key } }: Uses<'workspaces'>, path: st
       ...filled
         .slice(0, MOST_PROJECTS_SHOWN)
         .map(
-          ({ project = 'This project', facts, sessions }) =>
-            `${project}: ${count(facts.length, 'fact')}, ${count(Object.keys(sessions).length, 'chat')}.`,
+          ({ project = 'This project', facts, ...chats }) =>
+            `${project}: ${count(facts.length, 'fact')}, ${count(chatsIn(chats), 'chat')}.`,
         ),
       ...(filled.length > MOST_PROJECTS_SHOWN
         ? [`And ${count(filled.length - MOST_PROJECTS_SHOWN, 'more project')}.`]
@@ -72,7 +80,8 @@ async function importExport(
     const key = index === 0 && goesHere ? workspaces.key : (project.project ?? workspaces.key);
     const target = key === workspaces.key ? services : inProject(services, await workspaces.folderOf(key));
     const waiting = project.waiting.filter(({ id }) => !known.has(id));
-    const added = await mergeProject(target, { ...project, waiting }, data.persona);
+    const archived = project.archived.filter(({ id }) => !known.has(id));
+    const added = await mergeProject(target, { ...project, waiting, archived }, data.persona);
     if (target !== services && added.facts + added.observations + added.chats > 0) elsewhere++;
     parts.push(added);
   }
@@ -104,8 +113,8 @@ function hasItsOwnPlace({ project, projects }: Export, open: string): boolean {
 type Project = ProjectData & { project?: string };
 
 function projectsOf(data: Export): [Project, ...Project[]] {
-  const { project, persona, sessions, waiting, isolated } = data;
-  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, isolated }, ...data.projects];
+  const { project, persona, sessions, waiting, archived, isolated } = data;
+  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, archived, isolated }, ...data.projects];
 }
 
 function scopeOf(data: Export, scope: Scope): Lists & { history: History } {

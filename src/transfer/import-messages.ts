@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
+import type { TurnRecord } from '../archive/session';
 import { LIMITS } from '../base/limits';
 import { redact } from '../base/redaction';
 import { count, oneLine, shorten } from '../base/text';
 import type { Uses } from '../knowledge/services';
-import { ownProse } from '../learning/own-prose';
+import { ownProse } from '../archive/own-prose';
 import { isOffTheRecord } from '../learning/plain-commands';
 import type { Message } from './chat-formats';
 import { batchesOf, enqueue, importedIds } from './import-queue';
@@ -18,7 +19,7 @@ interface Source {
   savedMs: number;
 }
 
-type Dated = Required<Message>;
+type Dated = Message & { atMs: number };
 
 const SAMPLES = 5;
 const MOST_FLAWS_SHOWN = 20;
@@ -64,6 +65,7 @@ export async function planMessages(
   const summary = [
     `${count(wanted.length, 'message')} to learn from, written by you (${days.join(' to ')}).`,
     'What is about you will hold everywhere, and what is about a project only in this one.',
+    'The messages stay in this project’s archive until you delete them.',
   ];
   return {
     kind: 'messages',
@@ -90,22 +92,33 @@ async function queue(
   const isObservable = settings['identity.enabled'] && settings['identity.extraction.enabled'];
   const known = await importedIds(services.knowledge);
   const fresh = messages.filter(({ id }) => !known.has(id));
+  // A reply may repeat what it was told, so none is quoted that answers a message which stays out, or follows a secret.
+  const kept = new Set(fresh.map(({ id }) => id));
+  const withSecrets = new Set<string>();
   let done = 0;
   await enqueue(services.knowledge, batchesOf(fresh), async (batch) => {
     watch.onProgress(done, fresh.length);
     watch.signal.throwIfAborted();
     done += batch.length;
-    return (await withoutSecrets(batch)).map(({ id, text, atMs }) => ({
-      type: 'turn',
-      id,
-      at: new Date(atMs).toISOString(),
-      text,
-      mode: 'general',
-      isModeChosen: false,
-      isLearnable: true,
-      isObservable,
-      imported: { from: 'chat', length: text.length },
-    }));
+    const turns: TurnRecord[] = [];
+    for (const { id, text: written, atMs, source, chat, proposal } of batch) {
+      const { text } = await redact(written);
+      if (text !== written) withSecrets.add(chat);
+      const isQuotable = proposal && kept.has(proposal.answering) && !withSecrets.has(chat);
+      turns.push({
+        type: 'turn',
+        id,
+        at: new Date(atMs).toISOString(),
+        text,
+        mode: 'general',
+        isModeChosen: false,
+        isLearnable: true,
+        isObservable,
+        imported: { from: 'chat', length: text.length, source, chat },
+        ...(isQuotable && { proposal: (await redact(proposal.text)).text }),
+      });
+    }
+    return turns;
   });
   return done;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isPending, type Turn, type TurnRecord } from '../archive/session';
+import { isPending, type SessionRecord, type Turn } from '../archive/session';
 import { IMPORTED_PREFIX } from '../archive/session-logs';
 import { derivedId } from '../base/ids';
 import type { Knowledge } from '../knowledge/knowledge';
@@ -32,17 +32,18 @@ export async function markImported(knowledge: Knowledge, ids: readonly string[])
 export async function enqueue<Item>(
   knowledge: Knowledge,
   batches: Iterable<Item[]>,
-  turnsOf: (batch: Item[]) => Promise<TurnRecord[]>,
+  recordsOf: (batch: Item[]) => Promise<SessionRecord[]>,
 ): Promise<void> {
   const ledger = ledgerOf(knowledge);
   const logs = new Set(await knowledge.sessions.imports());
   let position = 0;
   for (const batch of batches) {
-    const turns = await turnsOf(batch);
+    const records = await recordsOf(batch);
+    const turns = records.filter((record) => record.type === 'turn');
     const ids = turns.map(({ id }) => id);
     const order = `${turns[0]?.at.replace(/\D/g, '')}-${String(position++).padStart(5, '0')}`;
     const log = `${IMPORTED_PREFIX}${order}-${derivedId(...ids)}`;
-    if (!logs.has(log)) await knowledge.sessions.append(log, ...turns);
+    if (!logs.has(log)) await knowledge.sessions.append(log, ...records);
     await ledger.append({ turns: ids });
   }
 }
@@ -65,18 +66,21 @@ export async function waitingIn({ sessions }: Knowledge, log: string): Promise<T
   return (await sessions.read(log)).turns.filter(isPending);
 }
 
-/** A dropped turn can be imported again, unless something in it was forgotten. What was learned stays. */
+/** A dropped turn can be imported again, unless something in it was forgotten. What was learned stays, and so do its messages. */
 export async function discardImports(services: Uses<'everywhere'>): Promise<number> {
   let discarded = 0;
   for (const knowledge of await services.everywhere()) {
     const intact = new Set<string>();
-    for (const log of await knowledge.sessions.imports()) {
-      // A damaged log is dropped like any other.
-      const turns = await waitingIn(knowledge, log).catch(() => []);
+    for (const log of await knowledge.sessions.waitingImports()) {
+      // A damaged log is dropped whole.
+      const turns = await knowledge.sessions.read(log).then(
+        () => knowledge.sessions.removeTurns(log, isPending),
+        () => knowledge.sessions.remove(log).then(() => []),
+      );
       for (const { id, text, imported } of turns) if (text.length === imported?.length) intact.add(id);
       discarded += turns.length;
-      await knowledge.sessions.remove(log);
     }
+    await knowledge.archive.index.prune();
     if (intact.size === 0) continue;
     await ledgerOf(knowledge).rewrite((entries) =>
       entries

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { isArchived } from '../archive/cutting';
 import { isPending, type Turn } from '../archive/session';
 import { type Problem, problemOf, refusal } from '../base/problem';
 import { MINUTE } from '../base/time';
@@ -40,10 +41,12 @@ export async function learnImports(
   const state: ImportLearning = { read: 0, waiting: 0 };
   const logs: { knowledge: Knowledge; log: string }[] = [];
   for (const knowledge of await services.everywhere()) {
-    for (const log of await knowledge.sessions.imports()) {
+    await knowledge.sessions.settleImports();
+    for (const log of await knowledge.sessions.waitingImports()) {
       try {
-        state.waiting += (await waitingIn(knowledge, log)).length;
-        logs.push({ knowledge, log });
+        const { length } = await waitingIn(knowledge, log);
+        state.waiting += length;
+        if (length > 0) logs.push({ knowledge, log });
       } catch (error) {
         // A damaged log holds up no other.
         state.problem = problemOf(error);
@@ -82,10 +85,9 @@ export async function learnImports(
         state.waiting--;
         report();
       }
-      const left = await waitingIn(knowledge, log);
-      resting.push(...left);
-      // What it taught has its quotes, and the rest of the text is of no further use.
-      if (left.length === 0) await knowledge.sessions.remove(log);
+      resting.push(...(await waitingIn(knowledge, log)));
+      // A chat stays in the archive. A file's paragraphs are of no further use, and what they taught has its quotes.
+      await knowledge.sessions.removeTurns(log, (turn) => !isPending(turn) && !isArchived(turn));
     }
     state.problem ??= restingProblem(resting);
   } catch (error) {

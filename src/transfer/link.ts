@@ -15,7 +15,7 @@ import type { IdentityFile } from '../style/identity-file';
 import { openOwnWords } from '../style/identity-store';
 import { withModes } from '../style/modes';
 import { exportPersona } from './persona-transfer';
-import { inProject, isEmptyProject, mergeProject, type ProjectData, readProject } from './project-data';
+import { chatsIn, inProject, isEmptyProject, mergeProject, type ProjectData, readProject } from './project-data';
 
 export interface EarlierProject {
   /** Its path or URI. */
@@ -40,8 +40,7 @@ export async function earlierProjects(services: Uses<'knowledge' | 'name' | 'wor
     const data = await readProject(inProject(services, folder));
     const isClone = clones.some((clone) => clone.folder === folder);
     const rank = isClone ? 2 : Number(key.split(/[\\/]/).at(-1)?.toLowerCase() === name);
-    if (!isEmptyProject(data))
-      found.push({ project: key, facts: data.facts.length, chats: Object.keys(data.sessions).length, rank });
+    if (!isEmptyProject(data)) found.push({ project: key, facts: data.facts.length, chats: chatsIn(data), rank });
   }
   return found.sort((a, b) => b.rank - a.rank).map(({ project, facts, chats }) => ({ project, facts, chats }));
 }

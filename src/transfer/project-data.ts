@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordSchema, turnSchema } from '../archive/session';
+import { isPending, outcomeSchema, recordSchema, type SessionRecord, turnSchema } from '../archive/session';
 import type { Scope } from '../base/vocabulary';
 import { KIND_NAMES, Knowledge } from '../knowledge/knowledge';
 import type { Uses } from '../knowledge/services';
@@ -10,7 +10,7 @@ import type { StoredFile } from '../storage/stored-file';
 import { type IdentityFile, identityFileSchema } from '../style/identity-file';
 import { openOwnWords } from '../style/identity-store';
 import { type History, historySchema } from '../style/versions';
-import { batchesOf, enqueue, waitingIn } from './import-queue';
+import { batchesOf, enqueue } from './import-queue';
 import { inScope, type Lists, listSchemas, listsOf, mergeLists } from './lists';
 import { exportPersona, importPersona, type PersonaExport, personaExportSchema } from './persona-transfer';
 
@@ -23,6 +23,8 @@ export const projectSchema = z.object({
   sessions: z.record(z.string().regex(/^[\w-]{1,100}$/), z.array(recordSchema).readonly()),
   /** Imported turns that are still to be learned. */
   waiting: z.array(turnSchema).default([]),
+  /** Imported turns that have been learned, and what each did. */
+  archived: z.array(turnSchema.extend({ outcomes: z.array(outcomeSchema) })).default([]),
   /** Present if the project is isolated, with the guide and modes that were written there. */
   isolated: identityFileSchema.optional(),
 });
@@ -53,8 +55,14 @@ export async function readProject(services: Uses<'knowledge'>): Promise<ProjectD
   const sessions: ProjectData['sessions'] = {};
   for (const id of await knowledge.sessions.list()) sessions[id] = await knowledge.sessions.records(id);
   const waiting: ProjectData['waiting'] = [];
-  for (const log of await knowledge.sessions.imports())
-    waiting.push(...(await waitingIn(knowledge, log)).map((turn) => turnSchema.parse({ ...turn, type: 'turn' })));
+  const archived: ProjectData['archived'] = [];
+  for (const log of await knowledge.sessions.imports()) {
+    for (const turn of (await knowledge.sessions.read(log)).turns) {
+      const record = turnSchema.parse({ ...turn, type: 'turn' });
+      if (isPending(turn)) waiting.push(record);
+      else archived.push({ ...record, outcomes: turn.outcomes });
+    }
+  }
   const persona = await exportPersona(services);
   const { isolation, own } = isolationOf(knowledge);
   return {
@@ -66,16 +74,21 @@ export async function readProject(services: Uses<'knowledge'>): Promise<ProjectD
     },
     sessions,
     waiting,
+    archived,
     isolated: (await isolation.read()) ? await own.read() : undefined,
   };
 }
 
 export function isEmptyProject(data: ProjectData): boolean {
-  const { sessions, waiting, persona, isolated } = data;
+  const { sessions, waiting, archived, persona, isolated } = data;
   if (isolated) return false;
-  return [...KIND_NAMES.map((name) => data[name]), Object.keys(sessions), waiting, persona?.exemplars ?? []].every(
-    ({ length }) => length === 0,
-  );
+  return [
+    ...KIND_NAMES.map((name) => data[name]),
+    Object.keys(sessions),
+    waiting,
+    archived,
+    persona?.exemplars ?? [],
+  ].every(({ length }) => length === 0);
 }
 
 /** Adds what the project lacks, and overwrites nothing. `whose` is the persona that signed the exemplars. */
@@ -101,7 +114,17 @@ export async function mergeProject(
   const chats = Object.entries(data.sessions).filter(([id]) => !known.has(id));
   for (const [id, records] of chats.toReversed()) await knowledge.sessions.append(id, ...records);
   await enqueue(knowledge, batchesOf(data.waiting), (turns) => Promise.resolve(turns));
-  return { ...added, chats: chats.length, notes };
+  await enqueue(knowledge, batchesOf(data.archived), (turns) => Promise.resolve(turns.flatMap(asLearned)));
+  return { ...added, chats: chatsIn({ ...data, sessions: Object.fromEntries(chats) }), notes };
+}
+
+/** Sunwell's own, and the imported ones that have been learned. */
+export function chatsIn({ sessions, archived }: Pick<ProjectData, 'sessions' | 'archived'>): number {
+  return Object.keys(sessions).length + new Set(archived.map(({ imported }) => imported?.chat)).size;
+}
+
+function asLearned({ outcomes, ...turn }: ProjectData['archived'][number]): SessionRecord[] {
+  return [turn, { type: 'learned', turn: turn.id, outcomes, notes: [], isFinal: true }];
 }
 
 export async function mergeScope(

@@ -1,6 +1,7 @@
 import { count } from '../base/text';
 import type { Evidence } from '../protocol/evidence';
 import { exactMessages, PLACES, usageOf, VIA } from '../protocol/evidence-text';
+import { originOf, showChatCommand } from '../protocol/passages';
 import { whoSaidWhat } from '../protocol/grounds';
 
 /** "general · qwen3:1.7b · local · Used 3 memories · brief" */
@@ -15,10 +16,14 @@ export function evidencePage(mode: string, last: Evidence, prompts: readonly Evi
   const memories = [...recalled.values()].map(({ text, via, ...grounds }) =>
     [`• ${text} (${VIA[via]})`, ...whoSaidWhat(grounds)].join('\n  '),
   );
+  const passages = last.passages.map(
+    (passage) => `• ${passage.text}\n  ${originOf(passage)}\n  Its chat: ${showChatCommand(passage.chat)}`,
+  );
   return [
     evidenceLine(mode, last),
     '═══ Memories used ═══',
     memories.join('\n') || 'None.',
+    ...(passages.length > 0 ? ['═══ Passages from your chats ═══', passages.join('\n')] : []),
     ...prompts.flatMap((prompt, index) => {
       const which = prompts.length > 1 ? ` of request ${index + 1} of ${prompts.length}` : '';
       return [

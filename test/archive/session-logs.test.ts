@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DAY } from '../../src/base/time';
 import { SessionLogs } from '../../src/archive/session-logs';
-import { modifiedTimes, stampOf } from '../../src/storage/files';
+import { stampsOf, stampOf } from '../../src/storage/files';
 
 vi.mock('../../src/storage/files', { spy: true });
 
@@ -44,7 +44,7 @@ test('the work after a turn looks at no more files among 20 chats than among 3',
     await one.tidy(new Date());
     await one.pending();
     expect(await one.list()).toHaveLength(chats);
-    looks.push(vi.mocked(stampOf).mock.calls.length + vi.mocked(modifiedTimes).mock.calls.flat(2).length);
+    looks.push(vi.mocked(stampOf).mock.calls.length + vi.mocked(stampsOf).mock.calls.flat(2).length);
   }
   expect(looks[0]).toBeGreaterThan(0);
   expect(looks[1]).toBe(looks[0]);

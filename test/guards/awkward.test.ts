@@ -6,7 +6,7 @@ import { LIMITS } from '../../src/base/limits';
 import { redact } from '../../src/base/redaction';
 import { sentenceRanges } from '../../src/base/text';
 import { estimateTokens } from '../../src/base/tokens';
-import { ownProse } from '../../src/learning/own-prose';
+import { ownProse } from '../../src/archive/own-prose';
 import { machine } from '../support/core';
 import { saved } from '../transfer/support';
 

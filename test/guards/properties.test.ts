@@ -6,7 +6,7 @@ import { readChat } from '../../src/transfer/chat-formats';
 import { readFactList } from '../../src/transfer/fact-list';
 import { redact, REDACTED } from '../../src/base/redaction';
 import { oneLine } from '../../src/base/text';
-import { ownProse, unquoted } from '../../src/learning/own-prose';
+import { ownProse, unquoted } from '../../src/archive/own-prose';
 import { machine } from '../support/core';
 import { exported, sample, saved } from '../transfer/support';
 

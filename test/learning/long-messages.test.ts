@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { awkwardInputs } from '../../scripts/bench/awkward-inputs';
 import { LIMITS } from '../../src/base/limits';
-import { ownProse, ownText, unquoted } from '../../src/learning/own-prose';
+import { ownProse, ownText, unquoted } from '../../src/archive/own-prose';
 import { passagesOf } from '../../src/learning/passages';
 import { isOffTheRecord } from '../../src/learning/plain-commands';
 import { filesWith, machine, scriptedTagger } from '../support/core';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownProse } from '../../src/learning/own-prose';
+import { ownProse } from '../../src/archive/own-prose';
 import { forgetRequest, isOffTheRecord, isTakingBack } from '../../src/learning/plain-commands';
 
 test.each([

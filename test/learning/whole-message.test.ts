@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownProse } from '../../src/learning/own-prose';
+import { ownProse } from '../../src/archive/own-prose';
 import { readWholeMessage } from '../../src/learning/whole-message';
 
 test('a quote is found in any letter case, also after a letter whose lower case is longer', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownProse } from '../../src/learning/own-prose';
+import { ownProse } from '../../src/archive/own-prose';
 import { inferObservations } from '../../src/learning/signals';
 import { directive, labels, modeView, setUp } from './support';
 

@@ -50,7 +50,7 @@ test.each(Object.keys(SAVINGS))('an identity in YAML reads the same %s, imported
   }
 });
 
-test('a preview stores nothing and shows no secret; facts keep their dates, and the logs go once learned', async () => {
+test('a preview stores nothing and shows no secret; facts keep their dates, and the messages stay once learned', async () => {
   const { open, storage } = await machine({ tagger });
   const window = open();
   const preview = await window.previewImport('test/fixtures/import/chatgpt.json');
@@ -63,7 +63,7 @@ test('a preview stores nothing and shows no secret; facts keep their dates, and 
   expect(await window.facts()).toEqual([HALDEN, CAT]);
   const norvik = (await exported(window)).facts.find(({ text }) => text === NORVIK);
   expect(norvik).toMatchObject({ mentions: [{ at: '2023-11-14T22:13:30.000Z' }], retired: {} });
-  expect(filesWith(storage, '"isLearnable"')).toEqual([]);
+  expect(filesWith(storage, '"isLearnable"')).toHaveLength(1);
 });
 
 test('what the user has said here outranks an older import', async () => {

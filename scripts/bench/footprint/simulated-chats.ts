@@ -19,13 +19,18 @@ export interface SimulatedTurn {
 const CHAT_LENGTHS = [3, 12, 6, 1, 24, 9, 5, 20];
 
 /** Chats that begin at even intervals between two times, with a turn a minute. */
-export function simulatedChats(turns: number, fromMs: number, toMs: number): SimulatedChat[] {
+export function simulatedChats(
+  turns: number,
+  fromMs: number,
+  toMs: number,
+  messages: readonly string[] = QUESTIONS,
+): SimulatedChat[] {
   const chats: SimulatedChat[] = [];
   for (let said = 0; said < turns;) {
     const [id, began] = [randomUUID(), fromMs + ((toMs - fromMs) * said) / turns];
     const length = Math.min(CHAT_LENGTHS[chats.length % CHAT_LENGTHS.length] ?? 1, turns - said);
     const chat = Array.from({ length }, (_, index): SimulatedTurn => {
-      const question = QUESTIONS[said++ % QUESTIONS.length] ?? '';
+      const question = messages[said++ % messages.length] ?? '';
       const at = new Date(began + index * MINUTE).toISOString();
       return { turn: randomUUID(), session: id, at, question, reply: replyTo(question) };
     });

@@ -23,6 +23,8 @@ export interface Usage {
   turns: number;
   days: number;
   facts: number;
+  /** What the turns say. By default a few questions, over and over. */
+  messages?: readonly string[];
 }
 
 const TURNS_PER_OBSERVATION = 10;
@@ -35,11 +37,13 @@ const LOGS_AT_ONCE = 50;
 export async function writeSimulatedStore(storage: string, usage: Usage): Promise<void> {
   const workspace = userFolder(await new Workspaces({ storage }).current(), 'default');
   const knowledge = new Knowledge({ global: userFolder(storage, 'default'), workspace });
-  const chats = simulatedChats(usage.turns, Date.now() - usage.days * DAY, Date.now() - 180 * MINUTE);
+  const chats = simulatedChats(usage.turns, Date.now() - usage.days * DAY, Date.now() - 180 * MINUTE, usage.messages);
   const turns = chats.flatMap((chat) => chat.turns);
   for (let start = 0; start < chats.length; start += LOGS_AT_ONCE) {
     await Promise.all(chats.slice(start, start + LOGS_AT_ONCE).map((chat) => writeLog(knowledge, chat)));
   }
+  await knowledge.archive.index.follow();
+  await knowledge.archive.index.embed(NOISE_EMBEDDER, NEVER);
   await writeFacts(knowledge, turns, usage.facts);
   await writeIdentity(knowledge, turns);
   await writeGoals(knowledge, turns);
@@ -89,7 +93,7 @@ async function writeFacts(knowledge: Knowledge, turns: SimulatedTurn[], amount: 
 }
 
 /** Vectors of all-minilm's size that mean nothing. They cost as much to keep and to search. */
-const NOISE_EMBEDDER = {
+export const NOISE_EMBEDDER = {
   name: 'all-minilm:latest',
   embed: (texts: readonly string[]) =>
     Promise.resolve(

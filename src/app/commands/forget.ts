@@ -20,7 +20,7 @@ import type { CommandResult, ResultLine } from '../../protocol/events';
 import { item, line } from '../../protocol/lines';
 import { memoryPage } from '../views/memories';
 import { askFor, type Invocation, type Outcome, say, splitWord } from './command';
-import { deleteChat } from './delete-chat';
+import { deleteChat, deleteSource } from './delete-chat';
 
 type Choice = NonNullable<CommandResult['choices']>[number];
 
@@ -37,6 +37,7 @@ export async function forgetCommand(invocation: Invocation): Promise<Outcome> {
     return (await forgetLastMessage(invocation)) ?? say('There is no earlier message in this chat.');
   const [flag, rest] = splitWord(argument);
   if (flag === '--chat') return deleteChat({ ...invocation, argument: rest });
+  if (flag === '--source') return deleteSource({ ...invocation, argument: rest });
   if (flag === '--id') return { ...say('Forgotten.'), ...(await forgetById(person, rest)) };
   if (flag === '--sentences') return eraseSentences(person, rest);
   if (flag === '--all') return forgetWords(person, rest, 'named');

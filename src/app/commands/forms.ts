@@ -4,6 +4,7 @@ import { type Invocation, type Outcome, refuseIfIncognito } from './command';
 import { forgetWords } from './forget';
 import { addGoal, noteNextAction } from './goals';
 import { renameTo } from './persona-governance';
+import { searchFor } from './search';
 import { switchTo } from './users';
 
 /** Takes what was typed into a form or an input box. It is never parsed, so no flag, mark or verb in it does anything. */
@@ -11,6 +12,7 @@ export async function takeAnswer(invocation: Invocation, answer: Answer): Promis
   const { person, session } = invocation;
   const text = answer.text.trim();
   if (answer.type === 'forget-words') return forgetWords(person, text);
+  if (answer.type === 'search') return searchFor(invocation, text);
   if (answer.type === 'switch-user') return switchTo(invocation, text);
   refuseIfIncognito(session);
   switch (answer.type) {

@@ -18,6 +18,7 @@ import { enterMode, lockMode } from './modes';
 import { listExemplars, pinExemplar, removeExemplar, showPersona } from './persona';
 import { checkAudit, evolveSoul, renamePersona, signPending } from './persona-governance';
 import { review } from './review';
+import { search } from './search';
 import { chooseSoul } from './soul';
 import { stats } from './stats';
 import { switchUser } from './users';
@@ -30,6 +31,7 @@ const HANDLERS: Record<CommandName, Handler> = {
   remember: rememberText,
   forget: forgetCommand,
   memories: listMemories,
+  search,
   goal: setGoal,
   'goal done': completeGoal,
   'goal next': setNextAction,

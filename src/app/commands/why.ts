@@ -4,6 +4,7 @@ import type { Evidence } from '../../protocol/evidence';
 import { exactMessages, VIA } from '../../protocol/evidence-text';
 import { quoted } from '../../protocol/grounds';
 import { heading, item, line } from '../../protocol/lines';
+import { originOf, showChatCommand } from '../../protocol/passages';
 import { type Invocation, type Outcome, say } from './command';
 
 /** What the chat's last reply rested on. Outside a chat, that of the chat that was used last. */
@@ -23,7 +24,7 @@ export async function why({ person, session = person.chats.last?.session }: Invo
   };
 }
 
-function explain({ model, destination, routingReason, trace, recalled }: Evidence): ResultLine[] {
+function explain({ model, destination, routingReason, trace, recalled, passages }: Evidence): ResultLine[] {
   const tokens = (amount: number): string => count(amount, 'token');
   return [
     line(
@@ -36,5 +37,7 @@ function explain({ model, destination, routingReason, trace, recalled }: Evidenc
     ),
     ...(recalled.length > 0 ? [heading('Memories')] : []),
     ...recalled.map(({ text, via, ...grounds }) => item(text, [quoted(grounds), VIA[via]].filter(Boolean).join(' · '))),
+    ...(passages.length > 0 ? [heading('Passages')] : []),
+    ...passages.map((passage) => item(passage.text, `${originOf(passage)} · ${showChatCommand(passage.chat)}`)),
   ];
 }

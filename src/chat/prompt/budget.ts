@@ -29,6 +29,7 @@ export function budgetOf(window: number, count: TokenCounter, reserved = 0): Bud
 
 /** What goes first when the prompt is too long. The soul, the guide and the question are not among them. */
 const CASCADE = [
+  'passages',
   'memories',
   'relations',
   'history',
@@ -70,11 +71,9 @@ export function fitToBudget(parts: PromptParts, budget: Budget): PromptParts {
     if (layer === 'attachments' && left(kept) < 0) kept = withAttached(asked, []);
     while (kept[layer].length > 0 && left(kept) < 0) {
       const remaining = Math.floor(kept[layer].length * 0.75);
-      const { history } = kept;
-      kept = {
-        ...kept,
-        [layer]: layer === 'history' ? history.slice(history.length - remaining) : kept[layer].slice(0, remaining),
-      };
+      const all = kept[layer];
+      const losesOldest = layer === 'history' || layer === 'passages';
+      kept = { ...kept, [layer]: losesOldest ? all.slice(all.length - remaining) : all.slice(0, remaining) };
     }
   }
   const ambient = parts.attachments.filter(({ isAmbient }) => isAmbient);

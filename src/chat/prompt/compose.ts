@@ -61,6 +61,7 @@ const LAYERS: readonly [LayerName, LayerTrace['place'], ...ListPart[]][] = [
   ['Rules', 'message', 'rules'],
   ['Memories', 'message', 'memories'],
   ['Graph', 'message', 'relations'],
+  ['Passages', 'message', 'passages'],
   ['Tool results', 'message'],
   ['Question', 'message'],
   ['Cognitive state', 'message'],

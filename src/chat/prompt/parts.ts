@@ -2,6 +2,7 @@ import type { Attachment } from '../../base/chat';
 import type { Fact } from '../../facts/fact';
 import type { Relation } from '../../facts/graph';
 import type { Goal } from '../../goals/goal';
+import type { Passage } from '../../protocol/passages';
 
 /** What is known before the message comes, and so can be read ahead. */
 export interface StandingParts {
@@ -30,6 +31,8 @@ export interface MessageParts {
   /** Best first. */
   memories: readonly Fact[];
   relations: readonly Relation[];
+  /** Oldest first. */
+  passages: readonly Passage[];
   attachments: readonly Attachment[];
   question: string;
   /** The note to self that sets the tone. */
@@ -51,6 +54,7 @@ export const NO_MESSAGE: MessageParts = {
   rules: [],
   memories: [],
   relations: [],
+  passages: [],
   attachments: [],
   question: '',
   cognitiveState: '',

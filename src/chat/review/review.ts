@@ -133,7 +133,7 @@ class Review {
   private request({ name, form }: ReviewedFile, part: readonly Line[]): Request {
     const label = `${name}, ${rangeOf(part)}${form === 'patch' ? '; + is added, - is removed' : ''}`;
     const attachments = [{ label, paths: [name], text: part.map(({ shown }) => shown).join('\n') }];
-    return { question: this.question, attachments, history: [], memories: [], relations: [] };
+    return { question: this.question, attachments, history: [], memories: [], relations: [], passages: [] };
   }
 
   private noteAnswer(file: ReviewedFile, findings: Findings, range: string): void {

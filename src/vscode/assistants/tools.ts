@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { IDENTITY_TOOL, RECALL_TOOL, TOOL_CALLERS } from '../../base/assistants';
+import { IDENTITY_TOOL, RECALL_TOOL, SEARCH_TOOL, TOOL_CALLERS } from '../../base/assistants';
 import { problemOf } from '../../base/problem';
 import { signalOf } from '../dialogs';
 import type { Host } from '../host';
@@ -8,6 +8,7 @@ import { warnOnce } from './warnings';
 const TOOLS = [
   [IDENTITY_TOOL, 'Reading how you like to be answered'],
   [RECALL_TOOL, 'Searching what Sunwell remembers'],
+  [SEARCH_TOOL, 'Searching your earlier chats'],
 ] as const;
 
 /** Consent is given with a button of Sunwell's own: a tool cannot tell a confirmation from an automatic approval. */

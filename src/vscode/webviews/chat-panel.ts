@@ -8,8 +8,8 @@ import {
   type ChatUpdate,
   savedChatSchema,
 } from '../../protocol/webview-chat';
-import { confirm } from '../dialogs';
 import type { Host } from '../host';
+import { confirmDeletingChat, openPastChat } from '../past-chats';
 import { type Channel, openChannel } from './channel';
 import { Chips, type CodeToAttach } from './chips';
 import { coalesce } from './coalesce';
@@ -63,6 +63,11 @@ export class ChatPanel {
     this.panel.reveal();
     await this.started;
     this.channel.post({ type: 'focus' });
+  }
+
+  async showChat(session: string): Promise<void> {
+    await this.show();
+    if (session !== this.session) await this.open(await this.started, session);
   }
 
   /** Runs a slash command: with the chips, or on `only` this code. */
@@ -149,6 +154,8 @@ export class ChatPanel {
         return this.host.attempt(() => this.deleteSession(conversation, request.session));
       case 'open-session':
         return this.open(conversation, request.session);
+      case 'open-chat':
+        return openPastChat(request.chat);
       case 'attach':
         await this.chips.choose();
         return this.show();
@@ -187,8 +194,7 @@ export class ChatPanel {
     conversation: Pick<Conversation, 'chat' | 'model' | 'open'>,
     session: string,
   ): Promise<void> {
-    const detail = 'Its messages and replies are erased for good. What Sunwell has learned from it stays.';
-    if (!(await confirm('Delete this chat?', detail, 'Delete'))) return;
+    if (!(await confirmDeletingChat())) return;
     if (session === conversation.chat.session) await this.open(conversation);
     await (await this.host.core()).runCommand(`/forget --chat ${session}`);
     await this.sendSessions();

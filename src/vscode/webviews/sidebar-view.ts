@@ -3,12 +3,16 @@ import { problemOf } from '../../base/problem';
 import type { MemoryQuery } from '../../protocol/views';
 import { type SidebarRequest, sidebarRequestSchema, type SidebarUpdate } from '../../protocol/webview-sidebar';
 import type { Host } from '../host';
+import { confirmDeletingChat, openPastChat } from '../past-chats';
 import { type Channel, openChannel } from './channel';
 import { coalesce } from './coalesce';
+
+const MOST_PASSAGES = 10;
 
 /** Fills the sidebar, and keeps it current for as long as it is visible. */
 export function showSidebar(host: Host, view: vscode.WebviewView): void {
   let watched: MemoryQuery | undefined;
+  let searched = '';
 
   const sendView = coalesce(async () => channel.post({ type: 'view', view: await (await host.core()).sidebar() }));
 
@@ -22,8 +26,18 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
     }
   });
 
+  const sendPassages = coalesce(async () => {
+    const words = searched;
+    if (!words) return;
+    try {
+      channel.post({ type: 'passages', words, passages: await (await host.core()).search(words, MOST_PASSAGES) });
+    } catch (error) {
+      channel.post({ type: 'passages', words, passages: [], problem: problemOf(error) });
+    }
+  });
+
   async function refresh(): Promise<void> {
-    if (view.visible) await Promise.all([sendView(), sendMemories()]);
+    if (view.visible) await Promise.all([sendView(), sendMemories(), sendPassages()]);
   }
 
   async function handle(request: SidebarRequest): Promise<unknown> {
@@ -33,6 +47,13 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
       case 'watch-memories':
         watched = request.query;
         return sendMemories();
+      case 'watch-passages':
+        searched = request.words;
+        return sendPassages();
+      case 'open-chat':
+        return openPastChat(request.chat);
+      case 'delete-chat':
+        return (await confirmDeletingChat()) && host.runCommand(`/forget --chat ${request.chat}`);
       case 'submit':
         void host.present(await (await host.core()).act(request.action));
         // So that the form does not close onto the old text.

@@ -5,7 +5,9 @@ import type { Evidence } from '../../protocol/evidence';
 import { bodyOf, PLACES, usageOf, VIA } from '../../protocol/evidence-text';
 import { Icon } from '../shared/buttons';
 import { Quote } from '../shared/evidence';
+import { PassageOrigin, PassageText } from '../shared/passage';
 import { Picker } from '../shared/picker';
+import { ask } from './host';
 
 /** "Used 3 memories · brief", which opens onto the layers, the quotes and the exact messages of each request. */
 export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evidence[] }): VNode {
@@ -15,7 +17,9 @@ export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evide
     <details>
       <summary class="line" title="Why this answer">
         <Icon name="chevron-right" />
-        {last.recalled.length > 0 ? last.summary : ['Why this answer', last.summary].filter(Boolean).join(' · ')}
+        {last.recalled.length + last.passages.length > 0
+          ? last.summary
+          : ['Why this answer', last.summary].filter(Boolean).join(' · ')}
       </summary>
       <div class="stack evidence">
         {prompts.length > 1 && (
@@ -32,6 +36,7 @@ export function EvidenceView({ last, prompts }: { last: Evidence; prompts: Evide
         )}
         <Layers evidence={shown} />
         <Memories evidence={shown} />
+        <Passages evidence={shown} />
         <h3>Exactly what {shown.model} was sent</h3>
         <dl class="stack sent">
           {shown.messages.map((message, index) => (
@@ -87,6 +92,23 @@ function Memories({ evidence: { recalled } }: { evidence: Evidence }): VNode | n
               {text} <span class="muted">· {VIA[via]}</span>
             </p>
             <Quote quote={quote} proposal={proposal} of={text} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Passages({ evidence: { passages } }: { evidence: Evidence }): VNode | null {
+  if (passages.length === 0) return null;
+  return (
+    <>
+      <h3>Passages from your chats</h3>
+      <ul class="recalled" aria-label="Passages">
+        {passages.map((passage) => (
+          <li key={passage.turn + passage.text}>
+            <PassageText passage={passage} />
+            <PassageOrigin passage={passage} onOpen={() => ask({ type: 'open-chat', chat: passage.chat })} />
           </li>
         ))}
       </ul>

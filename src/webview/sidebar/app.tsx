@@ -4,6 +4,7 @@ import type { Problem } from '../../base/problem';
 import type { SidebarView } from '../../protocol/views';
 import { Notice } from '../shared/notice';
 import { Agenda } from './agenda';
+import { Archive } from './archive';
 import { Changes } from './changes';
 import { Data } from './data';
 import { Header } from './header';
@@ -41,6 +42,7 @@ export function App(): VNode {
         <Inbox suggestions={view.inbox} />
         <Identity view={view} />
         <Memories hasWorkspace={view.hasWorkspace && !view.isIsolated} />
+        <Archive />
         <Agenda goals={view.agenda} />
         <Changes versions={view.versions} />
         <Persona persona={view.persona} />

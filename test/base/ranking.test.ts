@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KeywordIndex } from '../../src/facts/keyword-index';
-import { highest, standardiser } from '../../src/facts/ranking';
+import { highest, standardiser } from '../../src/base/ranking';
 
 test('the shortlist is the start of a full sort', () => {
   const property = fc.property(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownProse, unquoted } from '../../src/learning/own-prose';
+import { ownProse, unquoted } from '../../src/archive/own-prose';
 
 const learnable = (message) => unquoted(ownProse(message));
 

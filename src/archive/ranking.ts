@@ -1,0 +1,213 @@
+import { highest } from '../base/ranking';
+import { DAY } from '../base/time';
+import { hashedTerms } from './rows';
+import { type Row, rowAt, type Shard, signBytes, type Vector } from './shard';
+
+export interface Question {
+  text: string;
+  /** Without it, keywords decide alone. `baseline` is how alike the model finds unrelated texts. */
+  embedding?: { model: string; vector: Float32Array; baseline: number };
+}
+
+/** What each thing adds to a score, in log-odds. */
+export interface Weights {
+  /** Of a cosine of 1, taken from the archive's average. */
+  meaning: number;
+  /** Of a word that the question shares with no other passage. */
+  keyword: number;
+  /** The share of its lead that a better match passes on to what was said next: "no, not like that" names no subject. */
+  followsMatch: number;
+  lasting: number;
+  proposal: number;
+  /** Taken off for a likeness to all else in the archive, which is what everyday orders have. */
+  commonplace: number;
+  /** Of what was said just now. It halves in `HALF_LIFE_MS`. */
+  recency: number;
+}
+
+export interface Match {
+  row: Row;
+  score: number;
+  /** How well the passage itself matches, on the scale of `Weights`, where unrelated texts have 0. */
+  fit: number;
+  /** The same, with what the message before it passes on. */
+  fitInContext: number;
+  /** The share of the question's terms that it has, each counted by its rarity. */
+  coverage: number;
+  /** False where only keywords were compared. */
+  hasMeaning: boolean;
+}
+
+const HALF_LIFE_MS = 14 * DAY;
+/** Enough for any question; a pasted file would otherwise match everything. */
+const MOST_TERMS = 64;
+const SHORTLIST = 300;
+const SAMPLE = 1000;
+/** With fewer passages than about this, their average says more about them than about what all share. */
+const ROWS_FOR_AN_AVERAGE = 20;
+/** Where there is no meaning to go by, keywords count this many times over. */
+const KEYWORDS_ALONE = 2.5;
+
+/** The best passages, best first. All are scored by keywords and the signs of their vectors, and a shortlist exactly. */
+export function rank(shards: readonly Shard[], question: Question, weights: Weights, nowMs: number): Match[] {
+  const starts = [0];
+  for (const { rows } of shards) starts.push((starts.at(-1) as number) + rows);
+  const total = starts.at(-1) as number;
+  const keywords = keywordScores(shards, total, question.text);
+  const meaning = meaningOf(shards, question);
+  const withContext = (own: number, before: number): number => own + weights.followsMatch * Math.max(0, before - own);
+  const prior = (lasting: number, hasProposal: number, orderMs: number): number =>
+    weights.lasting * Math.min(2, Math.max(-4, lasting)) +
+    weights.proposal * hasProposal +
+    weights.recency * Math.exp((Math.min(0, orderMs - nowMs) * Math.LN2) / HALF_LIFE_MS);
+
+  const rough = new Float64Array(total).fill(-Infinity);
+  shards.forEach((shard, number) => {
+    const { lasting, hasProposal, orderMs, followsOn, scale } = shard.columns;
+    const cosines = meaning?.covers(shard) ? meaning.roughCosines(shard) : undefined;
+    for (let at = 0, before = 0, position = starts[number] as number; at < shard.rows; at++, position++) {
+      const byWords = weights.keyword * (keywords.scores[position] as number);
+      const hasMeaning = cosines !== undefined && scale[at] !== 0;
+      const own = hasMeaning ? weights.meaning * (cosines[at] as number) + byWords : KEYWORDS_ALONE * byWords;
+      const fit = followsOn[at] ? withContext(own, before) : own;
+      if (hasMeaning || fit > 0)
+        rough[position] = fit + prior(lasting[at] as number, hasProposal[at] as number, orderMs[at] as number);
+      before = own;
+    }
+  });
+
+  function compare(position: number): Pick<Match, 'row' | 'fit' | 'hasMeaning'> & { own: number; along: number } {
+    const number = starts.findLastIndex((start) => start <= position);
+    const shard = shards[number] as Shard;
+    const row = rowAt(shard, position - (starts[number] as number));
+    const byWords = weights.keyword * (keywords.scores[position] as number);
+    const alike = row.vector && meaning?.covers(shard) ? meaning.compare(row.vector) : undefined;
+    const sum = (cosine?: number): number =>
+      cosine === undefined ? KEYWORDS_ALONE * byWords : weights.meaning * cosine + byWords;
+    return { row, own: sum(alike?.centred), fit: sum(alike?.closeness), along: alike?.along ?? 0, hasMeaning: !!alike };
+  }
+
+  return highest(rough, () => true, SHORTLIST)
+    .map((position): Match => {
+      const { row, own, fit, along, hasMeaning } = compare(position);
+      const before = row.followsOn ? compare(position - 1) : { own, fit };
+      const worth = prior(row.lasting, Number(row.hasProposal), row.orderMs) - weights.commonplace * along;
+      const [score, fitInContext] = [withContext(own, before.own) + worth, withContext(fit, before.fit)];
+      return { row, score, fit, fitInContext, hasMeaning, coverage: keywords.coverage[position] as number };
+    })
+    .sort((a, b) => b.score - a.score || b.row.orderMs - a.row.orderMs);
+}
+
+/** BM25, with a word that occurs once in the archive worth 1 in a passage of ten terms. */
+function keywordScores(
+  shards: readonly Shard[],
+  total: number,
+  text: string,
+): Record<'scores' | 'coverage', Float32Array> {
+  const wanted = hashedTerms(text).slice(0, MOST_TERMS);
+  const mayBeWanted = new Uint8Array(2 ** 16);
+  for (const term of wanted) mayBeWanted[term & 0xffff] = 1;
+  const positionsOf = wanted.map((): number[] => []);
+  const lengths = new Uint16Array(total);
+  let position = 0;
+  for (const { rows, columns } of shards) {
+    const { terms, termStart } = columns;
+    for (let at = 0; at < rows; at++, position++) {
+      const [start, end] = [termStart[at] as number, termStart[at + 1] as number];
+      lengths[position] = end - start;
+      for (let index = start; index < end; index++) {
+        const term = terms[index] as number;
+        if (mayBeWanted[term & 0xffff]) positionsOf[wanted.indexOf(term)]?.push(position);
+      }
+    }
+  }
+  const rarity = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
+  const rarities = positionsOf.map(({ length }) => rarity(Math.max(1, length)) / rarity(1));
+  const all = rarities.reduce((sum, one) => sum + one, 0);
+  const [scores, coverage] = [new Float32Array(total), new Float32Array(total)];
+  positionsOf.forEach((positions, term) => {
+    const worth = rarities[term] as number;
+    for (const at of positions) {
+      (scores[at] as number) += (worth * 2.2) / (1.3 + 0.09 * (lengths[at] as number));
+      (coverage[at] as number) += worth / all;
+    }
+  });
+  return { scores, coverage };
+}
+
+interface Meaning {
+  covers(shard: Shard): boolean;
+  roughCosines(shard: Shard): Float32Array;
+  /**
+   * `centred` is the cosine with the archive's average taken from both, `along` how much of that average the passage
+   * has, and `closeness` the plain cosine above the model's baseline.
+   */
+  compare(vector: Vector): Record<'centred' | 'along' | 'closeness', number>;
+}
+
+/** How far the centred cosine may trail the plain one. Beyond that, the two texts share only what all here do, such as a language. */
+const MOST_SHARED = 0.15;
+
+function meaningOf(shards: readonly Shard[], { text, embedding }: Question): Meaning | undefined {
+  // The usual embedding model reads only English, and its opinion on another script is noise.
+  if (!embedding || !/\p{sc=Latin}{2}/u.test(text)) return undefined;
+  const { model, vector: query, baseline } = embedding;
+  const covers = (shard: Shard): boolean => shard.model === model && shard.dimensions === query.length;
+  const average = averageOf(shards.filter(covers), query.length);
+  const squared = average.reduce((sum, value) => sum + value * value, 0);
+  const apart = query.map((value, index) => value - (average[index] as number));
+  const length = Math.hypot(...apart) || 1;
+  const apartAlong = apart.reduce((sum, value, index) => sum + value * (average[index] as number), 0);
+
+  // For each byte of signs, the sum that each of its values stands for. A unit vector's entry is about ±√(π / 2n) by its sign.
+  const width = signBytes(query.length);
+  const unit = Math.sqrt(Math.PI / 2 / query.length) / length;
+  const sums = new Float32Array(width * 256);
+  for (let index = 0; index < sums.length; index++) {
+    const first = (index >> 8) * 8;
+    for (let bit = 0; bit < 8; bit++)
+      (sums[index] as number) += (index & (1 << bit) ? unit : -unit) * (apart[first + bit] ?? 0);
+  }
+
+  return {
+    covers,
+    roughCosines({ rows, columns: { signs } }) {
+      const cosines = new Float32Array(rows);
+      for (let at = 0, index = 0; at < rows; at++) {
+        let sum = 0;
+        for (let table = 0; table < width * 256; table += 256)
+          sum += sums[table + (signs[index++] as number)] as number;
+        cosines[at] = sum - apartAlong / length;
+      }
+      return cosines;
+    },
+    compare(vector) {
+      const [plain, along] = [dot(query, vector), dot(average, vector)];
+      const centred = (plain - along - apartAlong) / length / Math.sqrt(Math.max(1 - 2 * along + squared, 1e-9));
+      const closeness = Math.min((plain - baseline) / (1 - baseline), centred + MOST_SHARED);
+      return { centred, along: (along - squared) / (1 - baseline), closeness };
+    },
+  };
+}
+
+/** Of an even sample. */
+function averageOf(shards: readonly Shard[], dimensions: number): Float32Array {
+  const step = Math.ceil(shards.reduce((sum, { rows }) => sum + rows, 1) / SAMPLE);
+  const sum = new Float32Array(dimensions);
+  let count = 0;
+  for (const { rows, columns } of shards) {
+    for (let at = 0; at < rows; at += step) {
+      const scale = columns.scale[at] as number;
+      for (let index = 0; index < dimensions; index++)
+        (sum[index] as number) += (columns.values[at * dimensions + index] as number) * scale;
+      if (scale) count++;
+    }
+  }
+  return sum.map((value) => value / (count + ROWS_FOR_AN_AVERAGE));
+}
+
+export function dot(other: Float32Array | Int8Array, { values, scale }: Vector): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += (other[index] as number) * (values[index] as number);
+  return sum * scale;
+}

@@ -1,0 +1,153 @@
+import { crc32 } from 'node:zlib';
+import { z } from 'zod';
+
+/** What the index knows of a passage. It has no text: that is read from the log, so a stale row can bring nothing back. */
+export interface Row {
+  log: string;
+  /** The turn's position in the log. */
+  turn: number;
+  /** A hash of the words that the passage is found by. */
+  key: number;
+  orderMs: number;
+  /** See `lastingOdds`. */
+  lasting: number;
+  hasProposal: boolean;
+  /** Whether the row before it is of the same chat. */
+  followsOn: boolean;
+  /** The hashes of its distinct terms. */
+  terms: Uint32Array;
+  vector?: Vector;
+}
+
+/** A unit vector, as bytes to be multiplied by `scale`. */
+export interface Vector {
+  values: Int8Array;
+  scale: number;
+}
+
+/** Goes up when rows would come out differently, so that the index is made again. */
+export const VERSION = 1;
+const headerSchema = z.object({
+  version: z.literal(VERSION),
+  /** The logs that it covers, with or without passages, and the stamp that each had when it was read. */
+  logs: z.array(z.tuple([z.string(), z.string()])),
+  model: z.string(),
+  dimensions: z.int(),
+  rows: z.int(),
+  terms: z.int(),
+});
+type Header = z.infer<typeof headerSchema>;
+
+/** The passages of some logs, one column for each field, so that a search reads a file's bytes as they are. */
+export type Shard = Header & { columns: ReturnType<typeof columnsIn>['columns'] };
+
+/** A checksum, then the length of the header. */
+const LEAD_BYTES = 8;
+
+export function encodeShard(logs: Header['logs'], rows: readonly Row[], model: string): Buffer {
+  const dimensions = rows.find(({ vector }) => vector)?.vector?.values.length ?? 0;
+  const terms = rows.reduce((sum, row) => sum + row.terms.length, 0);
+  const header: Header = { version: VERSION, logs, model, dimensions, rows: rows.length, terms };
+  const json = Buffer.from(JSON.stringify(header));
+  const bytes = Buffer.from(new ArrayBuffer(columnsIn(header, undefined, LEAD_BYTES + json.length).end));
+  const { columns } = columnsIn(header, bytes, LEAD_BYTES + json.length);
+  const positionOf = new Map(logs.map(([id], position) => [id, position]));
+  const width = signBytes(dimensions);
+  rows.forEach((row, at) => {
+    columns.log[at] = positionOf.get(row.log) ?? 0;
+    columns.turn[at] = row.turn;
+    columns.key[at] = row.key;
+    columns.orderMs[at] = row.orderMs;
+    columns.lasting[at] = row.lasting;
+    columns.hasProposal[at] = Number(row.hasProposal);
+    columns.followsOn[at] = Number(row.followsOn);
+    const start = columns.termStart[at] as number;
+    columns.terms.set(row.terms, start);
+    columns.termStart[at + 1] = start + row.terms.length;
+    if (row.vector?.values.length !== dimensions) return;
+    const { values, scale } = row.vector;
+    columns.scale[at] = scale;
+    columns.values.set(values, at * dimensions);
+    for (let index = 0; index < dimensions; index++) {
+      if ((values[index] as number) > 0) (columns.signs[at * width + (index >> 3)] as number) |= 1 << (index & 7);
+    }
+  });
+  json.copy(bytes, LEAD_BYTES);
+  bytes.writeUInt32LE(json.length, 4);
+  bytes.writeUInt32LE(crc32(bytes.subarray(4)), 0);
+  return bytes;
+}
+
+/** Nothing if it is damaged, or of another version. */
+export function decodeShard(read: Buffer): Shard | undefined {
+  try {
+    if (read.readUInt32LE(0) !== crc32(read.subarray(4))) return undefined;
+    const bytes = read.byteOffset % 8 === 0 ? read : Buffer.from(new Uint8Array(read).buffer);
+    const start = LEAD_BYTES + bytes.readUInt32LE(4);
+    const header = headerSchema.parse(JSON.parse(bytes.toString('utf8', LEAD_BYTES, start)));
+    return { ...header, columns: columnsIn(header, bytes, start).columns };
+  } catch {
+    return undefined;
+  }
+}
+
+export function rowAt({ logs, dimensions, columns }: Shard, at: number): Row {
+  const scale = columns.scale[at] as number;
+  return {
+    log: logs[columns.log[at] as number]?.[0] ?? '',
+    turn: columns.turn[at] as number,
+    key: columns.key[at] as number,
+    orderMs: columns.orderMs[at] as number,
+    lasting: columns.lasting[at] as number,
+    hasProposal: columns.hasProposal[at] === 1,
+    followsOn: columns.followsOn[at] === 1,
+    terms: columns.terms.subarray(columns.termStart[at], columns.termStart[at + 1]),
+    vector: scale ? { scale, values: columns.values.subarray(at * dimensions, (at + 1) * dimensions) } : undefined,
+  };
+}
+
+export function rowsOf(shard: Shard): Row[] {
+  return Array.from({ length: shard.rows }, (_, at) => rowAt(shard, at));
+}
+
+export function signBytes(dimensions: number): number {
+  return Math.ceil(dimensions / 8);
+}
+
+export function quantise(vector: readonly number[]): Vector {
+  const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
+  return { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) };
+}
+
+interface ArrayType<Column> {
+  new (buffer: ArrayBufferLike, offset: number, length: number): Column;
+  BYTES_PER_ELEMENT: number;
+}
+
+/** Lays the columns over `bytes`. Without any, it only finds their end. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- this is the definition of the columns
+function columnsIn({ rows, terms, dimensions }: Header, bytes: Buffer | undefined, start: number) {
+  let end = start;
+  function next<Column>(Type: ArrayType<Column>, length: number): Column {
+    const offset = Math.ceil(end / 8) * 8;
+    end = offset + length * Type.BYTES_PER_ELEMENT;
+    return bytes ? new Type(bytes.buffer, bytes.byteOffset + offset, length) : new Type(new ArrayBuffer(0), 0, 0);
+  }
+  const columns = {
+    log: next<Uint32Array>(Uint32Array, rows),
+    turn: next<Uint32Array>(Uint32Array, rows),
+    key: next<Uint32Array>(Uint32Array, rows),
+    orderMs: next<Float64Array>(Float64Array, rows),
+    lasting: next<Float32Array>(Float32Array, rows),
+    hasProposal: next<Uint8Array>(Uint8Array, rows),
+    followsOn: next<Uint8Array>(Uint8Array, rows),
+    termStart: next<Uint32Array>(Uint32Array, rows + 1),
+    terms: next<Uint32Array>(Uint32Array, terms),
+    /** 0 for a row without a vector. */
+    scale: next<Float32Array>(Float32Array, rows),
+    /** One bit for each dimension, by which all rows are ranked roughly. */
+    signs: next<Uint8Array>(Uint8Array, rows * signBytes(dimensions)),
+    values: next<Int8Array>(Int8Array, rows * dimensions),
+  };
+  return { columns, end };
+}
