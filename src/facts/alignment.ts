@@ -66,7 +66,7 @@ export function align(first: string, second: string): Alignment {
   };
 }
 
-export function denies(statement: string): boolean {
+function denies(statement: string): boolean {
   // "Tabs, not spaces" asserts tabs.
   const main = statement.replace(/(?:,| and| but) (?:not|never)\b.*/i, '');
   return negations(main) > 0 || DENIES.test(main);
@@ -77,7 +77,9 @@ function wordsOf(statement: string): Word[] {
   let lead: string[] = [];
   const text = statement
     .normalize('NFKC')
-    .replace(/\b(?:these days|from now on|going forward|for good|for now)\b/gi, '');
+    .replace(/\b(?:these days|from now on|going forward|for good|for now)\b/gi, '')
+    // "200ms" is "200 ms".
+    .replace(/\b(\d+)([a-z]{1,2}|[KMGT]B)\b/g, '$1 $2');
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const bare = token.replace(/n['’]t$|['’](?:s|m|re|ve|d|ll)$/i, '');
     const isLetter = /^[A-HJ-Z]$/.test(bare) && index > 0;
@@ -92,7 +94,8 @@ function wordsOf(statement: string): Word[] {
     const number = NUMBERS.indexOf(lower) + 2;
     const parts = isUnspaced(bare) ? terms(bare) : isCode ? [lower] : lower.split('-');
     for (const part of number > 1 ? [String(number)] : parts) {
-      const stem = /^[a-z]{1,40}$/.test(part) ? stemmer(part) : part;
+      // The stemmer keeps "directly" from "direct", and "allergy" from "allergic".
+      const stem = /^[a-z]{1,40}$/.test(part) ? stemmer(part).replace(/(?<=.{5})l?i$/, '') : part;
       words.push({ stem, isValue: isLetter || isName || isCode || number > 1, lead: lead.join(' ') });
       lead = [];
     }

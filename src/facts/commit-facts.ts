@@ -64,9 +64,19 @@ async function commitFacts(facts: FactStore, placed: readonly PlacedFact[], orig
     const stands = outcome && present.has(outcome.id);
     if (stands && outcome.outcome === 'strengthened') await facts.strengthen(outcome.id, mention);
     if (stands && replaces.length > 0) await facts.retire(replaces, mention);
+    if (stands && outcome.outcome === 'saved') await askAbout(facts, outcome.id, placed[index]?.doubtedBy[0]);
     outcomes.push(stands ? [outcome, ...replaces.map(retirement)] : []);
   }
   return outcomes;
+}
+
+/** The inbox's question is kept with the newer of two facts, also when that one was learned first. */
+async function askAbout(facts: FactStore, older: string, newer: Fact | undefined): Promise<void> {
+  if (!newer) return;
+  await facts.changeOne(newer.id, (stored) => ({
+    ...stored,
+    mayReplace: [...new Set([...(stored.mayReplace ?? []), older])],
+  }));
 }
 
 interface Change {

@@ -9,7 +9,15 @@ import type { FoundFact, Retraction } from './found';
 import type { Query } from './query';
 import { isAboutSamePlace, type Reach, reachOf } from './reach';
 import type { Recall } from './recall';
-import { type Bearing, type PairReader, reconcile, retracted, sharesTerm, statementOf } from './reconciliation';
+import {
+  type Bearing,
+  type PairReader,
+  reconcile,
+  retracted,
+  sharesTerm,
+  SINGLE_VALUED,
+  statementOf,
+} from './reconciliation';
 
 export interface Comparer {
   facts: Readable<StoredFact>;
@@ -30,6 +38,8 @@ export interface Statement extends FoundFact {
 export interface PlacedFact extends Statement, Reach, Bearing {
   /** The facts that were said later, though learned first, and that contradict it. */
   overtakenBy: Fact[];
+  /** Those that may, where only the user can tell. */
+  doubtedBy: Fact[];
 }
 
 const NEAREST = 6;
@@ -49,15 +59,18 @@ export async function placeFact(comparer: Comparer, said: Statement, origin: Ori
   );
   // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
   const overtakenBy: Fact[] = [];
+  const doubtedBy: Fact[] = [];
   for (const later of neighbours.filter(
     (fact) => fact !== repeats && isLater(fact, origin) && (found.until ?? !fact.until),
   )) {
     const asFound = asCompared({ ...later, ...groundsOf(later), isSure: true });
     const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
-    if ((await reconcile(asFound, [asStored], comparer.tagger)).replaces.length > 0) overtakenBy.push(later);
+    const reversed = await reconcile(asFound, [asStored], comparer.tagger);
+    if (reversed.replaces.length > 0) overtakenBy.push(later);
+    if (reversed.mayReplace.length > 0) doubtedBy.push(later);
   }
   const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
-  const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy };
+  const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy, doubtedBy };
   return { ...found, ...bearing, ...completed(found, bearing.replaces) };
 }
 
@@ -125,7 +138,7 @@ async function neighboursOf(comparer: Comparer, text: string, origin: Origin, fo
   const nearest = (await recall.search(facts, await comparer.query(text), NEAREST)).map(({ fact }) => fact);
   // "I work at X" and "started at Y" share no word.
   const ofTopic = facts
-    .filter(({ topic }) => topic === found?.topic)
+    .filter(({ topic }) => topic === found?.topic && SINGLE_VALUED.includes(topic))
     .sort(byImportance)
     .slice(0, OF_THE_SAME_TOPIC);
   // Things said in one breath do not contradict each other.

@@ -1,9 +1,19 @@
+// The judge. The tagger's pair head proposes, and the statements' own words confirm or forbid.
+// docs/evaluation.md compares this with other methods.
 import { EVERYDAY_TERMS } from '../base/everyday-terms';
-import { namesIn, opensWithPronoun, terms } from '../base/terms';
+import { opensWithPronoun, terms } from '../base/terms';
 import type { Topic } from '../base/vocabulary';
 import type { Comparison, Tagger } from '../models/tagger/port';
-import { align, type Alignment, denies } from './alignment';
-import { judgeByWords, type WordVerdict } from './by-words';
+import { align, type Alignment } from './alignment';
+import {
+  bringsMore,
+  judgeByWords,
+  maySubstitute,
+  overlap,
+  sharesOfFrames,
+  swapsValue,
+  type WordVerdict,
+} from './by-words';
 import { type Fact, quoteOf } from './fact';
 import type { FoundFact, Retraction } from './found';
 
@@ -18,22 +28,29 @@ export interface Bearing {
 
 export type PairReader = Pick<Tagger, 'compare'>;
 
-const SURE_OF_SAME = 0.75;
-const SURE = 0.9;
+// The tagger's probabilities. The less the words show, the surer it must be.
+const LIKELY = 0.5;
+const SURE = 0.8;
+const CERTAIN = 0.95;
 
 /** A person has one of each of these, unless they say otherwise. */
-const SINGLE_VALUED: readonly Topic[] = ['name', 'employer', 'place', 'editor', 'os', 'shell'];
+export const SINGLE_VALUED: readonly Topic[] = ['name', 'role', 'employer', 'place', 'editor', 'os', 'shell'];
 
-// How English says that something has changed, was wrong, or comes on top of what was said.
+// How English says that something has changed, was wrong, comes on top of what was said, or holds only here.
 const CHANGES =
-  /\b(?:now|these days|nowadays|changed|switched|moved|migrated|upgraded|replaced|instead|no longer|any ?more)\b/i;
+  /\b(?:now|these days|nowadays|changed|switched|moved|migrated|upgraded|replaced|instead|no longer|any ?more|actually)\b/i;
 const CORRECTS =
   /\b(?:wrong|mistaken?|incorrect|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
+const FORMER = /(?:\b(?:instead of|rather than|dropped)|, not) (?:the |an? |my |our )?(\S+)/gi;
 const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|on the side|both)\b/i;
-/** "Another cat" adds one, and "another company" is a change. */
-const MAY_ADD = /\b(?:an)?other\b/i;
-const FORMER = /\b(?:from|off|instead of|rather than|not|replaced|dropped) (?:the |my |our )?(\S+)/gi;
 const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;
+
+/** An earlier fact, with what the words and the tagger make of the new statement. */
+interface Pair extends Comparison {
+  fact: Fact;
+  alignment: Alignment;
+  words: WordVerdict;
+}
 
 /** `neighbours` are the facts that could be affected. Without the tagger, only what the words show is recognised. */
 export async function reconcile(
@@ -42,61 +59,51 @@ export async function reconcile(
   tagger: PairReader | undefined,
 ): Promise<Bearing> {
   const said = found.gist ?? found.quote;
-  const isChange = tellsOfChange(found.message ?? said);
   const aligned = neighbours.map((fact) => {
     const alignment = align(statementOf(fact), said);
-    return { fact, alignment, words: judgeByWords(alignment, isChange) };
+    return { fact, alignment, words: judgeByWords(alignment) };
   });
   const identical = aligned.find(
-    ({ fact, words }) => words === 'same' || judgeByWords(align(fact.text, found.text), false) === 'same',
+    ({ fact, words }) => words === 'same' || judgeByWords(align(fact.text, found.text)) === 'same',
   )?.fact;
   // "Next Friday", said a week later, is another day.
   if (identical && hasOtherDate(identical, found)) return { replaces: [identical], mayReplace: [] };
   if (identical) return { repeats: identical, replaces: [], mayReplace: [] };
 
-  const open = aligned.filter(({ words }) => words !== 'apart');
-  const statements = open.map(({ fact }) => statementOf(fact));
-  const verdicts = tagger ? await judge(tagger, statements, said, found.message) : [];
-  const judged = open
-    .map((pair, index) => ({ ...pair, ...(verdicts[index] ?? byTopic(pair.fact, found)) }))
-    .sort((a, b) => b.alignment.shared.length - a.alignment.shared.length || b.clause.replaces - a.clause.replaces);
-  const repeats = judged.find((pair) => isRepeat(pair, found))?.fact;
-  const rivals = judged.filter((pair) => pair.fact !== repeats && isInReach(pair, found) && !adds(pair, said));
+  const related = aligned.filter((pair) => isRelated(pair, found));
+  const statements = related.map(({ fact }) => statementOf(fact));
+  const comparisons = await compare(tagger, statements, said, found.message);
+  const pairs = related
+    .map((pair, index): Pair => ({ ...pair, same: 0, replaces: 0, apart: 1, ...comparisons[index] }))
+    .sort((a, b) => b.alignment.shared.length - a.alignment.shared.length || a.apart - b.apart);
+  const repeats = pairs.find((pair) => isRepeat(pair, found))?.fact;
+  if (repeats || ADDS.test(said)) return { repeats, replaces: [], mayReplace: [] };
+
+  const rivals = pairs.filter(({ fact }) => isInReach(fact, found));
   const ended = rivals.filter((pair) => isEnded(pair, found));
   // A statement changes what it speaks of most fully, and not all that has a word of it.
-  const [best] = judged;
-  const isBest = ({ alignment, words }: Pair): boolean =>
-    alignment.shared.length >= (best?.alignment.shared.length ?? 0) ||
-    (words === 'replaces' && alignment.gaps.length === 0);
-  const replaces = ended.filter((pair) => isBest(pair) || hasOneAnswer(pair.fact, found)).map(({ fact }) => fact);
-  const doubted = rivals.find((pair) => ended.includes(pair) || isDoubtful(pair, found));
-  return { repeats, replaces, mayReplace: doubted && replaces.length === 0 && !repeats ? [doubted.fact] : [] };
+  const replaces = ended
+    .filter((pair) => pair === ended[0] || pair.words === 'replaces' || hasOneAnswer(pair, found))
+    .map(({ fact }) => fact);
+  const doubted = replaces.length === 0 && rivals.find((pair) => isDoubtful(pair, found));
+  return { replaces, mayReplace: doubted ? [doubted.fact] : [] };
 }
 
 /** The positions of the statements that a retraction takes back. */
 export async function retracted(
-  retraction: Retraction,
+  { gist, message, isFaint }: Retraction,
   statements: readonly string[],
   tagger: PairReader | undefined,
 ): Promise<number[]> {
-  const { gist, message, isFaint } = retraction;
-  const verdicts = tagger ? await judge(tagger, statements, gist, message) : [];
-  const ended = verdicts.flatMap((verdict, index) => {
-    const alignment = align(statements[index] ?? '', gist);
-    const isAboutAnother = alignment.shared.length > 0 && judgeByWords(alignment, true) === 'apart';
-    return (isFaint ? verdict.isNamedInMessage : verdict.ends) && !isAboutAnother ? [{ ...verdict, index }] : [];
+  const ended = (await compare(tagger, statements, gist, message)).flatMap(({ replaces }, index) => {
+    const statement = statements[index] ?? '';
+    const isNamed = sharesTerm(statement, message ?? gist);
+    const isAboutAnother = judgeByWords(align(statement, gist)) === 'apart';
+    const ends = isFaint ? isNamed && replaces >= CERTAIN : replaces >= (isNamed ? LIKELY : CERTAIN);
+    return ends && !isAboutAnother ? [{ index, isNamed }] : [];
   });
-  const named = ended.filter(({ index }) => sharesTerm(statements[index] ?? '', message ?? gist));
-  if (named.length > 0) return named.map(({ index }) => index);
   // A retraction that names none of them takes one back only if no other could be meant.
-  return ended.length === 1 && ended[0] && ended[0].clause.replaces >= SURE ? [ended[0].index] : [];
-}
-
-/** An earlier fact, with what its words and the tagger make of the new statement. */
-interface Pair extends Verdict {
-  fact: Fact;
-  alignment: Alignment;
-  words: WordVerdict;
+  return ended.filter(({ isNamed }) => isNamed || ended.length === 1).map(({ index }) => index);
 }
 
 function hasOtherDate(fact: Fact, found: FoundFact): boolean {
@@ -104,146 +111,106 @@ function hasOtherDate(fact: Fact, found: FoundFact): boolean {
   return later !== undefined && earlier !== later;
 }
 
-function tellsOfChange(message: string): boolean {
-  return CHANGES.test(message) || CORRECTS.test(message);
+/** The tagger can be sure of a change between any two statements, so it is asked only where something links them. */
+function isRelated(pair: Omit<Pair, keyof Comparison>, found: FoundFact): boolean {
+  const { fact, words, alignment } = pair;
+  if (words !== 'open') return words !== 'apart';
+  const isLinked = alignment.shared.length > 0 || sharesTerm(statementOf(fact), messageOf(found));
+  return isLinked || hasOneAnswer(pair, found) || (fact.topic === found.topic && tellsOfChange(found));
 }
 
-function isRepeat({ fact, alignment, words, clause, ends }: Pair, found: FoundFact): boolean {
-  const { shared, dropped, added } = alignment;
-  if (words === 'reworded' && added.length + dropped.length === 0) return true;
-  // "I live in Ghent" and "I'm based in Ghent".
-  const isSameAnswer =
-    hasOneAnswer(fact, found) &&
-    shared.some(({ isValue }) => isValue) &&
-    added.length <= dropped.length &&
-    !added.some(({ isValue }) => isValue);
-  return (words === 'reworded' || isSameAnswer) && !ends && clause.same >= SURE_OF_SAME;
+function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact): boolean {
+  if (words !== 'open' || bringsMore(alignment)) return false;
+  const { shared, dropped, added, denies } = alignment;
+  const keepsValues = shared.some(({ isValue }) => isValue) && !dropped.some(({ isValue }) => isValue);
+  if (same >= CERTAIN) return (keepsValues && added.length <= dropped.length + 2) || overlap(alignment) >= 1 / 3;
+  if (maySubstitute(alignment)) return false;
+  if (same >= LIKELY) return overlap(alignment) >= (same >= SURE ? 1 / 3 : 0.5);
+  // No word stands in for another, so there is no value that could have changed.
+  const isRecast = dropped.length * added.length === 0 && denies.earlier === denies.later && overlap(alignment) > 0.5;
+  return isRecast && same + replaces >= CERTAIN && replaces < CERTAIN && !tellsOfChange(found);
 }
 
 /** What holds in one project says nothing against what holds everywhere, but the scope is itself a guess. */
-function isInReach({ fact, words, clause, isNamedInMessage }: Pair, found: FoundFact): boolean {
-  if (found.scope === 'global' || fact.scope === 'workspace') return true;
-  const isSure = words === 'replaces' || clause.replaces >= SURE || isNamedInMessage;
-  return isSure && !ONLY_HERE.test(found.message ?? found.quote);
-}
-
-function adds({ clause }: Pair, said: string): boolean {
-  return ADDS.test(said) || (MAY_ADD.test(said) && clause.replaces < SURE);
+function isInReach(fact: Fact, found: FoundFact): boolean {
+  return found.scope === 'global' || fact.scope === 'workspace' || !ONLY_HERE.test(messageOf(found));
 }
 
 function isEnded(pair: Pair, found: FoundFact): boolean {
-  const { fact, words, alignment, clause, whole, ends } = pair;
-  const support = Math.max(clause.replaces, whole);
-  const message = found.message ?? found.quote;
-  if (words === 'replaces' || fillsSameBlank(fact, found) || updatesTopic(fact, found, support)) return true;
-  if (!ends || words === 'reworded') return false;
-  if (hasOneAnswer(fact, found)) return true;
-  if (words === 'rivals') return tellsOfChange(message) || support >= SURE;
-  // The tagger reads any "now" as a change, so the message must also name what changes, and drop or deny a part of it.
-  const isDenied = alignment.denies.earlier !== alignment.denies.later && alignment.dropped.length === 0;
-  const isChanged =
-    tellsOfChange(message) && (alignment.dropped.length > 0 || namesAsFormer(statementOf(fact), message));
-  const takesUp = align(statementOf(fact), message);
-  const isNamed = takesUp.shared.length * 3 >= takesUp.earlier.length && sharesTerm(statementOf(fact), message);
-  return isNamed && (isChanged || (isDenied && alignment.added.length === 0));
+  const { fact, words, alignment, replaces } = pair;
+  const isChange = tellsOfChange(found) || namesAsFormer(statementOf(fact), found);
+  if (words === 'replaces') return true;
+  if (words === 'rivals') return isChange && replaces >= LIKELY;
+  const frames = sharesOfFrames(alignment);
+  if (hasOneAnswer(pair, found)) {
+    const fillsSameBlank = frames.earlier === 1 && frames.later === 1 && swapsValue(alignment);
+    return fillsSameBlank || replaces >= (isChange ? LIKELY : SURE);
+  }
+  if (isChange) {
+    if (frames.earlier >= 0.5 || (frames.later === 1 && swapsValue(alignment))) return replaces >= LIKELY;
+    // The tagger reads any "now" as a change, so the message must also name what changes.
+    const { shared, earlier } = align(statementOf(fact), messageOf(found));
+    const named = shared.filter(({ stem }) => !/^\d/.test(stem)).length;
+    if (named * 3 >= earlier.length && replaces >= SURE) return true;
+    return named > 0 && replaces >= CERTAIN && (swapsValue(alignment) || CORRECTS.test(messageOf(found)));
+  }
+  if (frames.earlier < 0.5 || (alignment.shared.length < 2 && frames.earlier < 1)) return false;
+  if (frames.later < 0.5) return swapsValue(alignment) && replaces >= CERTAIN;
+  return replaces >= CERTAIN || isRestated(pair);
 }
 
-function isDoubtful({ fact, words, alignment, clause }: Pair, found: FoundFact): boolean {
-  const isRelated = alignment.shared.length > 0 || (fact.topic === found.topic && found.topic !== 'rule');
-  return words === 'rivals' || (isRelated && clause.replaces >= SURE && tellsOfChange(found.message ?? found.quote));
+/** Most words are the same, in a new sentence. Whether it repeats or changes the earlier one, it says all that now holds. */
+function isRestated({ alignment, same, replaces }: Pair): boolean {
+  const frames = sharesOfFrames(alignment);
+  return same + replaces >= CERTAIN && !alignment.keepsOrder && Math.min(frames.earlier, frames.later) > 0.5;
 }
 
-/** "From Vim to Zed", "Ruff instead of Black". */
-function namesAsFormer(statement: string, message: string): boolean {
-  return [...message.matchAll(FORMER)].some(({ 1: former = '' }) => sharesTerm(statement, former));
+function isDoubtful({ alignment, replaces }: Pair, found: FoundFact): boolean {
+  return replaces >= (tellsOfChange(found) || overlap(alignment) >= 0.5 ? LIKELY : CERTAIN);
 }
 
-function hasOneAnswer(fact: Fact, found: FoundFact): boolean {
-  const arePresent = ![statementOf(fact), found.gist ?? found.quote].some(denies);
-  return arePresent && fact.topic === found.topic && [...SINGLE_VALUED, 'role'].includes(found.topic);
+/** "Zed, not Vim", "Ruff instead of Black". */
+function namesAsFormer(statement: string, { gist, quote }: FoundFact): boolean {
+  return [...(gist ?? quote).matchAll(FORMER)].some(({ 1: former = '' }) => sharesTerm(statement, former));
 }
 
-/** "I work at A" and "I work at B": the same words around another name, where a person has only one. */
-function fillsSameBlank(fact: Fact, found: FoundFact): boolean {
-  const frame = (statement: string): string => {
-    const names = namesIn(statement).flatMap(terms);
-    return terms(statement)
-      .filter((term) => !names.includes(term))
-      .join();
-  };
-  const [earlier, later] = [statementOf(fact), found.gist ?? found.quote];
-  const isSingle = hasOneAnswer(fact, found) && found.topic !== 'role';
-  return isSingle && frame(earlier) === frame(later) && !addsNothing(later, earlier) && !addsNothing(earlier, later);
+function hasOneAnswer(
+  { fact, alignment: { denies } }: Pick<Pair, 'fact' | 'alignment'>,
+  { topic }: FoundFact,
+): boolean {
+  return fact.topic === topic && SINGLE_VALUED.includes(topic) && !denies.earlier && !denies.later;
 }
 
-/** On a topic with one answer, a message that says that things are different needs only faint support from the tagger. */
-function updatesTopic(fact: Fact, found: FoundFact, support: number): boolean {
-  const message = found.message ?? found.quote;
-  return (
-    hasOneAnswer(fact, found) &&
-    support >= 0.4 &&
-    !ADDS.test(message) &&
-    (tellsOfChange(message) || /\bnew\b/i.test(message))
-  );
+function messageOf({ message, gist, quote }: FoundFact): string {
+  return message ?? gist ?? quote;
+}
+
+function tellsOfChange(found: FoundFact): boolean {
+  return CHANGES.test(messageOf(found)) || CORRECTS.test(messageOf(found));
 }
 
 export function sharesTerm(a: string, b: string): boolean {
   const said = new Set(terms(b));
-  return tellingTerms(a).some((term) => said.has(term));
-}
-
-interface Verdict {
-  clause: Comparison;
-  /** How likely the message as a whole replaces it. */
-  whole: number;
-  /** Whether the earlier statement no longer holds. */
-  ends: boolean;
-  /** Whether the message as a whole clearly ends it, and in its own words. */
-  isNamedInMessage: boolean;
+  return terms(a).some((term) => said.has(term) && !EVERYDAY_TERMS.ofStatements.has(term));
 }
 
 /**
  * Compares with the clause and with its whole message, where the sign of a change often stands ("I got that wrong.").
- * The message alone is trusted only about a statement whose words it takes up, since it may be changing something else.
+ * The message only has half a say, since it may be changing something else.
  */
-async function judge(
-  tagger: PairReader,
+async function compare(
+  tagger: PairReader | undefined,
   statements: readonly string[],
   clause: string,
   message = clause,
-): Promise<Verdict[]> {
-  if (statements.length === 0) return [];
+): Promise<Comparison[]> {
+  if (!tagger || statements.length === 0) return [];
   const byClause = await tagger.compare(statements, clause);
   const byMessage = message === clause ? byClause : await tagger.compare(statements, message);
-  return byClause.map((comparison, index) => {
-    const whole = byMessage[index]?.replaces ?? 0;
-    const isNamedInMessage = whole >= SURE && sharesTerm(statements[index] ?? '', message);
-    const isCorrected =
-      CORRECTS.test(message) && comparison.same < SURE_OF_SAME && namesAnotherValue(statements[index] ?? '', clause);
-    const isAboutIt = comparison.apart < SURE;
-    const areAgreed = comparison.replaces >= 0.2 && comparison.replaces + whole >= 1;
-    return {
-      clause: comparison,
-      whole,
-      isNamedInMessage,
-      ends: areAgreed || isCorrected || (isNamedInMessage && isAboutIt),
-    };
+  return byClause.map(({ same, replaces, apart }, index) => {
+    const gain = Math.max(0, (byMessage[index]?.replaces ?? 0) - replaces) / 2;
+    return { same, replaces: replaces + gain, apart };
   });
-}
-
-/** Whether two statements speak of the same thing, and each has a name that the other lacks. */
-function namesAnotherValue(earlier: string, later: string): boolean {
-  const [subject] = tellingTerms(later);
-  return (
-    subject !== undefined &&
-    terms(earlier).includes(subject) &&
-    !addsNothing(later, earlier) &&
-    !addsNothing(earlier, later)
-  );
-}
-
-function tellingTerms(text: string): string[] {
-  return terms(text).filter((term) => !EVERYDAY_TERMS.ofStatements.has(term));
 }
 
 /** A fact in the first person and in English, as the tagger learned to compare them. */
@@ -252,20 +219,7 @@ export function statementOf(fact: Fact): string {
 }
 
 function ownWords(fact: Fact): string {
-  // "It's Marit" says nothing without the fact that it corrected.
-  return (!fact.isEdited && !opensWithPronoun(quoteOf(fact)) && quoteOf(fact)) || fact.text;
-}
-
-/** A repeat brings no name of its own, or that name would be lost. */
-function addsNothing(later: string, earlier: string): boolean {
-  const known = new Set(terms(earlier));
-  return namesIn(later)
-    .flatMap(terms)
-    .every((term) => known.has(term));
-}
-
-function byTopic(fact: Fact, found: FoundFact): Verdict {
-  const isRival = fact.topic === found.topic && SINGLE_VALUED.includes(found.topic) && !MAY_ADD.test(found.quote);
-  const ends = isRival && !addsNothing(found.quote, statementOf(fact));
-  return { clause: { same: 0, replaces: Number(ends), apart: Number(!ends) }, whole: 0, ends, isNamedInMessage: false };
+  // "It's Marit" says nothing without the fact that it corrected, nor "yes, always" without the proposal.
+  const standsAlone = !fact.isEdited && !fact.mentions[0].proposal && !opensWithPronoun(quoteOf(fact));
+  return (standsAlone && quoteOf(fact)) || fact.text;
 }

@@ -16,6 +16,27 @@ test('what was said last wins, though it was learned first', async () => {
   expect(await reopened.facts()).toEqual([HALDEN]);
 });
 
+test('if what was said last only may replace what is learned after it, the inbox asks', async () => {
+  const [older, newer] = ['our nightly import reads the CSV feed', 'the nightly import reads a Parquet dump'];
+  const unsure = {
+    ...scriptedTagger({ spans: { [older]: 'fact', [newer]: 'fact' } }),
+    compare: async (earlier) => earlier.map(() => ({ same: 0, replaces: 0.7, apart: 0.3 })),
+  };
+  const { open, ollama } = await machine({ tagger: unsure });
+  const closed = open('/one');
+  await ollama.stop();
+  await closed.say(older);
+  await closed.dispose();
+  await ollama.start();
+  await open('/two').say(newer);
+  const reopened = open('/one');
+  await reopened.settle();
+  const { facts } = JSON.parse(await reopened.exportAll());
+  const saying = (word) => facts.find(({ text }) => text.includes(word));
+  expect(saying('Parquet').mayReplace).toEqual([saying('CSV').id]);
+  expect([(await reopened.facts()).length, (await reopened.sidebar()).inbox.length]).toEqual([2, 1]);
+});
+
 test('a retraction retires the fact and leaves the look-alike', async () => {
   const window = (await machine({ tagger })).open();
   await window.say('my cat is Milo');

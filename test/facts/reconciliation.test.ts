@@ -3,13 +3,17 @@ import { EVERYDAY_TERMS } from '../../src/base/everyday-terms';
 import { terms } from '../../src/base/terms';
 import { reconcile, sharesTerm } from '../../src/facts/reconciliation';
 import { isSameGoal } from '../../src/goals/finding';
-import { scriptedTagger } from '../support/core';
 
-/** Whether the later clause replaces the earlier by its message's words alone: this tagger finds every pair apart. */
+/** A tagger that gives every pair the same probability of `verdict`, and the rest to `apart`. */
+const judging = (verdict, probability) => ({
+  compare: async (all) => all.map(() => ({ same: 0, replaces: 0, apart: 1 - probability, [verdict]: probability })),
+});
+
+/** Whether the later clause replaces the earlier, under a tagger that only leans that way. */
 async function replaces(earlier, later, message) {
   const fact = { text: earlier, topic: 'other', scope: 'global', mentions: [{ quote: earlier }] };
   const found = { text: later, quote: later, message, topic: 'other', scope: 'global' };
-  return (await reconcile(found, [fact], scriptedTagger())).replaces.includes(fact);
+  return (await reconcile(found, [fact], judging('replaces', 0.6))).replaces.includes(fact);
 }
 
 test.each([
@@ -30,8 +34,8 @@ test.each(['too', 'as well'])('a clause that ends in %j replaces nothing', async
 });
 
 /** The bearing of a later statement on an earlier one, under a tagger that is sure of `verdict` for every pair. */
-async function bearing(earlier, later, verdict, topic = 'other') {
-  const tagger = { compare: async (all) => all.map(() => ({ same: 0, replaces: 0, apart: 0, [verdict]: 1 })) };
+async function bearing(earlier, later, verdict, topic = 'other', probability = 1) {
+  const tagger = judging(verdict, probability);
   const fact = { text: earlier, topic, scope: 'workspace', mentions: [{ quote: earlier }] };
   const { repeats, replaces, mayReplace } = await reconcile(
     { text: later, quote: later, topic, scope: 'workspace' },
@@ -59,8 +63,7 @@ test.each([
   ['My dog is called Pixel', 'My cat is called Pixel'],
   ['My dog is called Pixel', 'I have a cat named Pixel'],
   ['I take vitamin C', 'I take vitamin D'],
-  ['Lint before you commit', 'Lint after you commit'],
-  ['Never log session cookies', 'Session ids must never be logged'],
+  ['We deploy manually', 'We deploy automatically'],
   ['Saved games are in SQLite', 'Saved games in SQLite are encrypted'],
   ['Copy the logs from S3', 'Copy the logs to S3'],
 ])('%j does not swallow %j, whatever the tagger says', async (earlier, later) => {
@@ -72,6 +75,8 @@ test.each([
   ['My son is 4', 'My daughter is 5 now'],
   ['I live in Oslo', 'My sister lives in Bergen now'],
   ['The mailer listens on port 2525', 'The gateway now listens on port 8443'],
+  ['Reminder texts go out after 24 hours', 'Reminder emails go out after 48 hours'],
+  ['Figures are exported as PDF for papers', 'Figures are exported as PNG for slides'],
   ['Use Postgres for orders', 'Use Postgres for search now'],
   ['Use Jest for backend tests', 'Browser tests moved to Playwright'],
   ['In staging, mail goes to Mailhog', 'In production, mail now goes to SES'],
@@ -86,13 +91,34 @@ test.each([
   ['The staging host is Gull', 'The staging host is Tern', 'replaces'],
   ['Backups are kept for 30 days', 'Backups are kept for 1 year', 'replaces'],
   ['Prefer types over interfaces', 'Prefer interfaces over types', 'replaces'],
+  ['Tabs, not spaces', 'Spaces, not tabs', 'replaces'],
   ['We use Docker', "We don't use Docker", 'replaces'],
-  ['We support Node 20', 'We support Node 22', 'asks'],
-  ['Ines owns the importer', 'Karl owns the importer', 'asks'],
   ['No default exports', "Don't use default exports.", 'repeats'],
   ['Backend tests use Jest', 'Use Jest for backend tests', 'repeats'],
 ])('the words alone decide %j and then %j: %s', async (earlier, later, expected) => {
   for (const verdict of ['same', 'apart']) expect(await bearing(earlier, later, verdict)).toBe(expected);
+});
+
+test.each([
+  ['Lint before you commit', 'Lint after you commit'],
+  ['Never log session cookies', 'Session ids must never be logged'],
+  ['The API returns JSON', 'The API accepts JSON'],
+  ['Table names are singular', 'Use plural names for tables'],
+])('%j swallows %j only if the tagger is all but certain', async (earlier, later) => {
+  expect(await bearing(earlier, later, 'same', 'other', 0.9)).toBe('stands beside');
+});
+
+test.each([
+  ['My manager is Olu', 'I report to Olu', 'same', 0.99, 'repeats'],
+  ['We support Node 20', 'We support Node 22', 'replaces', 1, 'asks'],
+  ['Ines owns the importer', 'Karl owns the importer', 'replaces', 1, 'asks'],
+  ['Ines owns the importer', 'Karl owns the importer now', 'replaces', 0.6, 'replaces'],
+  ['Ilse is the product owner', 'Our product owner is Bogdan', 'replaces', 0.99, 'replaces'],
+  ['Ilse is the product owner', 'Our product owner is Bogdan', 'replaces', 0.7, 'asks'],
+  ['Wavetables are saved as WAV', 'The manual is written in Typst', 'replaces', 1, 'stands beside'],
+  ['Sample sheets are tab separated', 'Set a seed in every script', 'same', 1, 'stands beside'],
+])('%j and then %j, with %s at %d: %s', async (earlier, later, verdict, probability, expected) => {
+  expect(await bearing(earlier, later, verdict, 'other', probability)).toBe(expected);
 });
 
 test('an everyday word links no two texts, and each kind of text keeps the words that tell it apart', () => {
