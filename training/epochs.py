@@ -1,6 +1,7 @@
 """What each epoch trains on. Each is drawn afresh."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 from random import Random
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 from augment import add_slips, collect_names, respell, vary_messages, vary_pairs
 from compose import confine, introduce, is_plain_wish, lend_context, plant, spans_of, unrelated_pairs, vary_secrets
 from corpus import Corpus, Message, Pair
+from vocabulary import WISH_LABELS
 
 Item = TypeVar("Item")
 
@@ -31,6 +33,18 @@ def draw_basics(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pai
 
 def draw_everything(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pair]]:
     return draw_messages(corpus, random), draw_pairs(corpus, random)
+
+
+def draw_closing(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pair]]:
+    """Real people seldom state a rule, so the model comes to take their way of writing for a sign that they do not."""
+
+    def marked(messages: list[Message], labels: Container[str]) -> list[Message]:
+        return [m for m in messages if any(part.tag and part.tag.label in labels for part in m.parts)]
+
+    real = corpus.real + 3 * marked(corpus.real, ["fact"]) + marked(corpus.real, ["maybe"])
+    working = corpus.working + 3 * corpus.closing + marked(corpus.working, ["accept"])
+    everyday = corpus.everyday + repeat(marked(corpus.everyday, WISH_LABELS), 0.5, random)
+    return draw_everything(replace(corpus, everyday=everyday, working=working, real=real), random)
 
 
 def draw_messages(corpus: Corpus, random: Random) -> list[Message]:

@@ -13,7 +13,7 @@ from torch import nn
 
 from batches import IGNORED, Batch, encode_message, encode_pair, make_batches
 from corpus import Corpus, Message, Pair, read_corpus
-from epochs import draw_basics, draw_everything, draw_unrelated
+from epochs import draw_basics, draw_closing, draw_everything, draw_unrelated
 from export import export
 from model import Tagger
 from parity import record_parity
@@ -54,8 +54,9 @@ def main() -> None:
         # Each epoch has its own seed, so that a run that is resumed ends as it would have.
         random = Random(f"{options.seed} {epoch}")
         torch.manual_seed(random.getrandbits(32))
-        is_basic = epoch % 2 == 0 and epoch < options.epochs - COOL_DOWN_EPOCHS
-        messages, pairs = (draw_basics if is_basic else draw_everything)(training, random)
+        is_closing = epoch >= options.epochs - COOL_DOWN_EPOCHS
+        draw = draw_closing if is_closing else (draw_basics, draw_everything)[epoch % 2]
+        messages, pairs = draw(training, random)
         examples = [*(window for message in messages for window in encode_message(message)), *map(encode_pair, pairs)]
         batches = make_batches(random.sample(examples, len(examples)), BATCH_TOKENS)
         random.shuffle(batches)
@@ -69,7 +70,7 @@ def main() -> None:
 
         states = [part.state_dict() for part in (model, *optimizers)]
         torch.save({"epochs": epoch + 1, "states": states}, options.checkpoints / f"epoch-{epoch + 1}.pt")
-        if not is_basic:
+        if draw is not draw_basics:
             ship(model, held_out, options.output)
 
 
@@ -106,8 +107,10 @@ def hold_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
     everyday, real = split(corpus.everyday, is_held_voice), split(corpus.real, is_held_voice)
     working = split(corpus.working, lambda message: is_drawn(message.words))
     pairs, store_pairs = split(corpus.pairs, is_held_pair), split(corpus.store_pairs, is_held_pair)
-    training, held_out = (Corpus(everyday[i], working[i], real[i], pairs[i], store_pairs[i]) for i in (0, 1))
-    return training, held_out
+    return (
+        Corpus(everyday[0], working[0], real[0], corpus.closing, pairs[0], store_pairs[0]),
+        Corpus(everyday[1], working[1], real[1], [], pairs[1], store_pairs[1]),
+    )
 
 
 def split(items: list[Item], is_held: Callable[[Item], bool]) -> tuple[list[Item], list[Item]]:
