@@ -1,4 +1,4 @@
-"""Trains the tagger. It saves a checkpoint for each epoch, writes the shipped files and prints validation figures."""
+"""Trains the tagger. It saves a checkpoint for each epoch, then writes the shipped files and validates them."""
 
 import argparse
 import time
@@ -70,8 +70,12 @@ def main() -> None:
 
         states = [part.state_dict() for part in (model, *optimizers)]
         torch.save({"epochs": epoch + 1, "states": states}, options.checkpoints / f"epoch-{epoch + 1}.pt")
-        if draw is not draw_basics:
-            ship(model, held_out, options.output)
+
+    # Each epoch ends with leanings of its own, and their mean finds fewer false facts than the last alone.
+    closing = range(options.epochs - COOL_DOWN_EPOCHS, options.epochs)
+    weights = [torch.load(options.checkpoints / f"epoch-{epoch + 1}.pt")["states"][0] for epoch in closing]
+    model.load_state_dict({name: sum(each[name] for each in weights) / len(weights) for name in weights[0]})
+    ship(model, held_out, options.output)
 
 
 def ship(model: Tagger, held_out: Corpus, output: Path) -> None:
@@ -91,7 +95,10 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--data", type=Path, default=ROOT / "training" / "data", help="see labels.md")
     parser.add_argument("--checkpoints", type=Path, default=ROOT / ".cache" / "tagger", help="gets epoch-N.pt")
     parser.add_argument("--output", type=Path, default=ROOT, help="gets assets/tagger/ and the tests' parity.json")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.epochs < COOL_DOWN_EPOCHS:
+        parser.error(f"--epochs must be {COOL_DOWN_EPOCHS} or more")
+    return options
 
 
 def hold_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
