@@ -60,10 +60,7 @@ export class Learner {
       }
       const services = { ...this.services, knowledge };
       const started = performance.now();
-      const of = JSON.stringify([turn.text, services.settings(), services.tagger.isLoaded]);
-      const kept = this.readings.get(id);
-      const reading = kept?.of === of ? kept.reading : await read(services, turn, turns.slice(0, position), signal);
-      this.readings.set(id, { of, reading });
+      const reading = await this.readOnce(services, turn, turns.slice(0, position), signal);
 
       const findings = await nextFindings(services, turn, reading, signal);
       hasFailed = !findings;
@@ -84,6 +81,26 @@ export class Learner {
       });
     }
     return undefined;
+  }
+
+  /** Reads turns that are about to be learned, all at once, so that the tagger can take them in batches. */
+  async readAhead(knowledge: Knowledge, session: string, ids: readonly string[], signal: AbortSignal): Promise<void> {
+    if (!(await loadedTagger(this.services))) return;
+    const services = { ...this.services, knowledge };
+    const { turns } = await knowledge.sessions.read(session);
+    const readings = turns.flatMap((turn, position) =>
+      ids.includes(turn.id) ? [this.readOnce(services, turn, turns.slice(0, position), signal)] : [],
+    );
+    // One that fails is read again, and reported, when its turn comes.
+    await Promise.allSettled(readings);
+  }
+
+  private async readOnce(services: Services, turn: Turn, earlier: Turn[], signal: AbortSignal): Promise<Reading> {
+    const of = JSON.stringify([turn.text, turn.proposal, services.settings(), services.tagger.isLoaded]);
+    const kept = this.readings.get(turn.id);
+    const reading = kept?.of === of ? kept.reading : await read(services, turn, earlier, signal);
+    this.readings.set(turn.id, { of, reading });
+    return reading;
   }
 }
 

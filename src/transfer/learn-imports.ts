@@ -31,6 +31,7 @@ interface Options extends Required<Watch> {
 /** A request between two turns of a chat would push that chat out of Ollama's cache, and slow its next reply. */
 const QUIET_MS = 3 * MINUTE;
 const LOOK_AGAIN_MS = 5000;
+const READ_AHEAD = 32;
 
 /** Runs beside the worker and not in it, so that no live turn, and nobody who waits for one, stands behind an import. */
 export async function learnImports(
@@ -73,7 +74,11 @@ export async function learnImports(
     if (!release) throw refusal('Another window is learning from imports.');
     const resting: Turn[] = [];
     for (const { knowledge, log } of logs) {
-      for (const { id } of await waitingIn(knowledge, log)) {
+      const ids = (await waitingIn(knowledge, log)).map(({ id }) => id);
+      for (const [index, id] of ids.entries()) {
+        if (index % READ_AHEAD === 0 && (await queue.mayGoOn(options.signal))) {
+          await learner.readAhead(knowledge, log, ids.slice(index, index + READ_AHEAD), options.signal);
+        }
         const factsBefore = await knowledge.facts.inForce();
         const rests = await services.scheduler.inBackground(
           (interruption) => learner.learn(knowledge, { id, session: log }, queue, interruption),

@@ -196,3 +196,19 @@ test.each([
   await expect(window.importFile(saved(name, content))).rejects.toThrow(reason);
   expect(await waiting(window)).toEqual([]);
 });
+
+test('imported messages reach the tagger many at a time, and each once', async () => {
+  const scripted = scriptedTagger();
+  const tagged = [];
+  let [open, most] = [0, 0];
+  async function tag(text) {
+    tagged.push(text);
+    most = Math.max(most, ++open);
+    await expect.poll(() => most).toBeGreaterThan(1);
+    open--;
+    return scripted.tag(text);
+  }
+  const window = (await machine({ tagger: { ...scripted, tag } })).open();
+  expect(await learn(window, history(filler(40)))).toMatchObject({ read: 40, waiting: 0 });
+  expect(tagged.toSorted()).toEqual(filler(40).toSorted());
+});
