@@ -3,6 +3,7 @@ import { terms } from '../base/terms';
 import type { Passage } from '../protocol/passages';
 import { concernOf } from './cues';
 import { searchableText } from './cutting';
+import { LEAST_LASTING } from './lasting';
 import { PassageIndex } from './passage-index';
 import { dot, type Match, type Question, rank, type Weights } from './ranking';
 import { passageOf } from './rows';
@@ -19,7 +20,7 @@ export const FOR_A_PROMPT: Weights = {
   lasting: 0.8,
   proposal: 1.5,
   commonplace: 20,
-  recency: 1.5,
+  recency: 2,
 };
 /** Whoever searches names what they want, and may well want a task. */
 const FOR_A_SEARCH: Weights = {
@@ -39,7 +40,7 @@ export const FLOORS = {
   /** Of a passage for a message, by what `concernOf` says of that. An unrelated question is to get none. */
   general: 5.5,
   unclear: 3,
-  work: 1,
+  work: 0.5,
   /** Of a passage that is no more likely to last than not, and the more the less likely it is. */
   passing: 1,
 };
@@ -153,9 +154,9 @@ function aboveTheFloor(matches: readonly Match[], text: string): Match[] {
   });
 }
 
-/** Whether it is a request whose outcome the next message accepts or corrects. That one says more. */
+/** Whether it is a request that the next message answers with a verdict or a rule. That one says more. */
 function isCorrected({ log, turn, lasting }: Row, matches: readonly Match[]): boolean {
-  return lasting < 0 && matches.some(({ row }) => row.hasProposal && row.log === log && row.turn === turn + 1);
+  return lasting < 0 && matches.some(({ row }) => (row.hasProposal || row.lasting > 0) && row.log === log && row.turn === turn + 1);
 }
 
 /** The best of each wording. */
@@ -168,9 +169,6 @@ function distinct(matches: readonly Match[]): Match[] {
 function addsTo(asked: ReadonlySet<string>, passage: Passage): boolean {
   return [...partsOf(searchableText(passage)).all].some((term) => !asked.has(term));
 }
-
-/** Below this, a passage is an order for the moment, whatever change it speaks of. */
-const LEAST_LASTING = -2;
 
 function isSuccessor(later: Found, earlier: Found, { text }: Question): boolean {
   return (

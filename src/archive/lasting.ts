@@ -3,6 +3,9 @@ import trained from './lasting-weights.json';
 
 export type Weights = ReadonlyMap<string, number>;
 
+/** With lower odds than these, a passage is an order for the moment. */
+export const LEAST_LASTING = -2;
+
 let shipped: Weights | undefined;
 
 /**

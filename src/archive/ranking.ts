@@ -1,5 +1,6 @@
 import { highest } from '../base/ranking';
 import { DAY } from '../base/time';
+import { LEAST_LASTING } from './lasting';
 import { hashedTerms } from './rows';
 import { type Row, rowAt, type Shard, signBytes, type Vector } from './shard';
 
@@ -55,7 +56,9 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
   const total = starts.at(-1) as number;
   const keywords = keywordScores(shards, total, question.text);
   const meaning = meaningOf(shards, question);
-  const withContext = (own: number, before: number): number => own + weights.followsMatch * Math.max(0, before - own);
+  // An order for the moment is seldom about what came before it, unless it answers a proposal.
+  const withContext = (own: number, before: number, lasting: number, hasProposal: number): number =>
+    hasProposal || lasting > LEAST_LASTING ? own + weights.followsMatch * Math.max(0, before - own) : own;
   const prior = (lasting: number, hasProposal: number, orderMs: number): number =>
     weights.lasting * Math.min(2, Math.max(-4, lasting)) +
     weights.proposal * hasProposal +
@@ -69,7 +72,7 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
       const byWords = weights.keyword * (keywords.scores[position] as number);
       const hasMeaning = cosines !== undefined && scale[at] !== 0;
       const own = hasMeaning ? weights.meaning * (cosines[at] as number) + byWords : KEYWORDS_ALONE * byWords;
-      const fit = followsOn[at] ? withContext(own, before) : own;
+      const fit = followsOn[at] ? withContext(own, before, lasting[at] as number, hasProposal[at] as number) : own;
       if (hasMeaning || fit > 0)
         rough[position] = fit + prior(lasting[at] as number, hasProposal[at] as number, orderMs[at] as number);
       before = own;
@@ -91,8 +94,9 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
     .map((position): Match => {
       const { row, own, fit, along, hasMeaning } = compare(position);
       const before = row.followsOn ? compare(position - 1) : { own, fit };
-      const worth = prior(row.lasting, Number(row.hasProposal), row.orderMs) - weights.commonplace * along;
-      const [score, fitInContext] = [withContext(own, before.own) + worth, withContext(fit, before.fit)];
+      const kind = [row.lasting, Number(row.hasProposal)] as const;
+      const worth = prior(...kind, row.orderMs) - weights.commonplace * along;
+      const [score, fitInContext] = [withContext(own, before.own, ...kind) + worth, withContext(fit, before.fit, ...kind)];
       return { row, score, fit, fitInContext, hasMeaning, coverage: keywords.coverage[position] as number };
     })
     .sort((a, b) => b.score - a.score || b.row.orderMs - a.row.orderMs);
