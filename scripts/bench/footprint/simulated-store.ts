@@ -32,6 +32,7 @@ const TURNS_PER_VERSION = 100;
 const TURNS_PER_GOAL = 200;
 const OPEN_GOALS = 5;
 const LOGS_AT_ONCE = 50;
+const TURNS_AT_ONCE = 10_000;
 
 /** Leaves in `storage` what so much use would, through Sunwell's own stores and so within their caps. */
 export async function writeSimulatedStore(storage: string, usage: Usage): Promise<void> {
@@ -49,7 +50,8 @@ export async function writeSimulatedStore(storage: string, usage: Usage): Promis
   await writeGoals(knowledge, turns);
   await writePersona(knowledge.persona, storage, chats);
   const telemetry = new Journal(join(knowledge.folders.global, 'telemetry.jsonl'), telemetryRecordSchema);
-  await telemetry.append(...turns.flatMap(telemetryOf));
+  for (let start = 0; start < turns.length; start += TURNS_AT_ONCE)
+    await telemetry.append(...turns.slice(start, start + TURNS_AT_ONCE).flatMap(telemetryOf));
 }
 
 async function writeLog({ sessions }: Knowledge, { id, turns }: SimulatedChat): Promise<void> {
