@@ -1,11 +1,17 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { MINUTE } from '../base/time';
-import { type FileStamp, listFolder, stampsOf } from '../storage/files';
+import { type FileStamp, listFolder, stampOf, stampsOf } from '../storage/files';
 import { StoredFile } from '../storage/stored-file';
 
 export interface LogFile extends FileStamp {
   id: string;
+}
+
+interface Scan {
+  names: string[];
+  settled: ReadonlyMap<string, LogFile>;
+  unsettled: LogFile[];
 }
 
 /** Logs last written before this time are settled: they hold nothing pending. */
@@ -20,7 +26,7 @@ const NO_CHECKPOINT: Checkpoint = { version: 1, settledBeforeMs: 0 };
 
 const EXTENSION = '.jsonl';
 /** File times can be this coarse. */
-const TIME_SLACK_MS = 2500;
+export const TIME_SLACK_MS = 2500;
 /** Moving the checkpoint costs every window a look at every log, so it waits for this much to pass. */
 const MOST_UNSETTLED = { logs: 8, ms: 60 * MINUTE };
 
@@ -30,6 +36,9 @@ const MOST_UNSETTLED = { logs: 8, ms: 60 * MINUTE };
  */
 export class LogIndex {
   private readonly checkpoint: StoredFile<Checkpoint>;
+  private scanning: Promise<unknown> = Promise.resolve();
+  private listed?: { signature: string; names: string[] };
+  /** By file name. */
   private settled?: { under: Checkpoint; logs: Map<string, LogFile> };
 
   constructor(
@@ -41,14 +50,13 @@ export class LogIndex {
 
   /** Needs no checkpoint, so a damaged one hides no chat. */
   async all({ afresh = false } = {}): Promise<LogFile[]> {
-    return this.logsUnder(await this.checkpoint.read().catch(() => NO_CHECKPOINT), afresh);
+    const { names, settled, unsettled } = await this.scan(await this.checkpoint.read().catch(() => NO_CHECKPOINT), afresh);
+    return [...names.map((name) => settled.get(name)).filter((log) => log !== undefined), ...unsettled];
   }
 
   /** The logs that may hold something pending. `afresh` also finds one that was edited, or whose writer was killed. */
   async unsettled({ afresh = false } = {}): Promise<LogFile[]> {
-    const checkpoint = await this.checkpoint.read();
-    const boundary = boundaryOf(checkpoint);
-    return (await this.logsUnder(checkpoint, afresh)).filter(({ modifiedMs }) => modifiedMs >= boundary);
+    return (await this.scan(await this.checkpoint.read(), afresh)).unsettled;
   }
 
   async isBehind(): Promise<boolean> {
@@ -69,7 +77,7 @@ export class LogIndex {
     const [before] = await this.look([id]);
     await write();
     // What was written stands, and the search for pending turns reports a checkpoint that is damaged.
-    await this.reopen(id, this.settled?.logs.get(id) ?? before).catch(() => (this.settled = undefined));
+    await this.reopen(id, this.settled?.logs.get(id + EXTENSION) ?? before).catch(() => (this.settled = undefined));
   }
 
   private async reopen(id: string, before: LogFile | undefined): Promise<void> {
@@ -78,15 +86,29 @@ export class LogIndex {
     if (after?.modifiedMs !== before.modifiedMs) await this.checkpoint.update((same) => ({ ...same }));
   }
 
-  private async logsUnder(checkpoint: Checkpoint, afresh = false): Promise<LogFile[]> {
-    const known = !afresh && this.settled?.under === checkpoint ? this.settled.logs : new Map<string, LogFile>();
-    const ids = await logsIn(this.folder);
-    const looked = await this.look(ids.filter((id) => !known.has(id)));
-    const logs = [...ids.map((id) => known.get(id)), ...looked].filter((log) => log !== undefined);
-    const boundary = boundaryOf(checkpoint);
-    const settled = logs.filter(({ modifiedMs }) => modifiedMs < boundary);
-    this.settled = { under: checkpoint, logs: new Map(settled.map((log) => [log.id, log])) };
-    return logs;
+  /** One at a time, so that the callers at a start do not each look at every log. */
+  private scan(checkpoint: Checkpoint, afresh: boolean): Promise<Scan> {
+    const scan = this.scanning.then(async () => {
+      const known = !afresh && this.settled?.under === checkpoint ? this.settled.logs : new Map<string, LogFile>();
+      const names = await this.names();
+      const looked = await this.look(idsAmong(names.filter((name) => !known.has(name))));
+      const boundary = boundaryOf(checkpoint);
+      for (const log of looked) if (log.modifiedMs < boundary) known.set(log.id + EXTENSION, log);
+      this.settled = { under: checkpoint, logs: known };
+      return { names, settled: known, unsettled: looked.filter(({ modifiedMs }) => modifiedMs >= boundary) };
+    });
+    this.scanning = scan.catch(() => undefined);
+    return scan;
+  }
+
+  /** A folder that has been quiet for a while shows any new file by its own time. */
+  private async names(): Promise<string[]> {
+    const folder = await stampOf(this.folder);
+    if (folder && this.listed?.signature === folder.signature) return this.listed.names;
+    const isQuiet = folder && Math.abs(Date.now() - folder.modifiedMs) > TIME_SLACK_MS;
+    const names = await listFolder(this.folder);
+    this.listed = isQuiet ? { signature: folder.signature, names } : undefined;
+    return names;
   }
 
   async look(ids: readonly string[]): Promise<LogFile[]> {
@@ -96,7 +118,11 @@ export class LogIndex {
 }
 
 export async function logsIn(folder: string): Promise<string[]> {
-  return (await listFolder(folder))
+  return idsAmong(await listFolder(folder));
+}
+
+function idsAmong(names: readonly string[]): string[] {
+  return names
     .filter((name) => /^[\w-]+\.jsonl$/.test(name))
     .map((name) => name.slice(0, -EXTENSION.length));
 }

@@ -3,10 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { derivedId } from '../base/ids';
 import type { Approved, Embedder } from '../models/ports';
-import { stampsOf } from '../storage/files';
+import { type FileStamp, stampsOf } from '../storage/files';
 import { tryLease } from '../storage/locks';
 import { searchableText } from './cutting';
-import type { LogFile } from './log-index';
+import { type LogFile, TIME_SLACK_MS } from './log-index';
 import { passageOf, rowsOfLog } from './rows';
 import type { SessionLogs } from './session-logs';
 import { encodeShard, quantise, type Row, rowsOf, type Shard, type Vector, VERSION } from './shard';
@@ -26,6 +26,7 @@ type Entry = Shard['logs'][number];
  */
 export class PassageIndex {
   private readonly files: ShardFiles;
+  private followed?: string;
 
   constructor(
     folder: string,
@@ -44,11 +45,17 @@ export class PassageIndex {
 
   /** Brings the keywords up to date with every log. It can be stopped between two shards. */
   async follow(signal?: AbortSignal): Promise<void> {
+    const folders = await this.folderStamps();
+    if (this.followed === (await this.stateWith(folders))) return;
     const logs = await this.logs.files();
     const shards = await this.files.load();
-    if (outdated(shards, logs).length + uncovered(shards, logs).length === 0) return;
-    await this.update(logs);
-    while (await this.files.exclusively(() => this.extend(logs))) signal?.throwIfAborted();
+    if (outdated(shards, logs).length + uncovered(shards, logs).length > 0) {
+      await this.update(logs);
+      while (await this.files.exclusively(() => this.extend(logs))) signal?.throwIfAborted();
+    }
+    // A write within the same tick of the file system's clock would leave a folder's time as it is.
+    if (folders.every((stamp) => !stamp || Math.abs(Date.now() - stamp.modifiedMs) > TIME_SLACK_MS))
+      this.followed = await this.stateWith(folders);
   }
 
   /** Drops what the logs have lost. It reads no new log, so a first indexing never holds up a forgetting. */
@@ -76,18 +83,23 @@ export class PassageIndex {
     }
   }
 
-  /**
-   * Runs `work` unless it has succeeded since a log or a shard last changed, which spares a start from reading either.
-   * Every write to a log takes a lock beside it, and so moves its folder's time.
-   */
+  /** Runs `work` unless it has succeeded since a log or a shard last changed, which spares a start from reading either. */
   async unlessComplete(model: string, work: () => Promise<boolean>): Promise<boolean> {
-    const folders = (await stampsOf([this.logs.folder, this.logs.importsFolder])).map((stamp) => stamp?.signature);
-    const state = async (): Promise<string> =>
-      derivedId(JSON.stringify([VERSION, model, folders, await this.files.list()]));
+    const folders = await this.folderStamps();
+    const state = async (): Promise<string> => derivedId(model, await this.stateWith(folders));
     if ((await readFile(this.files.pathOf(COMPLETE), 'utf8').catch(() => '')) === (await state())) return true;
     if (!(await work())) return false;
     await this.files.exclusively(async () => (await this.isEmpty()) || this.files.write(COMPLETE, await state()));
     return true;
+  }
+
+  /** Every write to a log takes a lock beside it, and so moves its folder's time. */
+  private folderStamps(): Promise<(FileStamp | undefined)[]> {
+    return stampsOf([this.logs.folder, this.logs.importsFolder]);
+  }
+
+  private async stateWith(folders: readonly (FileStamp | undefined)[]): Promise<string> {
+    return JSON.stringify([VERSION, folders, await this.files.list()]);
   }
 
   /** Reads again the logs that have changed. One lock for each shard, so that no other writer waits long. */

@@ -22,7 +22,7 @@ export interface Weights {
   proposal: number;
   /** Taken off for a likeness to all else in the archive, which is what everyday orders have. */
   commonplace: number;
-  /** Of what was said just now. It halves in `HALF_LIFE_MS`. */
+  /** Of what was said just now. It is half of that after `HALVED_AFTER_MS`. */
   recency: number;
 }
 
@@ -39,7 +39,7 @@ export interface Match {
   hasMeaning: boolean;
 }
 
-const HALF_LIFE_MS = 14 * DAY;
+const HALVED_AFTER_MS = 14 * DAY;
 /** Enough for any question; a pasted file would otherwise match everything. */
 const MOST_TERMS = 64;
 const SHORTLIST = 300;
@@ -62,7 +62,7 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
   const prior = (lasting: number, hasProposal: number, orderMs: number): number =>
     weights.lasting * Math.min(2, Math.max(-4, lasting)) +
     weights.proposal * hasProposal +
-    weights.recency * Math.exp((Math.min(0, orderMs - nowMs) * Math.LN2) / HALF_LIFE_MS);
+    weights.recency / (1 + Math.max(0, nowMs - orderMs) / HALVED_AFTER_MS);
 
   const rough = new Float64Array(total).fill(-Infinity);
   shards.forEach((shard, number) => {
@@ -167,24 +167,18 @@ function meaningOf(shards: readonly Shard[], { text, embedding }: Question): Mea
   const width = signBytes(query.length);
   const unit = Math.sqrt(Math.PI / 2 / query.length) / length;
   const sums = new Float32Array(width * 256);
-  for (let index = 0; index < sums.length; index++) {
-    const first = (index >> 8) * 8;
-    for (let bit = 0; bit < 8; bit++)
-      (sums[index] as number) += (index & (1 << bit) ? unit : -unit) * (apart[first + bit] ?? 0);
+  for (let byte = 0; byte < width; byte++) {
+    const steps = Array.from({ length: 8 }, (_, bit) => unit * (apart[byte * 8 + bit] ?? 0));
+    sums[byte * 256] = -steps.reduce((sum, step) => sum + step);
+    for (let value = 1; value < 256; value++) {
+      const bit = 31 - Math.clz32(value);
+      sums[byte * 256 + value] = (sums[byte * 256 + value - (1 << bit)] as number) + 2 * (steps[bit] as number);
+    }
   }
 
   return {
     covers,
-    roughCosines({ rows, columns: { signs } }) {
-      const cosines = new Float32Array(rows);
-      for (let at = 0, index = 0; at < rows; at++) {
-        let sum = 0;
-        for (let table = 0; table < width * 256; table += 256)
-          sum += sums[table + (signs[index++] as number)] as number;
-        cosines[at] = sum - apartAlong / length;
-      }
-      return cosines;
-    },
+    roughCosines: ({ rows, columns }) => sumsBySigns(columns.signs, rows, sums, -apartAlong / length),
     compare(vector) {
       const [plain, along] = [dot(query, vector), dot(average, vector)];
       const centred = (plain - along - apartAlong) / length / Math.sqrt(Math.max(1 - 2 * along + squared, 1e-9));
@@ -194,20 +188,53 @@ function meaningOf(shards: readonly Shard[], { text, embedding }: Question): Mea
   };
 }
 
-/** Of an even sample. */
+/** Most of a search's time is spent here. Four sums let the processor work on four bytes at once. */
+function sumsBySigns({ buffer, byteOffset, length }: Uint8Array, rows: number, sums: Float32Array, start: number): Float32Array {
+  const words = new Int32Array(buffer, byteOffset, length / 4);
+  const totals = new Float32Array(rows);
+  for (let at = 0, index = 0; at < rows; at++) {
+    let a = start;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    for (let table = 0; table < sums.length; table += 1024) {
+      const word = words[index++] as number;
+      a += sums[table + (word & 255)] as number;
+      b += sums[table + 256 + ((word >> 8) & 255)] as number;
+      c += sums[table + 512 + ((word >> 16) & 255)] as number;
+      d += sums[table + 768 + (word >>> 24)] as number;
+    }
+    totals[at] = a + b + c + d;
+  }
+  return totals;
+}
+
+const samples = new WeakMap<Shard, { step: number; sum: Float32Array; count: number }>();
+
+/** Of an even sample. Only a shard that has changed is sampled again. */
 function averageOf(shards: readonly Shard[], dimensions: number): Float32Array {
   const step = Math.ceil(shards.reduce((sum, { rows }) => sum + rows, 1) / SAMPLE);
+  const total = new Float32Array(dimensions);
+  let counted = ROWS_FOR_AN_AVERAGE;
+  for (const shard of shards) {
+    const known = samples.get(shard);
+    const sample = known?.step === step ? known : { step, ...sumOfEvery(step, shard) };
+    samples.set(shard, sample);
+    for (let index = 0; index < dimensions; index++) (total[index] as number) += sample.sum[index] as number;
+    counted += sample.count;
+  }
+  return total.map((value) => value / counted);
+}
+
+function sumOfEvery(step: number, { rows, dimensions, columns: { scale, values } }: Shard): { sum: Float32Array; count: number } {
   const sum = new Float32Array(dimensions);
   let count = 0;
-  for (const { rows, columns } of shards) {
-    for (let at = 0; at < rows; at += step) {
-      const scale = columns.scale[at] as number;
-      for (let index = 0; index < dimensions; index++)
-        (sum[index] as number) += (columns.values[at * dimensions + index] as number) * scale;
-      if (scale) count++;
-    }
+  for (let at = 0; at < rows; at += step) {
+    for (let index = 0; index < dimensions; index++)
+      (sum[index] as number) += (values[at * dimensions + index] as number) * (scale[at] as number);
+    if (scale[at]) count++;
   }
-  return sum.map((value) => value / (count + ROWS_FOR_AN_AVERAGE));
+  return { sum, count };
 }
 
 export function dot(other: Float32Array | Int8Array, { values, scale }: Vector): number {

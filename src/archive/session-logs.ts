@@ -36,7 +36,7 @@ export class SessionLogs {
   private readonly incognito = new Map<string, SessionRecord[]>();
   private readonly index: LogIndex;
   private readonly importsIndex: LogIndex;
-  private tidiedMs = 0;
+  private tidiedMs?: number;
 
   constructor(userFolder: string) {
     this.folder = join(userFolder, 'sessions');
@@ -123,6 +123,8 @@ export class SessionLogs {
 
   /** Now and then, moves the checkpoint on. */
   async tidy(now: Date): Promise<void> {
+    // A window that has just started has just looked at every log.
+    this.tidiedMs ??= now.getTime();
     const isDue = Math.abs(now.getTime() - this.tidiedMs) > TIDY_INTERVAL_MS;
     if (!isDue && !(await this.index.isBehind())) return;
     this.tidiedMs = now.getTime();

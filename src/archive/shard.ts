@@ -110,8 +110,9 @@ export function rowsOf(shard: Shard): Row[] {
   return Array.from({ length: shard.rows }, (_, at) => rowAt(shard, at));
 }
 
+/** In whole words, which is how they are read. */
 export function signBytes(dimensions: number): number {
-  return Math.ceil(dimensions / 8);
+  return Math.ceil(dimensions / 32) * 4;
 }
 
 export function quantise(vector: readonly number[]): Vector {
