@@ -42,6 +42,7 @@ export interface Match {
 const HALVED_AFTER_MS = 14 * DAY;
 /** Enough for any question; a pasted file would otherwise match everything. */
 const MOST_TERMS = 64;
+const MARK_BITS = 0x3fff;
 const SHORTLIST = 300;
 const SAMPLE = 1000;
 /** With fewer passages than about this, their average says more about them than about what all share. */
@@ -56,27 +57,12 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
   const total = starts.at(-1) as number;
   const keywords = keywordScores(shards, total, question.text);
   const meaning = meaningOf(shards, question);
-  // An order for the moment is seldom about what came before it, unless it answers a proposal.
-  const withContext = (own: number, before: number, lasting: number, hasProposal: number): number =>
-    hasProposal || lasting > LEAST_LASTING ? own + weights.followsMatch * Math.max(0, before - own) : own;
-  const prior = (lasting: number, hasProposal: number, orderMs: number): number =>
-    weights.lasting * Math.min(2, Math.max(-4, lasting)) +
-    weights.proposal * hasProposal +
-    weights.recency / (1 + Math.max(0, nowMs - orderMs) / HALVED_AFTER_MS);
 
-  const rough = new Float64Array(total).fill(-Infinity);
+  const rough = new Float64Array(total);
   shards.forEach((shard, number) => {
-    const { lasting, hasProposal, orderMs, followsOn, scale } = shard.columns;
+    const [start, end] = [starts[number], starts[number + 1]];
     const cosines = meaning?.covers(shard) ? meaning.roughCosines(shard) : undefined;
-    for (let at = 0, before = 0, position = starts[number] as number; at < shard.rows; at++, position++) {
-      const byWords = weights.keyword * (keywords.scores[position] as number);
-      const hasMeaning = cosines !== undefined && scale[at] !== 0;
-      const own = hasMeaning ? weights.meaning * (cosines[at] as number) + byWords : KEYWORDS_ALONE * byWords;
-      const fit = followsOn[at] ? withContext(own, before, lasting[at] as number, hasProposal[at] as number) : own;
-      if (hasMeaning || fit > 0)
-        rough[position] = fit + prior(lasting[at] as number, hasProposal[at] as number, orderMs[at] as number);
-      before = own;
-    }
+    scoreRoughly(shard, keywords.scores.subarray(start, end), cosines, weights, nowMs, rough.subarray(start, end));
   });
 
   function compare(position: number): Pick<Match, 'row' | 'fit' | 'hasMeaning'> & { own: number; along: number } {
@@ -95,11 +81,46 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
       const { row, own, fit, along, hasMeaning } = compare(position);
       const before = row.followsOn ? compare(position - 1) : { own, fit };
       const kind = [row.lasting, Number(row.hasProposal)] as const;
-      const worth = prior(...kind, row.orderMs) - weights.commonplace * along;
-      const [score, fitInContext] = [withContext(own, before.own, ...kind) + worth, withContext(fit, before.fit, ...kind)];
+      const worth = prior(weights, ...kind, nowMs - row.orderMs) - weights.commonplace * along;
+      const [score, fitInContext] = [withContext(weights, own, before.own, ...kind) + worth, withContext(weights, fit, before.fit, ...kind)];
       return { row, score, fit, fitInContext, hasMeaning, coverage: keywords.coverage[position] as number };
     })
     .sort((a, b) => b.score - a.score || b.row.orderMs - a.row.orderMs);
+}
+
+/** Leaves out, as -Infinity, a passage that has neither a vector nor a word of the question. */
+function scoreRoughly(shard: Shard, keywords: Float32Array, cosines: Float32Array | undefined, weights: Weights, nowMs: number, scores: Float64Array): void {
+  const { lasting, hasProposal, orderMs, followsOn, scale } = shard.columns;
+  let before = 0;
+  for (let at = 0; at < scores.length; at++) {
+    const odds = lasting[at] as number;
+    const proposal = hasProposal[at] as number;
+    const byWords = weights.keyword * (keywords[at] as number);
+    const hasMeaning = cosines !== undefined && scale[at] !== 0;
+    const own = hasMeaning ? weights.meaning * (cosines[at] as number) + byWords : KEYWORDS_ALONE * byWords;
+    const fit = followsOn[at] ? withContext(weights, own, before, odds, proposal) : own;
+    scores[at] = hasMeaning || fit > 0 ? fit + prior(weights, odds, proposal, nowMs - (orderMs[at] as number)) : -Infinity;
+    before = own;
+  }
+}
+
+/** An order for the moment is seldom about what came before it, unless it answers a proposal. */
+function withContext(weights: Weights, own: number, before: number, lasting: number, hasProposal: number): number {
+  return before > own && (hasProposal || lasting > LEAST_LASTING) ? own + weights.followsMatch * (before - own) : own;
+}
+
+function prior(weights: Weights, lasting: number, hasProposal: number, ageMs: number): number {
+  const bounded = lasting > 2 ? 2 : lasting < -4 ? -4 : lasting;
+  const freshness = ageMs > 0 ? HALVED_AFTER_MS / (HALVED_AFTER_MS + ageMs) : 1;
+  return weights.lasting * bounded + weights.proposal * hasProposal + weights.recency * freshness;
+}
+
+/** The places in `terms` whose lowest bits are marked. It runs over every term of the archive. */
+function placesOf(terms: Uint32Array, isMarked: Uint8Array): number[] {
+  const places: number[] = [];
+  const signed = new Int32Array(terms.buffer, terms.byteOffset, terms.length);
+  for (let index = 0; index < signed.length; index++) if (isMarked[(signed[index] as number) & MARK_BITS]) places.push(index);
+  return places;
 }
 
 /** BM25, with a word that occurs once in the archive worth 1 in a passage of ten terms. */
@@ -109,21 +130,20 @@ function keywordScores(
   text: string,
 ): Record<'scores' | 'coverage', Float32Array> {
   const wanted = hashedTerms(text).slice(0, MOST_TERMS);
-  const mayBeWanted = new Uint8Array(2 ** 16);
-  for (const term of wanted) mayBeWanted[term & 0xffff] = 1;
+  const mayBeWanted = new Uint8Array(MARK_BITS + 1);
+  for (const term of wanted) mayBeWanted[term & MARK_BITS] = 1;
   const positionsOf = wanted.map((): number[] => []);
   const lengths = new Uint16Array(total);
-  let position = 0;
+  let start = 0;
   for (const { rows, columns } of shards) {
     const { terms, termStart } = columns;
-    for (let at = 0; at < rows; at++, position++) {
-      const [start, end] = [termStart[at] as number, termStart[at + 1] as number];
-      lengths[position] = end - start;
-      for (let index = start; index < end; index++) {
-        const term = terms[index] as number;
-        if (mayBeWanted[term & 0xffff]) positionsOf[wanted.indexOf(term)]?.push(position);
-      }
+    let at = 0;
+    for (const place of placesOf(terms, mayBeWanted)) {
+      while ((termStart[at + 1] as number) <= place) at++;
+      positionsOf[wanted.indexOf(terms[place] as number)]?.push(start + at);
+      lengths[start + at] = (termStart[at + 1] as number) - (termStart[at] as number);
     }
+    start += rows;
   }
   const rarity = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
   const rarities = positionsOf.map(({ length }) => rarity(Math.max(1, length)) / rarity(1));
