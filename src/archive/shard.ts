@@ -126,7 +126,6 @@ interface ArrayType<Column> {
 }
 
 /** Lays the columns over `bytes`. Without any, it only finds their end. */
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- this is the definition of the columns
 function columnsIn({ rows, terms, dimensions }: Header, bytes: Buffer | undefined, start: number) {
   let end = start;
   function next<Column>(Type: ArrayType<Column>, length: number): Column {

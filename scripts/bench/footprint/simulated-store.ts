@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { userFolder } from '../../../src/knowledge/users';
@@ -11,11 +10,11 @@ import { withVersion } from '../../../src/style/versions';
 import { Knowledge } from '../../../src/knowledge/knowledge';
 import type { StoredFact } from '../../../src/facts/fact';
 import type { SessionRecord } from '../../../src/archive/session';
-import type { Approved, Embedder } from '../../../src/models/ports';
 import { Journal } from '../../../src/storage/journal';
 import { type TelemetryRecord, telemetryRecordSchema } from '../../../src/telemetry/telemetry';
 import { NEVER } from '../../eval/harness';
 import { inventedFacts } from '../invented-facts';
+import { NOISE_EMBEDDER } from './noise-embedder';
 import { type SimulatedChat, simulatedChats, type SimulatedTurn } from './simulated-chats';
 import { writePersona } from './simulated-persona';
 
@@ -93,21 +92,6 @@ async function writeFacts(knowledge: Knowledge, turns: SimulatedTurn[], amount: 
   await knowledge.commit((draft) => draft.facts.add('workspace', stored));
   await recall.vectors.fill(await facts.inForce(), NOISE_EMBEDDER, NEVER);
 }
-
-/** Vectors of all-minilm's size that mean nothing. They cost as much to keep and to search. */
-export const NOISE_EMBEDDER = {
-  name: 'all-minilm:latest',
-  embed: (texts: readonly string[]) =>
-    Promise.resolve(
-      texts.map((text) => {
-        const noise = [...createHash('shake256', { outputLength: 384 }).update(text).digest()].map(
-          (byte) => byte - 128,
-        );
-        const length = Math.hypot(...noise);
-        return noise.map((value) => value / length);
-      }),
-    ),
-} as unknown as Approved<Embedder>;
 
 async function writeIdentity(knowledge: Knowledge, turns: SimulatedTurn[]): Promise<void> {
   const { identity } = knowledge;
