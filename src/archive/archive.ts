@@ -156,7 +156,10 @@ function aboveTheFloor(matches: readonly Match[], text: string): Match[] {
 
 /** Whether it is a request that the next message answers with a verdict or a rule. That one says more. */
 function isCorrected({ log, turn, lasting }: Row, matches: readonly Match[]): boolean {
-  return lasting < 0 && matches.some(({ row }) => (row.hasProposal || row.lasting > 0) && row.log === log && row.turn === turn + 1);
+  return (
+    lasting < 0 &&
+    matches.some(({ row }) => (row.hasProposal || row.lasting > 0) && row.log === log && row.turn === turn + 1)
+  );
 }
 
 /** The best of each wording. */

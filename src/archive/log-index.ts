@@ -50,7 +50,10 @@ export class LogIndex {
 
   /** Needs no checkpoint, so a damaged one hides no chat. */
   async all({ afresh = false } = {}): Promise<LogFile[]> {
-    const { names, settled, unsettled } = await this.scan(await this.checkpoint.read().catch(() => NO_CHECKPOINT), afresh);
+    const { names, settled, unsettled } = await this.scan(
+      await this.checkpoint.read().catch(() => NO_CHECKPOINT),
+      afresh,
+    );
     return [...names.map((name) => settled.get(name)).filter((log) => log !== undefined), ...unsettled];
   }
 
@@ -122,9 +125,7 @@ export async function logsIn(folder: string): Promise<string[]> {
 }
 
 function idsAmong(names: readonly string[]): string[] {
-  return names
-    .filter((name) => /^[\w-]+\.jsonl$/.test(name))
-    .map((name) => name.slice(0, -EXTENSION.length));
+  return names.filter((name) => /^[\w-]+\.jsonl$/.test(name)).map((name) => name.slice(0, -EXTENSION.length));
 }
 
 /** File times follow the system's clock. If that was set back, the checkpoint would hide every new log. */

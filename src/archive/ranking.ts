@@ -58,7 +58,7 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
   const keywords = keywordScores(shards, total, question.text);
   const meaning = meaningOf(shards, question);
 
-  const rough = new Float64Array(total);
+  const { rough } = scratchFor(total);
   shards.forEach((shard, number) => {
     const [start, end] = [starts[number], starts[number + 1]];
     const cosines = meaning?.covers(shard) ? meaning.roughCosines(shard) : undefined;
@@ -82,14 +82,33 @@ export function rank(shards: readonly Shard[], question: Question, weights: Weig
       const before = row.followsOn ? compare(position - 1) : { own, fit };
       const kind = [row.lasting, Number(row.hasProposal)] as const;
       const worth = prior(weights, ...kind, nowMs - row.orderMs) - weights.commonplace * along;
-      const [score, fitInContext] = [withContext(weights, own, before.own, ...kind) + worth, withContext(weights, fit, before.fit, ...kind)];
+      const [score, fitInContext] = [
+        withContext(weights, own, before.own, ...kind) + worth,
+        withContext(weights, fit, before.fit, ...kind),
+      ];
       return { row, score, fit, fitInContext, hasMeaning, coverage: keywords.coverage[position] as number };
     })
     .sort((a, b) => b.score - a.score || b.row.orderMs - a.row.orderMs);
 }
 
+let scratch: { rough: Float64Array; scores: Float32Array; coverage: Float32Array; lengths: Uint16Array } | undefined;
+
+/** One number for each passage. Ranking never pauses, so all searches share these: fresh memory costs more than the sums. */
+function scratchFor(total: number): NonNullable<typeof scratch> {
+  if (scratch?.rough.length === total) return scratch;
+  const [scores, coverage] = [new Float32Array(total), new Float32Array(total)];
+  return (scratch = { rough: new Float64Array(total), scores, coverage, lengths: new Uint16Array(total) });
+}
+
 /** Leaves out, as -Infinity, a passage that has neither a vector nor a word of the question. */
-function scoreRoughly(shard: Shard, keywords: Float32Array, cosines: Float32Array | undefined, weights: Weights, nowMs: number, scores: Float64Array): void {
+function scoreRoughly(
+  shard: Shard,
+  keywords: Float32Array,
+  cosines: Float32Array | undefined,
+  weights: Weights,
+  nowMs: number,
+  scores: Float64Array,
+): void {
   const { lasting, hasProposal, orderMs, followsOn, scale } = shard.columns;
   let before = 0;
   for (let at = 0; at < scores.length; at++) {
@@ -99,7 +118,8 @@ function scoreRoughly(shard: Shard, keywords: Float32Array, cosines: Float32Arra
     const hasMeaning = cosines !== undefined && scale[at] !== 0;
     const own = hasMeaning ? weights.meaning * (cosines[at] as number) + byWords : KEYWORDS_ALONE * byWords;
     const fit = followsOn[at] ? withContext(weights, own, before, odds, proposal) : own;
-    scores[at] = hasMeaning || fit > 0 ? fit + prior(weights, odds, proposal, nowMs - (orderMs[at] as number)) : -Infinity;
+    scores[at] =
+      hasMeaning || fit > 0 ? fit + prior(weights, odds, proposal, nowMs - (orderMs[at] as number)) : -Infinity;
     before = own;
   }
 }
@@ -119,7 +139,8 @@ function prior(weights: Weights, lasting: number, hasProposal: number, ageMs: nu
 function placesOf(terms: Uint32Array, isMarked: Uint8Array): number[] {
   const places: number[] = [];
   const signed = new Int32Array(terms.buffer, terms.byteOffset, terms.length);
-  for (let index = 0; index < signed.length; index++) if (isMarked[(signed[index] as number) & MARK_BITS]) places.push(index);
+  for (let index = 0; index < signed.length; index++)
+    if (isMarked[(signed[index] as number) & MARK_BITS]) places.push(index);
   return places;
 }
 
@@ -133,7 +154,9 @@ function keywordScores(
   const mayBeWanted = new Uint8Array(MARK_BITS + 1);
   for (const term of wanted) mayBeWanted[term & MARK_BITS] = 1;
   const positionsOf = wanted.map((): number[] => []);
-  const lengths = new Uint16Array(total);
+  const { scores, coverage, lengths } = scratchFor(total);
+  scores.fill(0);
+  coverage.fill(0);
   let start = 0;
   for (const { rows, columns } of shards) {
     const { terms, termStart } = columns;
@@ -148,7 +171,6 @@ function keywordScores(
   const rarity = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
   const rarities = positionsOf.map(({ length }) => rarity(Math.max(1, length)) / rarity(1));
   const all = rarities.reduce((sum, one) => sum + one, 0);
-  const [scores, coverage] = [new Float32Array(total), new Float32Array(total)];
   positionsOf.forEach((positions, term) => {
     const worth = rarities[term] as number;
     for (const at of positions) {
@@ -209,7 +231,12 @@ function meaningOf(shards: readonly Shard[], { text, embedding }: Question): Mea
 }
 
 /** Most of a search's time is spent here. Four sums let the processor work on four bytes at once. */
-function sumsBySigns({ buffer, byteOffset, length }: Uint8Array, rows: number, sums: Float32Array, start: number): Float32Array {
+function sumsBySigns(
+  { buffer, byteOffset, length }: Uint8Array,
+  rows: number,
+  sums: Float32Array,
+  start: number,
+): Float32Array {
   const words = new Int32Array(buffer, byteOffset, length / 4);
   const totals = new Float32Array(rows);
   for (let at = 0, index = 0; at < rows; at++) {
@@ -246,7 +273,10 @@ function averageOf(shards: readonly Shard[], dimensions: number): Float32Array {
   return total.map((value) => value / counted);
 }
 
-function sumOfEvery(step: number, { rows, dimensions, columns: { scale, values } }: Shard): { sum: Float32Array; count: number } {
+function sumOfEvery(
+  step: number,
+  { rows, dimensions, columns: { scale, values } }: Shard,
+): { sum: Float32Array; count: number } {
   const sum = new Float32Array(dimensions);
   let count = 0;
   for (let at = 0; at < rows; at += step) {

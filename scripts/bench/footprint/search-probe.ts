@@ -19,15 +19,18 @@ async function main(storage: string): Promise<object> {
   const folder = userFolder(await new Workspaces({ storage }).current(), 'default');
   const archive = new Archive(folder, new SessionLogs(folder));
   const messages = labelledMessages();
-  const [searches, prompts]: [number[], number[]] = [[], []];
+  const [searches, prompts, processor]: [number[], number[], number[]] = [[], [], []];
   // Right after a write, each search also lists the logs.
   await setTimeout(TIME_SLACK_MS);
   for (let count = 0; count <= SEARCHES; count++) {
     const query = await embedQuery(messages[(count * 131) % messages.length] ?? '', NOISE_EMBEDDER, NEVER);
+    const used = process.cpuUsage();
     const started = performance.now();
     await archive.index.follow();
     const found = await archive.search(query, 10, NOTHING, new Date());
     const searched = performance.now();
+    const { user, system } = process.cpuUsage(used);
+    processor.push((user + system) / 1000);
     await archive.bearingOn(query, 3, NOTHING, new Date(), () => NOTHING);
     prompts.push(performance.now() - searched);
     searches.push(searched - started);
@@ -41,6 +44,7 @@ async function main(storage: string): Promise<object> {
     firstSearchMs: round(first, 0),
     searchMedianMs: round(quantile(later, 0.5), 1),
     searchP95Ms: round(quantile(later, 0.95), 1),
+    searchProcessorP95Ms: round(quantile(processor.slice(1), 0.95), 1),
     forPromptP95Ms: round(quantile(prompts, 0.95), 1),
   };
 }
