@@ -41,7 +41,9 @@ export const FLOORS = {
   general: 5.5,
   unclear: 3,
   work: 0.5,
-  /** Of a passage that is no more likely to last than not, and the more the less likely it is. */
+  /** For a message about the work, where there is no meaning to go by: about one rare word in common. */
+  keywords: 2.5,
+  /** Added for each step of log-odds against a passage's lasting. */
   passing: 1,
 };
 /** Without meaning to go by, the share of the question's terms that a passage must have. */
@@ -147,10 +149,10 @@ function aboveTheFloor(matches: readonly Match[], text: string): Match[] {
   // "Go on" or "thanks" was said a hundred times, and what came next has nothing to do with this time.
   const concern = terms(text).length < 2 ? 'general' : concernOf(text);
   return matches.filter(({ hasMeaning, fit, fitInContext, coverage, row }) => {
-    if (!hasMeaning) return coverage >= (concern === 'general' ? 2 : 1) * LEAST_COVERAGE;
-    if (concern === 'general') return fit >= FLOORS.general;
+    if (concern === 'general') return hasMeaning ? fit >= FLOORS.general : coverage >= 2 * LEAST_COVERAGE;
     const doubt = row.hasProposal ? 0 : FLOORS.passing * Math.min(4, Math.max(0, -row.lasting));
-    return fitInContext >= FLOORS[concern] + doubt;
+    if (hasMeaning) return fitInContext >= FLOORS[concern] + doubt;
+    return coverage >= LEAST_COVERAGE || (concern === 'work' && fitInContext >= FLOORS.keywords + doubt);
   });
 }
 
