@@ -137,8 +137,11 @@ function isInReach(fact: Fact, found: FoundFact): boolean {
 }
 
 function isEnded(pair: Pair, found: FoundFact): boolean {
-  const { fact, words, alignment, replaces } = pair;
+  const { fact, words, alignment } = pair;
   const isChange = tellsOfChange(found) || namesAsFormer(statementOf(fact), found);
+  // The tagger can overlook a name or a number. Where a change brings one, "the same" means the same attribute.
+  const hasNewValue = isChange && alignment.added.some(({ isValue }) => isValue);
+  const replaces = pair.replaces + (hasNewValue ? pair.same : 0);
   if (words === 'replaces') return true;
   if (words === 'rivals') return isChange && replaces >= LIKELY;
   const frames = sharesOfFrames(alignment);
