@@ -1,5 +1,5 @@
 import type { Origin } from '../archive/session';
-import { isBefore, momentOf } from '../base/time';
+import { daysSince, isBefore, momentOf } from '../base/time';
 import type { Readable } from '../memory/memories';
 import type { Comparison } from '../models/tagger/port';
 import { withValue } from './corrections';
@@ -11,11 +11,11 @@ import { isAboutSamePlace, type Reach, reachOf } from './reach';
 import type { Recall } from './recall';
 import {
   type Bearing,
+  mayAnswerAlike,
   type PairReader,
   reconcile,
   retracted,
   sharesTerm,
-  SINGLE_VALUED,
   statementOf,
 } from './reconciliation';
 
@@ -44,6 +44,8 @@ export interface PlacedFact extends Statement, Reach, Bearing {
 
 const NEAREST = 6;
 const OF_THE_SAME_TOPIC = 4;
+/** People change jobs, homes and tools, so an answer that is this much older than a rival loses even in doubt. */
+const OUTDATED_DAYS = 365;
 
 /** Works out how a fact bears on what is known. It changes nothing. */
 export async function placeFact(comparer: Comparer, said: Statement, origin: Origin): Promise<PlacedFact> {
@@ -66,8 +68,10 @@ export async function placeFact(comparer: Comparer, said: Statement, origin: Ori
     const asFound = asCompared({ ...later, ...groundsOf(later), isSure: true });
     const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
     const reversed = await reconcile(asFound, [asStored], comparer.tagger);
+    const isOutdated =
+      mayAnswerAlike(later.topic, found.topic) && daysSince(origin.at, new Date(lastMention(later).at)) > OUTDATED_DAYS;
     if (reversed.replaces.length > 0) overtakenBy.push(later);
-    if (reversed.mayReplace.length > 0) doubtedBy.push(later);
+    else if (reversed.mayReplace.length > 0) (isOutdated ? overtakenBy : doubtedBy).push(later);
   }
   const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
   const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy, doubtedBy };
@@ -138,7 +142,7 @@ async function neighboursOf(comparer: Comparer, text: string, origin: Origin, fo
   const nearest = (await recall.search(facts, await comparer.query(text), NEAREST)).map(({ fact }) => fact);
   // "I work at X" and "started at Y" share no word.
   const ofTopic = facts
-    .filter(({ topic }) => topic === found?.topic && SINGLE_VALUED.includes(topic))
+    .filter(({ topic }) => found && mayAnswerAlike(topic, found.topic))
     .sort(byImportance)
     .slice(0, OF_THE_SAME_TOPIC);
   // Things said in one breath do not contradict each other.

@@ -29,12 +29,13 @@ export interface Bearing {
 export type PairReader = Pick<Tagger, 'compare'>;
 
 // The tagger's probabilities. The less the words show, the surer it must be.
+const POSSIBLE = 0.15;
 const LIKELY = 0.5;
 const SURE = 0.8;
 const CERTAIN = 0.95;
 
 /** A person has one of each of these, unless they say otherwise. */
-export const SINGLE_VALUED: readonly Topic[] = ['name', 'role', 'employer', 'place', 'editor', 'os', 'shell'];
+const SINGLE_VALUED: readonly Topic[] = ['name', 'role', 'employer', 'place', 'editor', 'os', 'shell'];
 
 // How English says that something has changed, was wrong, comes on top of what was said, or holds only here.
 const CHANGES =
@@ -112,11 +113,10 @@ function hasOtherDate(fact: Fact, found: FoundFact): boolean {
 }
 
 /** The tagger can be sure of a change between any two statements, so it is asked only where something links them. */
-function isRelated(pair: Omit<Pair, keyof Comparison>, found: FoundFact): boolean {
-  const { fact, words, alignment } = pair;
+function isRelated({ fact, words, alignment }: Omit<Pair, keyof Comparison>, found: FoundFact): boolean {
   if (words !== 'open') return words !== 'apart';
   const isLinked = alignment.shared.length > 0 || sharesTerm(statementOf(fact), messageOf(found));
-  return isLinked || hasOneAnswer(pair, found) || (fact.topic === found.topic && tellsOfChange(found));
+  return isLinked || mayAnswerAlike(fact.topic, found.topic) || (fact.topic === found.topic && tellsOfChange(found));
 }
 
 function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact): boolean {
@@ -168,7 +168,10 @@ function isRestated({ alignment, same, replaces }: Pair): boolean {
   return same + replaces >= CERTAIN && !alignment.keepsOrder && Math.min(frames.earlier, frames.later) > 0.5;
 }
 
-function isDoubtful({ alignment, replaces }: Pair, found: FoundFact): boolean {
+function isDoubtful({ fact, alignment, replaces }: Pair, found: FoundFact): boolean {
+  // The tagger knows few employers and towns by name.
+  const isPresent = !alignment.denies.earlier && !alignment.denies.later;
+  if (isPresent && mayAnswerAlike(fact.topic, found.topic) && swapsValue(alignment)) return replaces >= POSSIBLE;
   return replaces >= (tellsOfChange(found) || overlap(alignment) >= 0.5 ? LIKELY : CERTAIN);
 }
 
@@ -177,11 +180,13 @@ function namesAsFormer(statement: string, { gist, quote }: FoundFact): boolean {
   return [...(gist ?? quote).matchAll(FORMER)].some(({ 1: former = '' }) => sharesTerm(statement, former));
 }
 
-function hasOneAnswer(
-  { fact, alignment: { denies } }: Pick<Pair, 'fact' | 'alignment'>,
-  { topic }: FoundFact,
-): boolean {
+function hasOneAnswer({ fact, alignment: { denies } }: Pair, { topic }: FoundFact): boolean {
   return fact.topic === topic && SINGLE_VALUED.includes(topic) && !denies.earlier && !denies.later;
+}
+
+/** Whether facts of these topics can answer one question about the user. A role often names the employer too. */
+export function mayAnswerAlike(a: Topic, b: Topic): boolean {
+  return a === b ? SINGLE_VALUED.includes(a) : [a, b].every((topic) => topic === 'role' || topic === 'employer');
 }
 
 function messageOf({ message, gist, quote }: FoundFact): string {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { DAY } from '../../src/base/time';
 import { machine, scriptedTagger } from '../support/core';
 import { CAT, HALDEN, NORVIK, summaries, tagger } from '../support/dana';
 
@@ -36,6 +37,32 @@ test('if what was said last only may replace what is learned after it, the inbox
   expect(saying('Parquet').mayReplace).toEqual([saying('CSV').id]);
   expect([(await reopened.facts()).length, (await reopened.sidebar()).inbox.length]).toEqual([2, 1]);
 });
+
+test.each([
+  [30, 2, 1],
+  [800, 1, 0],
+])(
+  'a job that was told %i days before the present one and learned after it: %i in force, %i in the inbox',
+  async (days, inForce, asked) => {
+    const spans = { 'I am a tester at Corvane': { topic: 'role' }, 'I work at Norvik': { topic: 'employer' } };
+    const unsure = {
+      ...scriptedTagger({ spans }),
+      compare: async (earlier) => earlier.map(() => ({ same: 0, replaces: 0.3, apart: 0.7 })),
+    };
+    const { open, ollama, clock } = await machine({ tagger: unsure });
+    const closed = open('/one');
+    await ollama.stop();
+    await closed.say('I am a tester at Corvane');
+    await closed.dispose();
+    await ollama.start();
+    clock.advance(days * DAY);
+    await open('/two').say('I work at Norvik');
+    const reopened = open('/one');
+    await reopened.settle();
+    expect(await reopened.facts()).toContain(NORVIK);
+    expect([(await reopened.facts()).length, (await reopened.sidebar()).inbox.length]).toEqual([inForce, asked]);
+  },
+);
 
 test('a retraction retires the fact and leaves the look-alike', async () => {
   const window = (await machine({ tagger })).open();
