@@ -44,8 +44,6 @@ export interface PlacedFact extends Statement, Reach, Bearing {
 
 const NEAREST = 6;
 const OF_THE_SAME_TOPIC = 4;
-/** People change jobs, homes and tools, so an answer that is this much older than a rival loses even in doubt. */
-const OUTDATED_DAYS = 365;
 
 /** Works out how a fact bears on what is known. It changes nothing. */
 export async function placeFact(comparer: Comparer, said: Statement, origin: Origin): Promise<PlacedFact> {
@@ -57,7 +55,7 @@ export async function placeFact(comparer: Comparer, said: Statement, origin: Ori
   );
   const { repeats, replaces, mayReplace } = byLastDay(
     found,
-    await reconcile(asCompared(found), neighbours, comparer.tagger),
+    byAge(found, origin.at, await reconcile(asCompared(found), neighbours, comparer.tagger)),
   );
   // Evidence counts in the order in which it was said, not learned, so a later fact is compared as the later one.
   const overtakenBy: Fact[] = [];
@@ -67,15 +65,21 @@ export async function placeFact(comparer: Comparer, said: Statement, origin: Ori
   )) {
     const asFound = asCompared({ ...later, ...groundsOf(later), isSure: true });
     const asStored: Fact = { ...found, id: origin.id, mentions: [mentionOf(found, origin)] };
-    const reversed = await reconcile(asFound, [asStored], comparer.tagger);
-    const isOutdated =
-      mayAnswerAlike(later.topic, found.topic) && daysSince(origin.at, new Date(lastMention(later).at)) > OUTDATED_DAYS;
+    const reversed = byAge(later, lastMention(later).at, await reconcile(asFound, [asStored], comparer.tagger));
     if (reversed.replaces.length > 0) overtakenBy.push(later);
-    else if (reversed.mayReplace.length > 0) (isOutdated ? overtakenBy : doubtedBy).push(later);
+    if (reversed.mayReplace.length > 0) doubtedBy.push(later);
   }
   const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
   const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy, doubtedBy };
   return { ...found, ...bearing, ...completed(found, bearing.replaces) };
+}
+
+/** People change jobs, homes and tools, so an answer from over a year before loses even in doubt. */
+function byAge({ topic }: Pick<Fact, 'topic'>, saidAt: string, bearing: Bearing): Bearing {
+  const isOutdated = (fact: Fact): boolean =>
+    mayAnswerAlike(fact.topic, topic) && daysSince(lastMention(fact).at, new Date(saidAt)) > 365;
+  const [doubted] = bearing.mayReplace;
+  return doubted && isOutdated(doubted) ? { replaces: [doubted], mayReplace: [] } : bearing;
 }
 
 /** The same rule with another last day, or with none, is no repeat: it would end when the earlier one does. */

@@ -116,7 +116,7 @@ function hasOtherDate(fact: Fact, found: FoundFact): boolean {
 function isRelated({ fact, words, alignment }: Omit<Pair, keyof Comparison>, found: FoundFact): boolean {
   if (words !== 'open') return words !== 'apart';
   const isLinked = alignment.shared.length > 0 || sharesTerm(statementOf(fact), messageOf(found));
-  return isLinked || mayAnswerAlike(fact.topic, found.topic) || (fact.topic === found.topic && tellsOfChange(found));
+  return isLinked || areRivalAnswers(fact, found, alignment) || (fact.topic === found.topic && tellsOfChange(found));
 }
 
 function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact): boolean {
@@ -170,8 +170,7 @@ function isRestated({ alignment, same, replaces }: Pair): boolean {
 
 function isDoubtful({ fact, alignment, replaces }: Pair, found: FoundFact): boolean {
   // The tagger knows few employers and towns by name.
-  const isPresent = !alignment.denies.earlier && !alignment.denies.later;
-  if (isPresent && mayAnswerAlike(fact.topic, found.topic) && swapsValue(alignment)) return replaces >= POSSIBLE;
+  if (areRivalAnswers(fact, found, alignment) && swapsValue(alignment)) return replaces >= POSSIBLE;
   return replaces >= (tellsOfChange(found) || overlap(alignment) >= 0.5 ? LIKELY : CERTAIN);
 }
 
@@ -180,8 +179,12 @@ function namesAsFormer(statement: string, { gist, quote }: FoundFact): boolean {
   return [...(gist ?? quote).matchAll(FORMER)].some(({ 1: former = '' }) => sharesTerm(statement, former));
 }
 
-function hasOneAnswer({ fact, alignment: { denies } }: Pair, { topic }: FoundFact): boolean {
-  return fact.topic === topic && SINGLE_VALUED.includes(topic) && !denies.earlier && !denies.later;
+function hasOneAnswer({ fact, alignment }: Pair, found: FoundFact): boolean {
+  return fact.topic === found.topic && areRivalAnswers(fact, found, alignment);
+}
+
+function areRivalAnswers(fact: Fact, found: FoundFact, { denies }: Alignment): boolean {
+  return mayAnswerAlike(fact.topic, found.topic) && !denies.earlier && !denies.later;
 }
 
 /** Whether facts of these topics can answer one question about the user. A role often names the employer too. */
