@@ -46,11 +46,17 @@ export function sourceOf({ imported }: Turn): string {
 
 /** The end of an assistant's reply, if the message after it accepts or corrects that. */
 export function proposalIn(reply: string, message: string): string | undefined {
+  const lastWords = lastWordsOf(reply);
+  return lastWords && answers(message.slice(0, PASSAGE_CHARACTERS), lastWords) ? lastWords : undefined;
+}
+
+/** The last few sentences of a reply, without its code. */
+export function lastWordsOf(reply: string): string | undefined {
   const all = sentences(ownText(reply)).map(oneLine);
-  let lastWords = all.pop() ?? '';
+  let lastWords = all.pop();
+  if (!lastWords) return undefined;
   while (all.length > 0 && `${all.at(-1)} ${lastWords}`.length <= PROPOSAL_CHARACTERS)
     lastWords = `${all.pop()} ${lastWords}`;
-  if (!lastWords || !answers(message.slice(0, PASSAGE_CHARACTERS), lastWords)) return undefined;
   return lastWords.length > PROPOSAL_CHARACTERS ? `${piecesOf(lastWords, PROPOSAL_CHARACTERS)[0]}…` : lastWords;
 }
 

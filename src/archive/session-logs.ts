@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Problem, problemOf, refusal } from '../base/problem';
+import { REDACTED } from '../base/redaction';
 import { MINUTE, oldestFirst } from '../base/time';
 import { remove } from '../storage/files';
 import { Journal } from '../storage/journal';
@@ -109,6 +110,14 @@ export class SessionLogs {
     else if (going.length > 0)
       await this.indexOf(id).writing(id, () => this.journal(id).rewrite((records) => records.filter(stays)));
     return going;
+  }
+
+  /** Replaces a secret that was found only after it was logged, in the whole chat. */
+  redact(id: string, secrets: readonly string[]): Promise<void> {
+    const clean = (text: string): string => secrets.reduce((left, secret) => left.replaceAll(secret, REDACTED), text);
+    const cleaned = (record: SessionRecord): SessionRecord =>
+      'text' in record ? { ...record, text: clean(record.text) } : record;
+    return this.indexOf(id).writing(id, () => this.journal(id).rewrite((records) => records.map(cleaned)));
   }
 
   remove(id: string): Promise<void> {

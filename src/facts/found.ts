@@ -26,4 +26,6 @@ export interface Retraction {
   message?: string;
   /** The tagger saw something here, but not clearly a retraction. */
   isFaint?: boolean;
+  /** It only allows something, and so can end nothing but a ban on that. */
+  isPermission?: boolean;
 }

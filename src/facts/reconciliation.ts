@@ -1,7 +1,7 @@
 // The judge. The tagger's pair head proposes, and the statements' own words confirm or forbid.
 // docs/evaluation.md compares this with other methods.
 import { EVERYDAY_TERMS } from '../base/everyday-terms';
-import { opensWithPronoun, terms } from '../base/terms';
+import { negations, opensWithPronoun, terms } from '../base/terms';
 import type { Topic } from '../base/vocabulary';
 import type { Comparison, Tagger } from '../models/tagger/port';
 import { align, type Alignment } from './alignment';
@@ -92,14 +92,16 @@ export async function reconcile(
 
 /** The positions of the statements that a retraction takes back. */
 export async function retracted(
-  { gist, message, isFaint }: Retraction,
+  { gist, message, isFaint, isPermission }: Retraction,
   statements: readonly string[],
   tagger: PairReader | undefined,
 ): Promise<number[]> {
   const ended = (await compare(tagger, statements, gist, message)).flatMap(({ replaces }, index) => {
     const statement = statements[index] ?? '';
     const isNamed = sharesTerm(statement, message ?? gist);
-    const isAboutAnother = judgeByWords(align(statement, gist)) === 'apart';
+    const alignment = align(statement, gist);
+    const isBanOnIt = negations(statement) > 0 && alignment.shared.length >= 2;
+    const isAboutAnother = judgeByWords(alignment) === 'apart' || (isPermission && !isBanOnIt);
     const ends = isFaint ? isNamed && replaces >= CERTAIN : replaces >= (isNamed ? LIKELY : CERTAIN);
     return ends && !isAboutAnother ? [{ index, isNamed }] : [];
   });

@@ -1,9 +1,9 @@
+import { isQuoted, type Prose, unquoted } from '../archive/own-prose';
 import { LIMITS } from '../base/limits';
 import { REDACTED } from '../base/redaction';
 import { contentWords } from '../base/terms';
 import { oneLine, type Range, sentenceRanges, shorten, trimClause } from '../base/text';
-import type { TaggedSpan } from '../models/tagger/port';
-import { isQuoted, type Prose, unquoted } from '../archive/own-prose';
+import type { SpanLabel, TaggedSpan } from '../models/tagger/port';
 import { withPlainWishes } from './plain-wishes';
 import { overlaps } from './ranges';
 import { completeSpans, isFragment, joinContinuations } from './span-repair';
@@ -17,19 +17,35 @@ export interface Candidate extends TaggedSpan {
   message: string;
   /** The clause was too long to keep whole, so it is for the user to complete. */
   isCut?: boolean;
+  /** It stands in a long message, most of which is the task at hand. */
+  isAmidWork?: boolean;
 }
 
 /** Below this, a span is not even worth a suggestion. */
 const LEAST_PROBABILITY = 0.4;
+const TEACH_NOTHING: readonly SpanLabel[] = ['maybe', 'secret'];
 const SHORT_MESSAGE = 240;
 /** Leaves room for "User's team" in the place of "we". */
 export const LONGEST_QUOTE = LIMITS.factCharacters - 20;
 
+/** An order that the user has had to repeat is a rule, however like a one-off it reads. */
+const SAID_BEFORE =
+  /\b(?:how many times|(?:told|asked) you (?:\w+ ){0,3}(?:times|twice|before|already)|already (?:told|asked) you|(?:second|third|fourth|fifth|last) time I)\b/i;
+const PLAINLY_A_RULE = 0.9;
+
 export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Candidate[] {
-  return joinContinuations(prose.text, withPlainWishes(prose.text, completeSpans(prose.text, spans))).flatMap(
+  const own = unquoted(prose);
+  const orders = spans.filter(({ label, topic }) => ['maybe', 'fact'].includes(label) && topic.value === 'rule');
+  // Of several orders, nothing says which one was repeated.
+  const repeated = orders.length === 1 && SAID_BEFORE.test(own) ? orders[0] : undefined;
+  const marked = spans
+    .map((span): TaggedSpan => (span === repeated ? { ...span, label: 'fact', probability: PLAINLY_A_RULE } : span))
+    .filter(({ label }) => !TEACH_NOTHING.includes(label));
+  return joinContinuations(prose.text, withPlainWishes(prose.text, completeSpans(prose.text, marked))).flatMap(
     (span) => {
       const located = span.probability >= LEAST_PROBABILITY ? locate(prose, span) : undefined;
-      return located && !(span.label === 'fact' && isFragment(located.quote)) ? [{ ...span, ...located }] : [];
+      if (!located || (span.label === 'fact' && isFragment(located.quote, prose.text.slice(0, span.start)))) return [];
+      return [{ ...span, ...located, isAmidWork: own.length > SHORT_MESSAGE }];
     },
   );
 }

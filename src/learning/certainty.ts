@@ -12,14 +12,20 @@ const MODEL_WEIGHT = 0.3;
 const VETO = 0.005;
 /** People who state one fact often list more, in clauses too clipped for the tagger to be sure of. */
 const IN_COMPANY = 1;
-export const CLEAR = 0.75;
+/** In a long message, what reads like a fact of the project is often a requirement of the feature being built. */
+const AMID_WORK = 1;
+const CLEAR = 0.75;
 const WISH_IN_COMPANY = 0.5;
 const NAMES_ITS_STYLE = 1.2;
 
 /** How likely a candidate is a fact: the tagger's word, with the model's and the rest of the message weighed in. */
 export function certaintyOf(candidate: Candidate, all: readonly Candidate[], modelProbability = 0.5): number {
   const hasCompany = all.some((other) => other !== candidate && other.label === 'fact' && other.probability >= CLEAR);
-  const logOdds = logit(candidate.probability) + MODEL_WEIGHT * logit(modelProbability) + (hasCompany ? IN_COMPANY : 0);
+  const isOfTheTask = candidate.isAmidWork && candidate.personal < 0.5;
+  const logOdds =
+    logit(candidate.probability) +
+    MODEL_WEIGHT * logit(modelProbability) +
+    (isOfTheTask ? -AMID_WORK : hasCompany ? IN_COMPANY : 0);
   return Math.min(sigmoid(logOdds), modelProbability < VETO ? WORTH_SUGGESTING : 1);
 }
 

@@ -56,6 +56,9 @@ const CLEAR_IN_CONTEXT = 0.97;
 /** The model judges a clause in its context, and words one that cannot stand alone. Where its wording fails the check, the user's own serves. */
 export async function confirm(asker: Asker, candidate: Candidate, scope: Scope): Promise<Confirmation> {
   const { quote } = candidate;
+  // A small model takes most rules for tasks, and would shorten a reason away.
+  if (['rule', 'decision'].includes(candidate.topic.value) && !opensWithPronoun(quote))
+    return { probability: 0.5, text: aboutUser(quote, quote, scope), quote };
   const context = candidate.probability >= CLEAR_IN_CONTEXT && !opensWithPronoun(quote) ? quote : candidate.context;
   const nearby = shorten(
     context.slice(Math.max(0, context.indexOf(quote) - CONTEXT_CHARACTERS / 3)),

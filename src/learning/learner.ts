@@ -61,6 +61,10 @@ export class Learner {
       const services = { ...this.services, knowledge };
       const started = performance.now();
       const reading = await this.readOnce(services, turn, turns.slice(0, position), signal);
+      if (reading.secrets.length > 0) {
+        await knowledge.sessions.redact(session, reading.secrets);
+        await knowledge.archive.index.prune();
+      }
 
       const findings = await nextFindings(services, turn, reading, signal);
       hasFailed = !findings;

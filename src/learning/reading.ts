@@ -1,4 +1,7 @@
+import { lastWordsOf } from '../archive/cutting';
+import { unquoted } from '../archive/own-prose';
 import type { Turn } from '../archive/session';
+import { redact } from '../base/redaction';
 import type { Scope } from '../base/vocabulary';
 import { awaitingApproval } from '../knowledge/lesson';
 import { loadedTagger } from '../knowledge/models';
@@ -8,15 +11,16 @@ import type { Asker } from './asking';
 import { extract, type Message } from './extraction';
 import type { Findings } from './findings';
 import { languageIn } from './language';
-import { unquoted } from '../archive/own-prose';
 import { passagesOf } from './passages';
 
-export type Said = Pick<Turn, 'text' | 'at' | 'mode' | 'isModeChosen' | 'isObservable' | 'imported'>;
+export type Said = Pick<Turn, 'text' | 'at' | 'mode' | 'isModeChosen' | 'isObservable' | 'imported' | 'proposal'>;
 
 /** All that one message teaches, as the settings let it through. */
 export interface Reading {
   /** What needs no model, and so holds at once. */
   immediate: Findings;
+  /** What the patterns missed when it was logged. No finding has them. */
+  secrets: string[];
   /** Absent if that is all. It throws when the model cannot be had, or its answer is unusable. */
   rest?: (asker: Asker) => Promise<Findings>;
 }
@@ -40,9 +44,15 @@ export async function read(
       own: modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name),
     },
     followsReply: earlier.slice(-3).some(({ reply }) => reply),
+    lastWords: said.imported ? said.proposal : lastWordsOf(earlier.at(-1)?.reply?.text ?? ''),
   };
   const tagger = await loadedTagger(services);
   const extraction = await extract(message, tagger, settings['learning.readWholeMessage'], signal);
+  if (extraction.secrets.length > 0) {
+    const { text } = await redact(said.text, extraction.secrets);
+    const clean = text === said.text ? undefined : await read(services, { ...said, text }, earlier, signal);
+    if (clean) return { ...clean, secrets: [...extraction.secrets, ...clean.secrets] };
+  }
   const admitted = (found: Findings): Findings => {
     const lesson = fitToSource({ ...found, observations: said.isObservable ? found.observations : [] }, said.imported);
     return settings['learning.approveFirst'] ? { ...lesson, ...awaitingApproval(lesson) } : lesson;
@@ -50,6 +60,7 @@ export async function read(
   // What the user was working towards in another assistant's chat is long over.
   const aims = said.imported ? undefined : { goals: extraction.goals, said: passages.map(unquoted).join('') };
   return {
+    secrets: [],
     immediate: admitted({ ...extraction.immediate, aims }),
     rest: extraction.isComplete ? undefined : async (asker) => admitted(await extraction.withModel(asker)),
   };

@@ -75,10 +75,10 @@ const ACKNOWLEDGEMENTS = new Set(
 );
 const TERSE_WORDS = 6;
 
-/** Inferred observations. A bare "thanks!" or "ok" is what everybody says, and shows nothing. */
+/** Inferred observations. A bare "thanks!", "ok" or "1 and 3" is what everybody says, and shows nothing. */
 export function inferObservations(prose: Prose, surroundings: Surroundings): FoundObservation[] {
   const own = unquoted(prose);
-  if (contentWords(own).every((word) => ACKNOWLEDGEMENTS.has(word))) return [];
+  if (contentWords(own).every((word) => ACKNOWLEDGEMENTS.has(word) || /^\d+$/.test(word))) return [];
   const all = sentences(own);
   const found = SIGNALS.flatMap((signal) => {
     const quote = all.find((sentence) => signal.shows(sentence, surroundings));

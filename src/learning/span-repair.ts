@@ -1,4 +1,4 @@
-import { contentWords, namesIn, opensWithPronoun } from '../base/terms';
+import { contentWords, namesIn, negations, opensWithPronoun } from '../base/terms';
 import { words } from '../base/text';
 import type { TaggedSpan } from '../models/tagger/port';
 
@@ -9,6 +9,9 @@ const DANGLES = /\b(?:an?|the|my|our|is|are|of|to|for|with|on|in|at|from|called|
 /** A longer rest is likelier to be the next thought of someone who uses no punctuation. */
 const MOST_WORDS_ADDED = 2;
 const MOST_WORDS_ADDED_TO_A_STUMP = 6;
+const SPEAKS_OF_ONESELF = /\b(?:i|i['’]?m|my|me|we|our|us)\b/i;
+const STARTS_SENTENCE = /(?:^|[.!?]\s+)$/;
+const GOVERNS_WHAT_FOLLOWS = /\b(?:an?|the|to|at|of|for|with|on|in|from|about) $/i;
 const LONGEST_JOINED = 200;
 
 /** The tagger is surer of where a fact is than of where it ends, so a fact that stops short runs on to its clause's end. */
@@ -16,6 +19,7 @@ export function completeSpans(text: string, spans: readonly TaggedSpan[]): Tagge
   return spans.map((span, index) => {
     if (span.label !== 'fact') return span;
     const clause = text.slice(span.start, span.end);
+    if (clause.endsWith(' and')) return { ...span, end: span.end - ' and'.length };
     const after = text.slice(span.end, spans[index + 1]?.start);
     if (/\([^)]*$/.test(clause)) return { ...span, end: span.end + (/^[^()\n]{0,60}\)/.exec(after)?.[0].length ?? 0) };
     const rest = REST_OF_CLAUSE.exec(after)?.[0] ?? '';
@@ -33,7 +37,13 @@ export function joinContinuations(text: string, spans: readonly TaggedSpan[]): T
     const last = joined.at(-1);
     if (last && continues(text, last, span)) {
       const end = span.end + Number(text.slice(last.end, span.start).includes('(') && text[span.end] === ')');
-      joined[joined.length - 1] = { ...last, end, probability: 1 - (1 - last.probability) * (1 - span.probability) };
+      const topic = span.topic.value === 'rule' ? span.topic : last.topic;
+      joined[joined.length - 1] = {
+        ...last,
+        end,
+        topic,
+        probability: 1 - (1 - last.probability) * (1 - span.probability),
+      };
     } else {
       joined.push(span);
     }
@@ -50,18 +60,29 @@ function continues(text: string, first: TaggedSpan, second: TaggedSpan): boolean
     const isAboutAnother =
       ['person', 'pet', 'name'].includes(first.topic.value) && /^(?:my|our) (?!name)/i.test(earlier);
     const hasSubject = /^(?:\p{Lu}|the\b|an?\b)|\b(?:[Ii]|im|my|we|our)\b/u.test(later);
-    return opensWithPronoun(later) || (isAboutAnother && !hasSubject && text[first.end] === ',');
+    // "Not A, use B" is one rule. "No A, no B" are two.
+    const isAlternative =
+      negations(earlier) > 0 && negations(later) === 0 && text.slice(first.end, second.start) === ', ';
+    const isOfCode = [first, second].every(({ topic }) => ['rule', 'stack'].includes(topic.value));
+    return (
+      opensWithPronoun(later) ||
+      (isAlternative && isOfCode) ||
+      (isAboutAnother && !hasSubject && text[first.end] === ',')
+    );
   }
   return first.label.includes(':') && first.boundTo.value === second.boundTo.value;
 }
 
 /** Whether a clause cannot stand alone: it ends in mid-air, or is the tail or the lead-in of the fact beside it. */
-export function isFragment(clause: string): boolean {
-  const hasOwner = /\b(?:i|i['’]?m|my|me|we|our|us)\b/i.test(clause) || namesIn(clause).length > 0;
+export function isFragment(clause: string, before = ''): boolean {
+  const hasOwner = SPEAKS_OF_ONESELF.test(clause) || namesIn(clause).length > 0;
+  const lead = before.slice(-40);
+  const isInsideClause = GOVERNS_WHAT_FOLLOWS.test(lead) || (words(clause).length < 3 && !STARTS_SENTENCE.test(lead));
   const leansOnNeighbour = /^(?:(?:have|has|had|been|that|which|it)\b|(?:for|as|by|in|to) \S+(?: \S+)?$)/i.test(clause);
   return (
     words(clause).length < 2 ||
     /\b(?:an?|the|my|our|is|are|called|named|of)$/.test(clause) ||
-    (leansOnNeighbour && !hasOwner)
+    (leansOnNeighbour && !hasOwner) ||
+    (isInsideClause && !SPEAKS_OF_ONESELF.test(clause))
   );
 }

@@ -17,7 +17,6 @@ import type { FoundObservation } from '../style/observation';
 import { type Candidate, findCandidates } from './candidates';
 import { scopeOf } from './extraction';
 import { detectLanguage } from './language';
-import { tagText } from './tagging';
 import { wishesIn } from './wishes';
 
 const ORDERS = /^(?:please )?(?:always|never|no|do not|don['’]?t|use|prefer|avoid|only)\b/i;
@@ -142,7 +141,7 @@ async function tagged(
   const quote = await storable(text, limit);
   const isEnglish = (detectLanguage(quote) ?? 'en') === 'en';
   const tagger = isEnglish ? await loadedTagger(services) : undefined;
-  const tagging = tagger && (await tagText(tagger, quote));
+  const tagging = tagger && (await tagger.tag(quote));
   return { quote, isEnglish, candidates: findCandidates({ text: quote, quoted: [] }, tagging?.spans ?? []) };
 }
 

@@ -16,7 +16,7 @@ export interface ModeContext {
   own: readonly Mode[];
 }
 
-export const THIS_PROJECT =
+const THIS_PROJECT =
   /\b(?:(?:in|for|on|within) this|this one) (?:project|repo(?:sitory)?|codebase|workspace|folder)\b/i;
 const EVERYWHERE =
   /\b(?:everywhere|in general|(?:all|every|any) (?:my |of my )?(?:projects?|modes?|contexts?|chats?))\b/i;
