@@ -17,6 +17,9 @@ const AMID_WORK = 1;
 const CLEAR = 0.75;
 const WISH_IN_COMPANY = 0.5;
 const NAMES_ITS_STYLE = 1.2;
+/** A wish that names no style speaks of answering, or of more than this once. */
+const OF_MANNER =
+  /\b(?:answer|repl[yi]|respon|expla|talk|speak|say|tell|ask|word|text|tone|review|always|n?ever\b|from now|going forward|future|in general|hence|stop|quit|keep|every|too\b|less\b|no\b|don['’]?t)/i;
 
 /** How likely a candidate is a fact: the tagger's word, with the model's and the rest of the message weighed in. */
 export function certaintyOf(candidate: Candidate, all: readonly Candidate[], modelProbability = 0.5): number {
@@ -35,7 +38,12 @@ export function certaintyOfWish(candidate: Candidate, all: readonly Candidate[])
     (other) => other !== candidate && other.label.includes(':') && other.probability >= CLEAR,
   );
   const isNamed = stylesAskedFor(candidate.quote).includes(candidate.label);
-  return sigmoid(logit(candidate.probability) + (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0));
+  const isOfManner = OF_MANNER.test(candidate.message) || stylesAskedFor(candidate.message).length > 0;
+  const support = (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0);
+  const certainty = sigmoid(logit(candidate.probability) + support);
+  // Among orders for the task, the tagger can be sure of a trait on the strength of one word, such as "code".
+  const isBare = candidate.label.includes(':') && !isNamed && !isOfManner;
+  return isBare ? Math.min(certainty, LIKELY) : certainty;
 }
 
 function sigmoid(logOdds: number): number {

@@ -51,3 +51,10 @@ test('a clause with no subject stays with the other person whom it follows', asy
   const candidates = await candidatesIn('our designer is Odalys, very patient, I use fish', spans);
   expect(candidates.map(({ quote }) => quote)).toEqual(['our designer is Odalys, very patient', 'I use fish']);
 });
+
+test.each([
+  ['show it in the viewer', []],
+  ['when you answer, show it in the viewer', ['format:code-first']],
+])('a sure span that names no style: "%s" asks for %j', async (text, expected) => {
+  expect(await sureWishes(text, { 'show it in the viewer': 'format:code-first' })).toEqual(expected);
+});
