@@ -106,8 +106,9 @@ export class Archive {
       if (!first) continue;
       const newest = await this.newest({ row, passage: first }, matches, question, withheld);
       const passage = notYetShown(newest.passage, inPrompt);
-      if (passage && addsTo(asked, passage) && !isOutdatedBy(inPrompt, passage, question))
-        chosen.set(newest.row.key, { row: newest.row, passage });
+      if (!passage || !addsTo(asked, passage) || isOutdatedBy(inPrompt, passage, question)) continue;
+      const older = newest.row === row ? chosen.get(row.key)?.passage.supersedes : first.turn;
+      chosen.set(newest.row.key, { row: newest.row, passage: older ? { ...passage, supersedes: older } : passage });
     }
     return [...chosen.values()].sort((a, b) => a.row.orderMs - b.row.orderMs).map(({ passage }) => passage);
   }

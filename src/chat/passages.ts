@@ -1,4 +1,6 @@
+import { partsOf } from '../archive/superseding';
 import type { Shown } from '../archive/withholding';
+import type { Fact } from '../facts/fact';
 import type { Query } from '../facts/query';
 import type { View } from '../knowledge/view';
 import type { Passage } from '../protocol/passages';
@@ -34,4 +36,20 @@ export function passagesFor(
       ],
     };
   });
+}
+
+/**
+ * Adds the passages. A change that was said but not learned leaves the old fact in force, so that fact stays out of a
+ * prompt which has the change. What is pinned, or was said again since, stays in.
+ */
+export function withPassages(parts: PromptParts, passages: readonly Passage[]): PromptParts {
+  const holds = ({ isPinned, text, mentions }: Fact): boolean =>
+    isPinned === true ||
+    !passages.some(
+      (passage) =>
+        mentions.every(({ turn }) => turn === passage.supersedes) &&
+        [...partsOf(text).all].some((term) => partsOf(passage.text).all.has(term)),
+    );
+  const relations = parts.relations.filter(({ fact }) => holds(fact));
+  return { ...parts, passages, relations, memories: parts.memories.filter(holds) };
 }

@@ -9,7 +9,7 @@ import { type AcceptedTurn, usesIdentity } from './accepting';
 import type { AnsweringSetup } from './answering';
 import type { Conversation, ReplyRequest, Warn } from './conversation';
 import { chooseModel } from './model-for-reply';
-import { passagesFor } from './passages';
+import { passagesFor, withPassages } from './passages';
 import { factsIn, NO_MEMORIES, recalledParts, reminderParts, summarise } from './prompt-parts';
 import { preferencesWithin } from './prompt/budget';
 import { cognitiveStateOf, formatCognitiveWithTone } from './prompt/cognitive-state';
@@ -81,7 +81,7 @@ export async function prepare(
     budget: standing.budget,
     tools: standing.tools,
     skipReply: request.skipReply ?? false,
-    parts: { ...parts, passages },
+    parts: withPassages(parts, passages),
     describe(kept) {
       const used = { recalled: factsIn(kept), passages: kept.passages };
       return {

@@ -161,6 +161,16 @@ test('of two values a prompt gets the newer, and a search both with the newer fi
   expect(await given(window, 'Which port does our ledger queue use?')).toEqual([]);
 });
 
+test('a change that was not learned keeps the old fact out of the prompt, and in the store', async () => {
+  const [old, change] = ['Our ledger queue is Quasarmq', 'we switched the ledger queue to Pulsarix'];
+  const { window } = await afterSaying([old, change], { tagger: scriptedTagger({ spans: { [old]: 'fact' } }) });
+  window.newChat();
+  const { prompt } = await window.say(QUESTION);
+  expect(prompt).toContain('Pulsarix');
+  expect(prompt).not.toContain('Quasarmq');
+  expect((await window.facts()).join()).toContain('Quasarmq');
+});
+
 test('with approveFirst, passages are searchable and enter no prompt', async () => {
   const { window } = await afterSaying([DECISION], { settings: { 'learning.approveFirst': true } });
   expect(await found(window)).toEqual([DECISION]);
