@@ -36,6 +36,7 @@ test('started by hand, it lists and serves its tools, and follows the open windo
   expect((await client.listTools()).tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
     ['sunwell_identity', true],
     ['sunwell_recall', true],
+    ['sunwell_search', true],
     ['sunwell_propose_memory', false],
   ]);
   expect(await call('identity')).toContain(BRIEF);

@@ -67,8 +67,12 @@ const FILES = {
   [`${LOCAL}/history.json`]: digest,
   [`${LOCAL}/vectors.jsonl`]: say('we deploy with Nomad'),
   [`${LOCAL}/soul.json`]: say('/soul decline'),
-  // It moves when a window opens with nothing left to learn.
-  [`${LOCAL}/checkpoint.json`]: ({ window }) => window.settle(),
+  // It moves now and then, when nothing is left to learn.
+  [`${LOCAL}/checkpoint.json`]: async ({ window, clock }) => {
+    await window.settle();
+    clock.advance(DAY);
+    await window.settle();
+  },
   [`${LOCAL}/sessions/${CHAT}.jsonl`]: say('hello'),
   [`${LOCAL}/imports/ID.jsonl`]: importing,
 };
@@ -131,7 +135,9 @@ describe.each(Object.entries(FILES))('%s', (name, use) => {
 
 test('the table has every file that Sunwell stores', async () => {
   const { storage } = await sessionOn('users.json');
-  expect(filesIn(storage).map(generalised).sort()).toEqual(Object.keys(FILES).sort());
+  // test/archive/ damages the archive's index, which is binary and is made again.
+  const files = filesIn(storage).filter((name) => extname(name) !== '.index');
+  expect(files.map(generalised).sort()).toEqual(Object.keys(FILES).sort());
 });
 
 test('files that were saved with a BOM, CRLF and blank lines read, and take changes, like clean ones', async () => {
@@ -184,7 +190,7 @@ async function sessionOn(name) {
 
   /** What the user is told of the storage, by `use` and by a chat after it, which must get its reply. */
   async function reportsOf(use) {
-    await use({ window, open }).catch(({ message }) => told.push(message));
+    await use({ window, open, clock }).catch(({ message }) => told.push(message));
     expect((await window.say('What is a monad?')).reply).toBe('Fine.');
     const { problems } = (await window.sidebar()).health;
     const logged = window.log.map((line) => line.slice(Math.max(0, line.indexOf(storage))));

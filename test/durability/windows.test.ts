@@ -40,7 +40,8 @@ test("two windows on one folder see each other's changes within two seconds", as
   async function expectSeen(text, isSeen) {
     expect(await isSeen(other), text).toBe(false);
     const seen = new AbortController();
-    const look = async () => (await isSeen(other)) && seen.abort();
+    // A look that is still under way when the test ends dies with its window.
+    const look = async () => (await isSeen(other).catch(() => false)) && seen.abort();
     other.events.on('change', look);
     await one.call('say', 'chat', text);
     await one.call('settle');
