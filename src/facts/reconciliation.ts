@@ -39,7 +39,7 @@ const SINGLE_VALUED: readonly Topic[] = ['name', 'role', 'employer', 'place', 'e
 
 // How English says that something has changed, was wrong, comes on top of what was said, or holds only here.
 const CHANGES =
-  /\b(?:now|these days|nowadays|changed|switched|moved|migrated|upgraded|replaced|instead|no longer|any ?more|actually)\b/i;
+  /\b(?:now|these days|nowadays|changed|switched|moved|migrated|upgraded|replaced|started|joined|instead|no longer|any ?more|actually)\b/i;
 const CORRECTS =
   /\b(?:wrong|mistaken?|incorrect|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
 const FORMER = /(?:\b(?:instead of|rather than|dropped)|, not) (?:the |an? |my |our )?(\S+)/gi;
@@ -125,6 +125,8 @@ function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact):
   if (words !== 'open' || bringsMore(alignment)) return false;
   const { shared, dropped, added, denies } = alignment;
   const keepsValues = shared.some(({ isValue }) => isValue) && !dropped.some(({ isValue }) => isValue);
+  // A repeat is not stored, so one word in common is too little for it, however sure the tagger is.
+  if (shared.length < 2 && overlap(alignment) < 0.5) return false;
   if (same >= CERTAIN) return (keepsValues && added.length <= dropped.length + 2) || overlap(alignment) >= 1 / 3;
   if (maySubstitute(alignment)) return false;
   if (same >= LIKELY) return overlap(alignment) >= (same >= SURE ? 1 / 3 : 0.5);
@@ -149,7 +151,8 @@ function isEnded(pair: Pair, found: FoundFact): boolean {
   const frames = sharesOfFrames(alignment);
   if (hasOneAnswer(pair, found)) {
     const fillsSameBlank = frames.earlier === 1 && frames.later === 1 && swapsValue(alignment);
-    return fillsSameBlank || replaces >= (isChange ? LIKELY : SURE);
+    // The tagger knows few employers and towns by name, so it need only allow for a change that brings a new one.
+    return fillsSameBlank || replaces >= (hasNewValue ? POSSIBLE : isChange ? LIKELY : SURE);
   }
   if (isChange) {
     if (frames.earlier >= 0.5 || (frames.later === 1 && swapsValue(alignment))) return replaces >= LIKELY;
@@ -171,7 +174,6 @@ function isRestated({ alignment, same, replaces }: Pair): boolean {
 }
 
 function isDoubtful({ fact, alignment, replaces }: Pair, found: FoundFact): boolean {
-  // The tagger knows few employers and towns by name.
   if (areRivalAnswers(fact, found, alignment) && swapsValue(alignment)) return replaces >= POSSIBLE;
   return replaces >= (tellsOfChange(found) || overlap(alignment) >= 0.5 ? LIKELY : CERTAIN);
 }

@@ -1,3 +1,4 @@
+import { words } from '../base/text';
 import type { Candidate } from './candidates';
 import { stylesAskedFor } from './plain-wishes';
 
@@ -14,9 +15,11 @@ const VETO = 0.005;
 const IN_COMPANY = 1;
 /** In a long message, what reads like a fact of the project is often a requirement of the feature being built. */
 const AMID_WORK = 1;
-const CLEAR = 0.75;
+export const CLEAR = 0.75;
 const WISH_IN_COMPANY = 0.5;
 const NAMES_ITS_STYLE = 1.2;
+/** A message as short as "go deep" has no task in it. */
+const MOST_WORDS_OF_A_BARE_WISH = 4;
 /** A wish that names no style speaks of answering, or of more than this once. */
 const OF_MANNER =
   /\b(?:answer|repl[yi]|respon|expla|talk|speak|say|tell|ask|word|text|tone|review|always|n?ever\b|from now|going forward|future|in general|hence|stop|quit|keep|every|too\b|less\b|no\b|don['’]?t)/i;
@@ -42,8 +45,8 @@ export function certaintyOfWish(candidate: Candidate, all: readonly Candidate[])
   const support = (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0);
   const certainty = sigmoid(logit(candidate.probability) + support);
   // Among orders for the task, the tagger can be sure of a trait on the strength of one word, such as "code".
-  const isBare = candidate.label.includes(':') && !isNamed && !isOfManner;
-  return isBare ? Math.min(certainty, LIKELY) : certainty;
+  const isDoubtful = candidate.label.includes(':') && !isNamed && !isOfManner && words(candidate.message).length > MOST_WORDS_OF_A_BARE_WISH;
+  return isDoubtful ? Math.min(certainty, LIKELY) : certainty;
 }
 
 function sigmoid(logOdds: number): number {

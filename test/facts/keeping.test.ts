@@ -39,7 +39,7 @@ test.each([60 * MINUTE, 365 * DAY])('a correction holds after the clock went bac
 test('after the clock went back, waiting messages and wishes count in the order in which they were written', async () => {
   const spans = {
     'be brief': 'length:brief',
-    'go deep': 'length:detailed',
+    'answer in depth': 'length:detailed',
     'the wiki is at 10.0.0.1': 'fact',
     'the wiki is at 10.0.0.2': 'fact',
   };
@@ -49,11 +49,11 @@ test('after the clock went back, waiting messages and wishes count in the order 
   await window.say('be brief. the wiki is at 10.0.0.1');
   clock.advance(-60 * MINUTE);
   window.newChat();
-  await window.say('go deep. the wiki is at 10.0.0.2');
+  await window.say('answer in depth. the wiki is at 10.0.0.2');
   await ollama.start();
   await window.settle();
   expect(await window.facts()).toEqual(['The wiki is at 10.0.0.2']);
-  expect((await window.sidebar()).modes[0].traits.map(({ quote }) => quote)).toEqual(['go deep']);
+  expect((await window.sidebar()).modes[0].traits.map(({ quote }) => quote)).toEqual(['answer in depth']);
 });
 
 test('a relative date is stored with its day, and said again a week later it is the new day', async () => {

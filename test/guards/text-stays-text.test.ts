@@ -19,7 +19,7 @@ const activeIn = (markdown) => new MarkdownIt({ html: true }).render(markdown).m
 
 test('no prompt of a chat, a tool, a review or learning takes its structure from the text in it', async () => {
   const said = `I named my ${HOSTILE.slice(0, 200).replaceAll('.', '')}`;
-  const { open, ollama } = await machine({ tagger: scriptedTagger({ spans: { [said]: { topic: 'rule' } } }) });
+  const { open, ollama } = await machine({ tagger: scriptedTagger({ spans: { [said]: { topic: 'pet' } } }) });
   ollama.models[0].hasTools = true;
   const { folder, write } = repository(temporaryFolder(), { [HOSTILE_NAME]: 'old\n' });
   write({ [HOSTILE_NAME]: `${DELIMITERS.join('\n')}\n${HOSTILE}\n` });

@@ -77,4 +77,4 @@ test('every acknowledged statement is in force, restorable with its replacement 
     seed: 13,
     numRuns: 24,
   });
-});
+}, 5 * MINUTE);

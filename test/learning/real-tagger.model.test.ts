@@ -64,3 +64,10 @@ test('a remark lifts the rule that it contradicts, and a report on the work lift
   expect(await window.facts()).not.toContain('handlers never throw');
   expect(await window.facts()).toContain('tests must pass before a commit');
 });
+
+test.each([
+  ['My name is Bob and my dog is called Rex', ['Bob', 'Rex']],
+  ['I tried that and my tests still fail', []],
+])('with nothing else in the message, %j teaches %j', async (message, parts) => {
+  expect(await told(message)).toEqual(containing(parts));
+});
