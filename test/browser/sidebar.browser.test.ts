@@ -242,7 +242,9 @@ it('switches to another user, who sees nothing of the first', async () => {
 
 it("fixes a problem with its button, and revokes a destination's consent", async () => {
   await reloadWith({ 'sunwell.extractionModel': 'big:cloud' });
-  await sidebar.locator('.header .notice button').click();
+  // The seeded facts are from before today's tagger, so there is an offer to check them.
+  await button(sidebar, 'No thanks').click();
+  await button(sidebar, 'Allow Ollama cloud').click();
   await confirm(page, 'Allow');
   await countOf(sidebar.locator('.header .notice')).toBe(0);
   await button(section('Data'), 'Revoke').click();
