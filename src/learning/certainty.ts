@@ -45,7 +45,11 @@ export function certaintyOfWish(candidate: Candidate, all: readonly Candidate[])
   const support = (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0);
   const certainty = sigmoid(logit(candidate.probability) + support);
   // Among orders for the task, the tagger can be sure of a trait on the strength of one word, such as "code".
-  const isDoubtful = candidate.label.includes(':') && !isNamed && !isOfManner && words(candidate.message).length > MOST_WORDS_OF_A_BARE_WISH;
+  const isDoubtful =
+    candidate.label.includes(':') &&
+    !isNamed &&
+    !isOfManner &&
+    words(candidate.message).length > MOST_WORDS_OF_A_BARE_WISH;
   return isDoubtful ? Math.min(certainty, LIKELY) : certainty;
 }
 

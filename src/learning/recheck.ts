@@ -38,7 +38,8 @@ export async function recheck(
   signal: AbortSignal,
 ): Promise<{ checked: number; doubtedElsewhere: number }> {
   const tagger = await loadedTagger(services);
-  if (!tagger) throw refusal('Checking memories needs the tagger, which did not load. Sunwell: Show Log has the cause.');
+  if (!tagger)
+    throw refusal('Checking memories needs the tagger, which did not load. Sunwell: Show Log has the cause.');
   const total = { checked: 0, doubtedElsewhere: 0 };
   for (const knowledge of [services.knowledge, ...(await services.elsewhere())]) {
     const verdicts = new Map<string, StoredFact['check']>();
