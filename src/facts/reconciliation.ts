@@ -125,8 +125,8 @@ function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact):
   if (words !== 'open' || bringsMore(alignment)) return false;
   const { shared, dropped, added, denies } = alignment;
   const keepsValues = shared.some(({ isValue }) => isValue) && !dropped.some(({ isValue }) => isValue);
-  // A repeat is not stored, so one word in common is too little for it, however sure the tagger is.
-  if (shared.length < 2 && overlap(alignment) < 0.5) return false;
+  // A repeat is not stored, so one in other words needs a name or two words in common, however sure the tagger is.
+  if (shared.length < 2 && added.length > 0 && !keepsValues) return false;
   if (same >= CERTAIN) return (keepsValues && added.length <= dropped.length + 2) || overlap(alignment) >= 1 / 3;
   if (maySubstitute(alignment)) return false;
   if (same >= LIKELY) return overlap(alignment) >= (same >= SURE ? 1 / 3 : 0.5);

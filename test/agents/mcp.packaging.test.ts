@@ -17,7 +17,8 @@ async function connected(variables = () => ({})) {
   const { open, storage, ollama } = await machine({ tagger });
   const folder = temporaryFolder();
   const window = open(folder);
-  await window.say('my cat is Milo. keep it short');
+  // Before the server starts, which could otherwise take the lease and learn it a moment later.
+  await window.say('my cat is Milo. we use Postgres. keep it short');
   const client = new Client({ name: 'test agent', version: '1' });
   const args = [CLI, 'mcp', '--storage', storage, '--host', ollama.host];
   const env = variables(folder);
@@ -62,7 +63,6 @@ test('as VS Code starts it, it checks consent at each call', async () => {
     [NEEDS_CONSENT_VARIABLE]: '1',
     [WORKSPACE_VARIABLE]: pathToFileURL(folder).href,
   }));
-  await window.say('we use Postgres');
   const recall = () => call('recall', { query: 'Postgres' });
   expect(await recall()).toMatch(/^Error: Sunwell shares nothing/);
   await allow(window, MCP_CALLERS);
