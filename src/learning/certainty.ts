@@ -22,7 +22,7 @@ const NAMES_ITS_STYLE = 1.2;
 const MOST_WORDS_OF_A_BARE_WISH = 4;
 /** A wish that names no style speaks of answering, or of more than this once. */
 const OF_MANNER =
-  /\b(?:answer|repl[yi]|respon|expla|talk|speak|say|tell|ask|word|text|tone|review|always|n?ever\b|from now|going forward|future|in general|hence|stop|quit|keep|every|too\b|less\b|no\b|don['’]?t)/i;
+  /\b(?:answer|repl[yi]|respon|expla|talk|speak|say|tell|ask|word|text|tone|review|always|n?ever\b|from now|going forward|future|in general|stop|quit|keep|every|too\b|less\b|no\b|don['’]?t)/i;
 
 /** How likely a candidate is a fact: the tagger's word, with the model's and the rest of the message weighed in. */
 export function certaintyOf(candidate: Candidate, all: readonly Candidate[], modelProbability = 0.5): number {
