@@ -16,10 +16,9 @@ const UNNAMED = { chat: 'unnamed', source: 'Imported' };
 export function passagesAt(turns: readonly Turn[], position: number): Passage[] {
   const turn = turns[position];
   if (!turn || !isArchived(turn)) return [];
-  const before = turns[position - 1];
-  const reply = before?.text && isArchived(before) ? before.reply?.text : undefined;
+  const reply = keptReplyOf(turns[position - 1]);
   return cut(turn.text).map((text, index) => {
-    const proposal = index === 0 ? (turn.proposal ?? proposalIn(reply ?? '', text)) : undefined;
+    const proposal = index === 0 ? (turn.proposal ?? proposalIn(reply, text)) : undefined;
     return {
       text,
       time: turn.at,
@@ -34,6 +33,11 @@ export function passagesAt(turns: readonly Turn[], position: number): Passage[] 
 /** Not what was paused, off the record or taken back, nor a paragraph of a file. */
 export function isArchived({ isLearnable, isTakenBack, imported }: Turn): boolean {
   return isLearnable && !isTakenBack && (!imported || imported.from === 'chat');
+}
+
+/** Empty for a turn that is not archived, or was forgotten. */
+export function keptReplyOf(turn: Turn | undefined): string {
+  return turn?.text && isArchived(turn) ? (turn.reply?.text ?? '') : '';
 }
 
 export function chatOf({ imported, session }: Turn): string {

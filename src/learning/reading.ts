@@ -1,4 +1,4 @@
-import { lastWordsOf } from '../archive/cutting';
+import { keptReplyOf, lastWordsOf } from '../archive/cutting';
 import { unquoted } from '../archive/own-prose';
 import type { Turn } from '../archive/session';
 import { redact } from '../base/redaction';
@@ -44,7 +44,7 @@ export async function read(
       own: modes.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name }) => name),
     },
     followsReply: earlier.slice(-3).some(({ reply }) => reply),
-    lastWords: said.imported ? said.proposal : lastWordsOf(earlier.at(-1)?.reply?.text ?? ''),
+    lastWords: said.imported ? said.proposal : lastWordsOf(keptReplyOf(earlier.at(-1))),
   };
   const tagger = await loadedTagger(services);
   const extraction = await extract(message, tagger, settings['learning.readWholeMessage'], signal);

@@ -61,3 +61,13 @@ test('a secret that only the tagger knows for one leaves the log and the reply, 
   expect(filesWith(storage, 'marmalade')).toEqual([]);
   expect(JSON.stringify(ollama.questions())).not.toContain('marmalade');
 });
+
+test('a reply that was given while learning was paused is no proposal', async () => {
+  const { window, ollama } = await knowing({ 'yes, always': 'accept' });
+  ollama.reply = () => 'Shall I sort the imports?';
+  await window.say('/identity pause');
+  await window.say('the imports are a mess');
+  await window.say('/identity resume');
+  await window.say('yes, always');
+  expect(await window.facts()).toEqual([]);
+});
