@@ -1,14 +1,14 @@
 /** From the top down. A folder imports only itself and the lines below its own. */
 const LAYERS = [
   ['extension.ts'],
-  ['vscode', 'cli'],
+  ['vscode', 'cli', 'hook'],
   ['app'],
   ['chat', 'agents'],
-  ['transfer'],
-  ['learning'],
+  ['transfer', 'habits'],
+  ['learning', 'histories'],
   ['persona'],
   ['knowledge'],
-  ['style', 'goals'],
+  ['style', 'goals', 'connections'],
   ['facts', 'character', 'project'],
   ['memory'],
   ['archive'],

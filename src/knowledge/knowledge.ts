@@ -5,6 +5,7 @@ import { SessionLogs } from '../archive/session-logs';
 import type { Withheld } from '../archive/withholding';
 import { type Moment, momentAfter } from '../base/time';
 import { PersonaStore } from '../character/persona-store';
+import { Connections } from '../connections/connections';
 import type { StoredFact } from '../facts/fact';
 import { FactStore } from '../facts/fact-store';
 import { endedAmong } from '../facts/reach';
@@ -52,6 +53,7 @@ export class Knowledge {
   readonly sessions: SessionLogs;
   readonly archive: Archive;
   readonly privacy: PrivacyStore;
+  readonly connections: Connections;
   readonly tombstones: StoredFile<Tombstones>;
   /** An isolated project's knowledge has no way to the global memories. `current` follows a switch. */
   readonly isIsolated: boolean;
@@ -77,13 +79,14 @@ export class Knowledge {
     this.sessions = twin?.sessions ?? new SessionLogs(folders.workspace);
     this.archive = twin?.archive ?? new Archive(folders.workspace, this.sessions);
     this.privacy = new PrivacyStore(folders.global);
+    this.connections = new Connections(folders.global);
     this.tombstones = openTombstones(folders.global);
   }
 
   /** The files that the sidebar rests on, isolated or not. */
   get paths(): string[] {
     const stores = [this, this.opposite()].flatMap(({ kinds, identity, persona }) => [...kinds, identity, persona]);
-    const files = [this.privacy.file, this.tombstones, this.isolation?.file];
+    const files = [this.privacy.file, this.connections.file, this.tombstones, this.isolation?.file];
     return [...new Set([...stores.flatMap(({ paths }) => paths), ...files.flatMap((file) => file?.path ?? [])])];
   }
 

@@ -34,7 +34,10 @@ export interface View {
 }
 
 /** All that a chat or an agent is given of the knowledge: no memory can be read but through `viewFor`. */
-export interface Outlet extends Pick<Knowledge, 'sessions' | 'privacy' | 'folders' | 'moment' | 'basis'> {
+export interface Outlet extends Pick<
+  Knowledge,
+  'sessions' | 'privacy' | 'connections' | 'folders' | 'moment' | 'basis'
+> {
   viewFor(destination: Destination): Promise<View>;
   /** Can be started before the destination is known. */
   query(text: string, signal: AbortSignal): Promise<Query>;
@@ -44,9 +47,9 @@ export interface Outlet extends Pick<Knowledge, 'sessions' | 'privacy' | 'folder
 
 export function outletOf(services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings'>): Outlet {
   const { knowledge } = services;
-  const { sessions, privacy, folders } = knowledge;
+  const { sessions, privacy, connections, folders } = knowledge;
   return {
-    ...{ sessions, privacy, folders },
+    ...{ sessions, privacy, connections, folders },
     moment: async (now) => (await knowledge.current()).moment(now),
     basis: () => knowledge.basis(),
     commit: (write, terms) => knowledge.commit(() => write(), terms),
