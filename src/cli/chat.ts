@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Command } from 'commander';
 import type { Sunwell } from '../app/api';
 import { REPLY_CUT } from '../base/problem';
 import { oneLine } from '../base/text';
@@ -8,6 +9,7 @@ import { forEachMessage } from './lines';
 import type { Options } from './options';
 import { makeOutputPrivate, note, print, printJson, reportFailure, warn, write } from './output';
 import { resultAsText } from './result-text';
+import { run } from './run';
 
 /** What one line of input came to. */
 interface Exchange {
@@ -23,8 +25,16 @@ interface Exchange {
   error?: string;
 }
 
+export function declareChat(program: Command): void {
+  program
+    .command('chat')
+    .description('one chat, a message a line; slash commands work')
+    .option('--no-reply', 'do everything but generate replies')
+    .action(run(chat));
+}
+
 /** One session. The work after a message is finished, or reported pending, before the next line is read. */
-export async function chat(sunwell: Sunwell, { json, reply }: Options & { reply: boolean }): Promise<void> {
+async function chat(sunwell: Sunwell, { json, reply }: Options & { reply: boolean }): Promise<void> {
   let session = sunwell.newSession();
   let exchange: Exchange = { reply: '', receipts: [] };
   sunwell.onChange((change) => {

@@ -1,6 +1,7 @@
 import { fchmodSync, fstatSync } from 'node:fs';
 import { messageOf, type Problem } from '../base/problem';
 import { PRIVATE_FILE } from '../storage/private';
+import type { Watch } from '../transfer/plan';
 
 /** What can drive a terminal, or make it show text in another order. */
 const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -39,6 +40,10 @@ export function printResult(json: boolean | undefined, fields: object, text: str
   else print(text);
 }
 
+export function printReport(json: boolean | undefined, report: string, fields: object = {}): void {
+  printResult(json, { report, ...fields }, report);
+}
+
 /** Loses nothing: the controls that JSON leaves as they are can only be inside a string, where they may be escaped. */
 export function printJsonText(json: string): void {
   print(json.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`));
@@ -50,6 +55,13 @@ let status = '';
 export function showStatus(line: string): void {
   if (process.stderr.isTTY && line !== status) process.stderr.write(`\r\x1b[K${line.replace(CONTROLS, '')}`);
   status = line;
+}
+
+/** Only at a terminal, where Ctrl+C is the way to cancel: every step can be taken up again. */
+export async function withProgress<T>(label: string, task: (watch: Watch) => Promise<T>): Promise<T> {
+  const onProgress = (done: number, total: number): void =>
+    showStatus(`${label}: ${((100 * done) / (total || 1)).toFixed(1)}%`);
+  return task({ onProgress }).finally(() => showStatus(''));
 }
 
 export function reportFailure(problem: Problem): void {

@@ -1,0 +1,54 @@
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { declareChat } from './chat';
+import { declareExport } from './export';
+import { declareExtract } from './extract';
+import { declareImports } from './imports';
+import { declareInstructions } from './instructions';
+import { declareLink } from './link';
+import { declareMcp } from './mcp';
+import { parseSetting } from './options';
+import { declareSearch } from './search';
+import { declareSetup } from './setup';
+
+/** Each declares its commands in a file of its own. The help lists them in this order. */
+const GROUPS = [
+  declareChat,
+  declareExtract,
+  declareSearch,
+  declareImports,
+  declareInstructions,
+  declareLink,
+  declareExport,
+  declareSetup,
+  declareMcp,
+];
+
+export function createProgram(): Command {
+  const program = new Command('sunwell')
+    .description('A chat assistant that learns who you are and how you like to be answered, on your own machine.')
+    .version(version)
+    .option('--storage <dir>', 'where memory is kept (default: the store of the editor that you used last)')
+    .option('--workspace <folder>', 'the project that is being talked about (default: the current folder)')
+    .option('--host <url>', 'the address of Ollama')
+    .option('--model <name>', 'the model that answers')
+    .option('--extraction-model <name>', 'the model that learns')
+    .option('--embedding-model <name>', 'the model that finds memories by meaning')
+    .option('--no-identity', 'neither learn nor use how you like to be answered')
+    .addOption(
+      new Option('--set <name=value>', 'any other setting, without "sunwell."; can be repeated').argParser(
+        parseSetting,
+      ),
+    )
+    .option(
+      '--allow <destination>',
+      'let a destination that is not local receive what was learned, until you revoke it in the sidebar',
+    )
+    .option('--json', 'read one {"text": …} a line, and write one object a line')
+    .option('--verbose', 'write diagnostics to standard error')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError();
+
+  for (const declare of GROUPS) declare(program);
+  return program;
+}
