@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { terms } from '../base/terms';
+import { cosine } from '../base/vectors';
 import type { Passage } from '../protocol/passages';
 import { concernOf } from './cues';
 import { searchableText } from './cutting';
 import { LEAST_LASTING } from './lasting';
 import { PassageIndex } from './passage-index';
-import { dot, type Match, type Question, rank, type Weights } from './ranking';
+import type { Question } from './question';
+import { type Match, rank, type Weights } from './ranking';
 import { passageOf } from './rows';
 import type { SessionLogs } from './session-logs';
 import type { Row } from './shard';
@@ -198,7 +200,7 @@ function isLater(one: Row, other: Row): boolean {
 }
 
 function cosineOf({ vector: one }: Row, { vector: other }: Row): number | undefined {
-  return one && other && one.values.length === other.values.length ? dot(one.values, other) * one.scale : undefined;
+  return one && other && one.values.length === other.values.length ? cosine(one, other) : undefined;
 }
 
 function sharedShare({ terms: one }: Row, { terms: other }: Row): number {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { derivedId } from '../base/ids';
+import { quantise, type Vector } from '../base/vectors';
 import type { Approved, Embedder } from '../models/ports';
 import { type FileStamp, stampsOf } from '../storage/files';
 import { tryLease } from '../storage/locks';
@@ -9,7 +10,7 @@ import { searchableText } from './cutting';
 import { type LogFile, TIME_SLACK_MS } from './log-index';
 import { passageOf, rowsOfLog } from './rows';
 import type { SessionLogs } from './session-logs';
-import { encodeShard, quantise, type Row, rowsOf, type Shard, type Vector, VERSION } from './shard';
+import { encodeShard, type Row, rowsOf, type Shard, VERSION } from './shard';
 import { ShardFiles } from './shard-files';
 
 /** A turn rewrites one shard, and a search looks at the stamp of each. A log is never split. */

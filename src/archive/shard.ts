@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import type { Vector } from '../base/vectors';
 
 /** What the index knows of a passage. It has no text: that is read from the log, so a stale row can bring nothing back. */
 export interface Row {
@@ -17,12 +18,6 @@ export interface Row {
   /** The hashes of its distinct terms. */
   terms: Uint32Array;
   vector?: Vector;
-}
-
-/** A unit vector, as bytes to be multiplied by `scale`. */
-export interface Vector {
-  values: Int8Array;
-  scale: number;
 }
 
 /** Goes up when rows would come out differently, so that the index is made again. */
@@ -113,11 +108,6 @@ export function rowsOf(shard: Shard): Row[] {
 /** In whole words, which is how they are read. */
 export function signBytes(dimensions: number): number {
   return Math.ceil(dimensions / 32) * 4;
-}
-
-export function quantise(vector: readonly number[]): Vector {
-  const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
-  return { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) };
 }
 
 interface ArrayType<Column> {

@@ -1,4 +1,4 @@
-import type { Vector } from './vector-cache';
+import { dot, type Vector } from '../base/vectors';
 
 /** With fewer facts than about this, their average says more about them than about what all facts share. */
 const FACTS_FOR_AN_AVERAGE = 20;
@@ -68,22 +68,4 @@ export class MeaningSpace {
     const lengths = (1 - 2 * queryAlong + this.averageSquared) * (1 - 2 * factAlong + this.averageSquared);
     return (cosine - queryAlong - factAlong + this.averageSquared) / Math.sqrt(Math.max(lengths, 1e-9));
   }
-}
-
-/** Nearly all of recall's time is spent here. Four sums let the processor work on four products at once. */
-function dot(query: Float32Array, { values, scale }: Vector): number {
-  const length = Math.min(query.length, values.length);
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  let index = 0;
-  for (; index + 3 < length; index += 4) {
-    a += (query[index] as number) * (values[index] as number);
-    b += (query[index + 1] as number) * (values[index + 1] as number);
-    c += (query[index + 2] as number) * (values[index + 2] as number);
-    d += (query[index + 3] as number) * (values[index + 3] as number);
-  }
-  for (; index < length; index++) a += (query[index] as number) * (values[index] as number);
-  return (a + b + c + d) * scale;
 }

@@ -1,18 +1,13 @@
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import { quantise, type Vector } from '../base/vectors';
 import { type Scope, SCOPES } from '../base/vocabulary';
 import type { Approved, Embedder } from '../models/ports';
 import { remove } from '../storage/files';
 import { Journal } from '../storage/journal';
 import type { ScopeFolders } from '../storage/scoped-items';
 import type { Fact } from './fact';
-
-/** A unit vector, as bytes to be multiplied by `scale`. */
-export interface Vector {
-  values: Int8Array;
-  scale: number;
-}
 
 /** Bytes that a file holds as Base64, so that memory need not hold both forms. */
 class StoredBytes extends Int8Array {
@@ -101,7 +96,6 @@ export class VectorCache {
 }
 
 function pack({ id, text }: Fact, model: string, vector: number[]): VectorRecord {
-  const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
-  const values = StoredBytes.from(vector, (value) => Math.round(value / scale));
-  return { id, model, crc: crc32(text), scale, values };
+  const { scale, values } = quantise(vector);
+  return { id, model, crc: crc32(text), scale, values: new StoredBytes(values) };
 }
