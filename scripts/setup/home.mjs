@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-/** The variables that make `folder` the home, so that an editor or a command under test finds no real store or data. */
+/** The variables that make `folder` the home, so that what is under test finds no real store, data or agent. */
 export function homeIn(folder) {
   return {
     HOME: folder,
@@ -11,5 +11,9 @@ export function homeIn(folder) {
     XDG_DATA_HOME: join(folder, '.local', 'share'),
     FLATPAK_ID: '',
     SUNWELL_DATA: '',
+    CLAUDE_CONFIG_DIR: '',
+    CODEX_HOME: '',
+    GEMINI_CLI_HOME: '',
+    COPILOT_HOME: '',
   };
 }

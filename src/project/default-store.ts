@@ -109,19 +109,26 @@ async function writeIfChanged(path: string, content: object): Promise<void> {
 }
 
 function usualStores(): [string, ...string[]] {
+  const storeIn = (user: string): string => join(user, 'globalStorage', `${publisher}.${name}`);
+  const [first, ...others] = editorFolders();
+  return [storeIn(first), ...others.map(storeIn)];
+}
+
+/** Where each editor that can run Sunwell usually has its `User` folder, VS Code's first. */
+export function editorFolders(): [string, ...string[]] {
   const configuration =
     { darwin: join(homedir(), 'Library', 'Application Support'), win32: process.env.APPDATA }[
       process.platform as string
     ] ?? xdgFolder('CONFIG');
-  const storeIn = (...profile: string[]): string => join(...profile, 'User', 'globalStorage', `${publisher}.${name}`);
+  const userIn = (...profile: string[]): string => join(...profile, 'User');
   const flatpaks = join(homedir(), '.var', 'app');
   return [
-    storeIn(configuration, 'Code'),
-    storeIn(configuration, 'Code - Insiders'),
-    storeIn(configuration, 'VSCodium'),
-    storeIn(xdgFolder('DATA'), 'code-server'),
-    storeIn(configuration, 'Cursor'),
-    storeIn(flatpaks, 'com.visualstudio.code', 'config', 'Code'),
-    storeIn(flatpaks, 'com.vscodium.codium', 'config', 'VSCodium'),
+    userIn(configuration, 'Code'),
+    userIn(configuration, 'Code - Insiders'),
+    userIn(configuration, 'VSCodium'),
+    userIn(xdgFolder('DATA'), 'code-server'),
+    userIn(configuration, 'Cursor'),
+    userIn(flatpaks, 'com.visualstudio.code', 'config', 'Code'),
+    userIn(flatpaks, 'com.vscodium.codium', 'config', 'VSCodium'),
   ];
 }

@@ -11,9 +11,12 @@ import { testHost } from '../support/ollama-server';
 
 const FACT = 'My cat is called Milo';
 
-// Without what `npm test` adds to the environment, as in a user's shell.
+// Without what `npm test` adds to the environment, as in a user's shell. The home is empty, so npm is still told where
+// its settings and its cache are.
 const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV$|NODE_PATH$)/.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_(userconfig|cache)$)|NODE_ENV$|NODE_PATH$)/.test(name),
+  ),
 );
 env.PATH = env.PATH.split(':')
   .filter((folder) => !folder.endsWith('node_modules/.bin'))
