@@ -5,6 +5,7 @@ import type { Secrets } from '../character/attestation';
 import type { ExtractionReport } from '../learning/dry-run';
 import type { Project } from '../project/project';
 import type { Action } from '../protocol/actions';
+import type { Check } from '../protocol/checks';
 import type { Change, CommandResult, Progress, TurnEvent, TurnInput } from '../protocol/events';
 import type { Passage } from '../protocol/passages';
 import type {
@@ -17,6 +18,7 @@ import type {
   TranscriptTurn,
 } from '../protocol/views';
 import type { Assistants } from './assistants';
+import type { Curation } from './curation';
 import type { Transfer } from './transfer';
 
 /** What a host gives to `createSunwell`. */
@@ -44,7 +46,7 @@ export interface Ports {
 }
 
 /** The whole product, without a view. Unless a method says otherwise, it rejects with an error for `problemOf`. */
-export interface Sunwell extends Assistants, Transfer {
+export interface Sunwell extends Assistants, Curation, Transfer {
   /** An id for a new chat. Nothing is written until its first message. */
   newSession(): string;
   /** Never throws: a failure is the last event. */
@@ -76,6 +78,8 @@ export interface Sunwell extends Assistants, Transfer {
   fix(fix: Fix, onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
   /** Downloads whichever of the chosen models is missing, and names the models. */
   setUp(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<string[]>;
+  /** Checks the store, the models and the connections. It changes nothing, and never rejects. */
+  diagnose(): Promise<Check[]>;
   /** Scores the extraction model on the project's own cases. */
   checkExtraction(onCase: (done: number, total: number) => void, signal: AbortSignal): Promise<CommandResult>;
 

@@ -30,6 +30,8 @@ import type { Ports, Sunwell } from './api';
 import { createAssistants } from './assistants';
 import { runIfCommand } from './commands';
 import { searchArchive } from './commands/search';
+import { createCuration } from './curation';
+import { diagnose } from './doctor';
 import { Housekeeping } from './housekeeping';
 import type { Person, Shared } from './person';
 import { applyFix, chatModels, preload, setUp } from './setup';
@@ -136,9 +138,11 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
         .catch(logFailure),
     fix: (fix, onProgress, signal) => changing((person) => applyFix(person, fix, onProgress, signal)),
     setUp: (onProgress, signal) => setUp(shared, onProgress, signal),
+    diagnose: () => diagnose(shared, copy, closing.signal),
     checkExtraction: async (onCase, signal) => checkExtraction(await active.ready(), onCase, signal),
 
     ...createAssistants(access),
+    ...createCuration(access),
     ...createTransfer(access),
     async editableFile(file) {
       await copy?.restoreIfLost();

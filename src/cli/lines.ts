@@ -40,15 +40,24 @@ export async function forEachMessage(
   for await (const line of lines) {
     number++;
     stopSignal();
-    try {
-      if (line.trim()) await handle(json ? textOf(line.trim(), number) : line.trim(), stopSignal);
-    } catch (error) {
-      const problem = problemOf(error);
-      reportFailure(problem);
-      if (json) printJson({ ...onFailure, error: problem.message });
-    }
+    const text = line.trim();
+    if (text) await attempt({ json, onFailure }, () => handle(json ? textOf(text, number) : text, stopSignal));
     stop = undefined;
     prompt();
+  }
+}
+
+/** Turns what the work throws into one line and a failing exit code; with `json`, also into an object with `error`. */
+export async function attempt(
+  { json, onFailure }: { json?: boolean; onFailure?: object },
+  work: () => Promise<void>,
+): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const problem = problemOf(error);
+    reportFailure(problem);
+    if (json) printJson({ ...onFailure, error: problem.message });
   }
 }
 

@@ -1,11 +1,15 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { declareChat } from './chat';
+import { declareCurate } from './curate';
+import { declareDoctor } from './doctor';
 import { declareExport } from './export';
 import { declareExtract } from './extract';
+import { declareForget } from './forget';
 import { declareImports } from './imports';
 import { declareInstructions } from './instructions';
 import { declareLink } from './link';
+import { declareList } from './list';
 import { declareMcp } from './mcp';
 import { parseSetting } from './options';
 import { declareSearch } from './search';
@@ -16,11 +20,15 @@ const GROUPS = [
   declareChat,
   declareExtract,
   declareSearch,
+  declareList,
+  declareCurate,
+  declareForget,
   declareImports,
   declareInstructions,
   declareLink,
   declareExport,
   declareSetup,
+  declareDoctor,
   declareMcp,
 ];
 
@@ -46,8 +54,7 @@ export function createProgram(): Command {
     )
     .option('--json', 'read one {"text": …} a line, and write one object a line')
     .option('--verbose', 'write diagnostics to standard error')
-    .configureHelp({ showGlobalOptions: true })
-    .showHelpAfterError();
+    .configureHelp({ showGlobalOptions: true });
 
   for (const declare of GROUPS) declare(program);
   return program;

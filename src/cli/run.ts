@@ -1,26 +1,39 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Sunwell } from '../app/api';
-import { problemOf } from '../base/problem';
+import type { Scope } from '../base/vocabulary';
+import { attempt } from './lines';
 import { openSunwell, type Options } from './options';
-import { note, reportFailure } from './output';
+import { note } from './output';
 
 /** Gives a command its Sunwell, and turns what it throws into one line and a failing exit code. */
 export function run<Own>(
   work: (sunwell: Sunwell, options: Options & Own, argument: string[]) => Promise<void>,
 ): (this: Command) => Promise<void> {
   return async function () {
-    let sunwell: Sunwell | undefined;
-    try {
-      const options = this.optsWithGlobals<Options & Own>();
-      sunwell = await openSunwell(options);
-      if (!['link', 'setup'].includes(this.name())) await offerLink(sunwell);
-      await work(sunwell, options, this.args);
-    } catch (error) {
-      reportFailure(problemOf(error));
-    } finally {
-      await sunwell?.dispose();
-    }
+    const options = this.optsWithGlobals<Options & Own>();
+    await attempt({ json: options.json && !speaksAProtocol(this) }, async () => {
+      const sunwell = await openSunwell(options);
+      try {
+        if (!['link', 'setup'].includes(this.name())) await offerLink(sunwell);
+        await work(sunwell, options, this.args);
+      } finally {
+        await sunwell.dispose();
+      }
+    });
   };
+}
+
+/** Whether its output is another program's to read, which must get no line of ours. */
+export function speaksAProtocol(command: Command): boolean {
+  return ['mcp', 'hook'].includes(command.name());
+}
+
+export function scopeOption(description: string): Option {
+  return new Option('--scope <scope>', `${description}: project or global`).argParser((text): Scope => {
+    if (/^(?:project|workspace)$/i.test(text)) return 'workspace';
+    if (/^(?:global|everywhere)$/i.test(text)) return 'global';
+    throw new InvalidArgumentError('Give project or global.');
+  });
 }
 
 export function positiveInteger(text: string): number {

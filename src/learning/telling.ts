@@ -2,7 +2,7 @@ import type { Origin, Outcome } from '../archive/session';
 import { LIMITS } from '../base/limits';
 import { messageOf } from '../base/problem';
 import { terms } from '../base/terms';
-import type { Scope } from '../base/vocabulary';
+import type { Scope, Topic } from '../base/vocabulary';
 import { planFacts } from '../facts/commit-facts';
 import type { Statement } from '../facts/place-facts';
 import { thirdPerson } from '../facts/third-person';
@@ -29,10 +29,11 @@ export async function remember(
   services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings' | 'tagger'>,
   text: string,
   scope?: Scope,
+  topic?: Topic,
 ): Promise<Receipt[]> {
   const { quote, isEnglish, candidates } = await tagged(services, text, LIMITS.statementCharacters);
   const span = candidates.find(({ label }) => label === 'fact');
-  const wishes = span ? [] : wishesIn(candidates, { own: [] }).filter(({ isSure }) => isSure);
+  const wishes = (span ?? topic) ? [] : wishesIn(candidates, { own: [] }).filter(({ isSure }) => isSure);
   if (sayAllOf(quote, wishes))
     return keepWishes(
       services,
@@ -44,7 +45,7 @@ export async function remember(
   const found = {
     text: reworded.length <= LIMITS.statementCharacters ? reworded : quote,
     quote,
-    topic: span?.topic.value ?? (ORDERS.test(quote) ? 'rule' : 'other'),
+    topic: topic ?? span?.topic.value ?? (ORDERS.test(quote) ? 'rule' : 'other'),
     scope: scope ?? (span ? scopeOf(span) : isPersonal ? 'global' : 'workspace'),
     isSure: true,
   };
@@ -74,18 +75,18 @@ export interface Kept {
 /** Keeps a file's rules word for word. They do not contradict each other, and one with an `id` is only ever added once. */
 export async function keepAll(
   services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings' | 'tagger'>,
-  rules: readonly { text: string; scope: Scope; id?: string }[],
+  rules: readonly { text: string; scope: Scope; id?: string; topic?: Topic }[],
   { session }: { session: string },
 ): Promise<Kept[]> {
   const known = new Map((await services.knowledge.facts.all()).map(({ id, text }) => [id, text]));
   const isSure = !services.settings()['learning.approveFirst'];
   const report = rules.map(({ text }): Kept => ({ text, outcome: 'known', retired: [] }));
   const fresh: (Statement & { kept: Kept })[] = [];
-  for (const [index, { text, scope, id }] of rules.entries()) {
+  for (const [index, { text, scope, id, topic = 'rule' }] of rules.entries()) {
     const kept = report[index] as Kept;
     if (id && known.has(id)) continue;
     await storable(text, LIMITS.statementCharacters).then(
-      (quote) => fresh.push({ id, text: quote, quote, topic: 'rule', scope, isSure, isFromFile: true, kept }),
+      (quote) => fresh.push({ id, text: quote, quote, topic, scope, isSure, isFromFile: true, kept }),
       (error: unknown) => Object.assign(kept, { outcome: 'refused', reason: messageOf(error) }),
     );
   }
@@ -117,6 +118,7 @@ async function keep(
 export async function wish(
   services: Uses<'clock' | 'knowledge' | 'log' | 'settings' | 'tagger'>,
   text: string,
+  scope?: Scope,
 ): Promise<Receipt[]> {
   const { quote, candidates } = await tagged(services, text);
   const found = wishesIn(candidates, { own: [] });
@@ -130,7 +132,10 @@ export async function wish(
     scope: 'global',
     isSure: true,
   } as const;
-  return keepWishes(services, found.length > 0 ? found : [asWritten]);
+  return keepWishes(
+    services,
+    (found.length > 0 ? found : [asWritten]).map((one) => ({ ...one, scope: scope ?? one.scope })),
+  );
 }
 
 async function tagged(

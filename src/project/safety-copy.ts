@@ -88,6 +88,26 @@ export class SafetyCopy {
     return this.pass(false).catch(this.report);
   }
 
+  /** How the copy stands, which this leaves as it is. `lost` are the folders that the next use restores. */
+  async inspect(): Promise<{ folder: string; hasCopy: boolean; lost: string[]; behind: number }> {
+    const mirrors = [this.global, ...((await this.projects()) ?? [])];
+    let behind = 0;
+    for (const mirror of mirrors.filter(({ isLost }) => !isLost)) {
+      const names = (await mirror.names()).filter((name) => !isDisposable(name) && basename(name) !== TELEMETRY);
+      behind += names.filter((name) => mirror.isBehind(name)).length;
+    }
+    const lost = mirrors.filter(({ isLost }) => isLost).map(({ live }) => live);
+    return { folder: this.folder, hasCopy: this.global.hasCopy, lost, behind };
+  }
+
+  /** The path of a live file's copy, if that has yet to follow a change. */
+  async otherVersionOf(path: string): Promise<string | undefined> {
+    const mirror = [this.global, ...((await this.projects()) ?? [])].find(({ live }) => contains(live, path));
+    if (!mirror) return undefined;
+    const name = relative(mirror.live, path);
+    return mirror.isBehind(name) && existsSync(join(mirror.copy, name)) ? join(mirror.copy, name) : undefined;
+  }
+
   async close(): Promise<void> {
     this.hasCaughtUp = false;
     await this.follow();

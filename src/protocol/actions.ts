@@ -1,13 +1,18 @@
 import { z } from 'zod';
-import { scopeSchema } from '../base/vocabulary';
+import { scopeSchema, topicSchema } from '../base/vocabulary';
 
 const id = z.string();
 const text = z.string();
 
 /** What is typed into a form with one field. Unlike a chat's message, the text is never read as a command. */
 const answerSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('remember'), text, scope: scopeSchema.optional() }),
-  z.object({ type: z.literal('wish'), text }),
+  z.object({
+    type: z.literal('remember'),
+    text,
+    scope: scopeSchema.optional(),
+    topic: topicSchema.extract(['rule', 'decision']).optional(),
+  }),
+  z.object({ type: z.literal('wish'), text, scope: scopeSchema.optional() }),
   z.object({ type: z.literal('forget-words'), text }),
   z.object({ type: z.literal('search'), text }),
   z.object({ type: z.literal('add-goal'), text }),

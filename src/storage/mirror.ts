@@ -59,15 +59,26 @@ export class Mirror {
   /** Makes the copy of a file what the live one is, or removes it with that. */
   async follow(name: string, { isChanged }: { isChanged: boolean }): Promise<void> {
     const [from, to] = [join(this.live, name), join(this.copy, name)];
-    const [live, copied] = [name === MARK || originalOf(name) ? undefined : statOf(from), statOf(to)];
+    const [live, copied] = this.statsOf(name);
     const isSame = live && copied ? !isChanged && haveSameStamp(live, copied) : live === copied;
     if (isSame || !this.isFollowed) return;
     // No flush: the live file has had one, and the next start mends a copy that a power cut left short.
     await (live ? copyFile(from, to, { fsync: false }) : this.drop(name));
   }
 
+  /** Whether `follow` has something to do, going by size and time. */
+  isBehind(name: string): boolean {
+    const [live, copied] = this.statsOf(name);
+    return live && copied ? !haveSameStamp(live, copied) : live !== copied;
+  }
+
   async drop(name: string): Promise<void> {
     await rm(join(this.copy, name), { force: true }).catch(ignoring('ENOTDIR'));
+  }
+
+  private statsOf(name: string): [live?: Stats, copied?: Stats] {
+    const isOwn = name === MARK || originalOf(name);
+    return [isOwn ? undefined : statOf(join(this.live, name)), statOf(join(this.copy, name))];
   }
 
   private async mark(): Promise<void> {

@@ -145,21 +145,25 @@ async function offerEverydayWord(person: Uses<'clock' | 'knowledge'>, subject: s
 }
 
 /** For a Forget button, where the row's going says enough unless there is something to offer. */
-export async function forgetItem(person: Uses<'clock' | 'everywhere' | 'knowledge'>, id: string): Promise<Outcome> {
-  return (await forgetById(person, id)) ?? { lines: [] };
+export async function forgetItem(
+  person: Uses<'clock' | 'everywhere' | 'knowledge'>,
+  ...ids: string[]
+): Promise<Outcome> {
+  return (await forgetById(person, ...ids)) ?? { lines: [] };
 }
 
 /** Gives the offer of other sentences, if there are any. A memory may be another project's, since a question lists those too. */
 async function forgetById(
   person: Uses<'clock' | 'everywhere' | 'knowledge'>,
-  id: string,
+  ...ids: string[]
 ): Promise<Outcome | undefined> {
   const everywhere = await person.everywhere();
-  const memories = (await memoriesIn(everywhere)).filter((memory) => memory.id === id);
-  const trait = await person.knowledge.observations.find(id).catch(() => undefined);
-  if (trait) await removeTrait(person, trait);
-  else if (memories.length > 0) await forget(person, { memories });
-  else throw refusal('That is no longer kept here: it was forgotten or undone.');
+  const memories = (await memoriesIn(everywhere)).filter((memory) => ids.includes(memory.id));
+  const traits = (await person.knowledge.observations.all().catch(() => [])).filter(({ id }) => ids.includes(id));
+  const others = memories.filter((memory) => !traits.some(({ id }) => id === memory.id));
+  if (traits.length + others.length === 0) throw refusal('That is no longer kept here: it was forgotten or undone.');
+  for (const trait of traits) await removeTrait(person, trait);
+  if (others.length > 0) await forget(person, { memories: others });
   const { lines, choices } = await offerSentences(everywhere, memories);
   return choices && { lines: [line('Forgotten. Erase the other sentences that mention it too?'), ...lines], choices };
 }
@@ -198,7 +202,10 @@ async function offerSentences(
 }
 
 /** Leaves every memory, and the sentences that taught them. */
-async function eraseSentences(person: Uses<'clock' | 'everywhere' | 'knowledge'>, list: string): Promise<Outcome> {
+export async function eraseSentences(
+  person: Uses<'clock' | 'everywhere' | 'knowledge'>,
+  list: string,
+): Promise<Outcome> {
   const subjects = list.split(',').map(oneLine);
   if (new PhraseFinder().phrases(subjects).length === 0) throw refusal('Name the sentences by a word that stands out.');
   const sentences = distinct([...(await sentencesAbout(await person.everywhere(), subjects)).values()].flat());

@@ -17,13 +17,13 @@ export async function takeAnswer(invocation: Invocation, answer: Answer): Promis
   refuseIfIncognito(session);
   switch (answer.type) {
     case 'remember': {
-      const receipts = await remember(person, text, answer.scope);
+      const receipts = await remember(person, text, answer.scope, answer.topic);
       if (session && receipts[0])
         await person.knowledge.sessions.append(session, { type: 'told', id: receipts[0].turn });
       return { lines: [], receipts };
     }
     case 'wish':
-      return { lines: [], receipts: await wish(person, text) };
+      return { lines: [], receipts: await wish(person, text, answer.scope) };
     case 'add-goal':
       return addGoal(invocation, text);
     case 'set-next-action':

@@ -1,0 +1,31 @@
+import { messageOf } from '../../base/problem';
+import { Knowledge } from '../../knowledge/knowledge';
+import { DEFAULT_USER, userFolder } from '../../knowledge/users';
+import type { SafetyCopy } from '../../project/safety-copy';
+import { type Check, failure, type Finding } from '../../protocol/checks';
+import type { Shared } from '../person';
+import { checkEncoder, checkModels, checkOllama } from './models';
+import { checkSafetyCopy, checkStore } from './store';
+
+/** Only reads. So it never opens the user, which would register the project and restore or finish what it found. */
+export async function diagnose(shared: Shared, copy: SafetyCopy | undefined, signal: AbortSignal): Promise<Check[]> {
+  const user = (await shared.users.file.read().catch(() => undefined))?.active ?? DEFAULT_USER;
+  const global = userFolder(shared.storage, user);
+  const { privacy } = new Knowledge({ global, workspace: global });
+  const catalogue = shared.ollamas.catalogue(signal);
+  const areas: [Check['name'], Promise<Finding[]>][] = [
+    ['store', checkStore(shared, user, copy)],
+    ['safety copy', checkSafetyCopy(copy)],
+    ['ollama', checkOllama(shared.ollamas, catalogue)],
+    ['models', checkModels(catalogue, privacy)],
+    ['encoder', checkEncoder(shared.tagger)],
+  ];
+  const checks = areas.map(async ([name, findings]) =>
+    (await findings.catch(unchecked)).map((finding) => ({ name, ...finding })),
+  );
+  return (await Promise.all(checks)).flat();
+}
+
+function unchecked(error: unknown): Finding[] {
+  return [failure(`It could not be checked. ${messageOf(error)}`, 'Mend that, and run "sunwell doctor" again.')];
+}

@@ -1,0 +1,144 @@
+import { IMPORT_SESSION } from '../../archive/session';
+import type { SessionLogs } from '../../archive/session-logs';
+import { AGENT_TITLES } from '../../base/agents';
+import { refusal } from '../../base/problem';
+import { shortIds } from '../../base/short-ids';
+import { oneLine, shorten } from '../../base/text';
+import { PROPOSED } from '../../facts/fact';
+import { matcherOf } from '../../facts/path-matching';
+import type { Uses } from '../../knowledge/services';
+import { TOLD } from '../../knowledge/told';
+import { currentIdentity } from '../../knowledge/view';
+import type { Memory } from '../../memory/memory';
+import type { Entry, EntryFilter } from '../../protocol/entries';
+import { traitsOfAllModes } from '../../style/style';
+import { agendaRows } from './agenda';
+import { inbox, memoryPage } from './memories';
+
+type Lister = Uses<'clock' | 'knowledge' | 'settings'>;
+
+/** With each time that it was said. */
+type Traced = Omit<Entry, 'shortId' | 'state' | 'source'> & { occasions: readonly { turn: string; session: string }[] };
+
+const SOURCES = new Map([
+  [TOLD, 'remember'],
+  [IMPORT_SESSION, 'import'],
+  [PROPOSED, 'proposal'],
+]);
+const IN_A_CHAT = 'chat';
+const sourceOf = (occasion?: { session: string }): string => SOURCES.get(occasion?.session ?? '') ?? IN_A_CHAT;
+
+const FACT_KINDS: readonly Entry['kind'][] = ['fact', 'rule', 'decision'];
+const isFact = ({ kind }: Pick<Entry, 'kind'>): boolean => FACT_KINDS.includes(kind);
+
+/** In the sidebar's order. */
+export async function listEntries(services: Lister, filter: EntryFilter): Promise<Entry[]> {
+  const { state, kinds, scope, path, source, words = [] } = filter;
+  const stored = await storedEntries(services);
+  const isFromSource = source === undefined ? () => true : await sourceTest(services.knowledge.sessions, source);
+  const wanted = words.flatMap((word) => word.normalize().toLowerCase().split(/\s+/));
+  const short = shortIds([...stored.keys()]);
+  return (await inState(services, stored, state))
+    .filter((entry) => !kinds || kinds.includes(entry.kind) || (kinds.includes('fact') && isFact(entry)))
+    .filter((entry) => (!scope || entry.scope === scope) && entry.occasions.some(isFromSource))
+    .filter(({ paths = [] }) => path === undefined || paths.some((pattern) => matcherOf(pattern)(path)))
+    .filter(({ text, quote }) => wanted.every((word) => `${text} ${quote}`.normalize().toLowerCase().includes(word)))
+    .map((entry) => asEntry(entry, state, short));
+}
+
+/** All that an id can name in this project. What is in force and also in question counts as in force. */
+export async function allEntries(services: Lister): Promise<Entry[]> {
+  const stored = await storedEntries(services);
+  const short = shortIds([...stored.keys()]);
+  const entries = new Map([...stored].map(([id, entry]) => [id, asEntry(entry, 'outranked', short)]));
+  for (const state of ['retired', 'suggested', 'in-force'] as const)
+    for (const entry of await inState(services, stored, state)) entries.set(entry.id, asEntry(entry, state, short));
+  return [...entries.values()];
+}
+
+function asEntry({ id, occasions, ...rest }: Traced, state: Entry['state'], short: Map<string, string>): Entry {
+  return { id, shortId: short.get(id) ?? id, ...rest, state, source: sourceOf(occasions[0]) };
+}
+
+async function storedEntries(services: Lister): Promise<Map<string, Traced>> {
+  const { facts, observations, goals } = services.knowledge;
+  const common = ({ id, text, kind, scope, sources }: Memory): Omit<Traced, 'occasions'> => {
+    return { id, text, kind, scope, quote: sources[0].quote };
+  };
+  const memories: Traced[] = [
+    ...(await facts.all()).map((fact): Traced => {
+      const { topic, paths, until, isPinned, mentions: occasions } = fact;
+      const kind = topic === 'rule' || topic === 'decision' ? topic : 'fact';
+      return { ...common(facts.describe(fact)), kind, paths, until, isPinned, occasions };
+    }),
+    ...(await observations.all()).map((one) => ({
+      ...common(observations.describe(one)),
+      isPinned: one.isPinned,
+      occasions: [one],
+    })),
+    ...(await goals.all()).map((goal) => ({ ...common(goals.describe(goal)), occasions: [goal.set] })),
+  ];
+  const questions = (await inbox(services))
+    .filter(({ kind }) => kind === 'replacement')
+    .map(({ id, text, scope }): Traced => {
+      return { id, text, kind: 'fact', scope, quote: '', isQuestion: true, occasions: [{ turn: '', session: '' }] };
+    });
+  return new Map([...memories, ...questions].map((entry) => [entry.id, entry]));
+}
+
+async function inState(services: Lister, stored: Map<string, Traced>, state: EntryFilter['state']): Promise<Traced[]> {
+  return (await rowsOf(services, state)).flatMap((row) => {
+    const entry = stored.get(row.id);
+    return entry ? { ...entry, ...row } : [];
+  });
+}
+
+/** Each list is one of the sidebar's, so the two cannot disagree. */
+async function rowsOf(
+  services: Lister,
+  state: EntryFilter['state'],
+): Promise<{ id: string; text?: string; detail?: string }[]> {
+  if (state === 'suggested') {
+    return (await inbox(services)).map(({ id, text, kind }) => ({
+      id,
+      text,
+      detail: kind === 'doubted' ? 'in force, but it would not be saved today' : undefined,
+    }));
+  }
+  const query = { search: '', offset: 0, limit: Infinity, isRetired: state === 'retired' };
+  const { rows } = await memoryPage(services, query);
+  if (state === 'retired')
+    return rows.map(({ id, reason, retiredBy = '' }) => ({ id, detail: `${reason} · retired by: ${retiredBy}` }));
+  const traits = traitsOfAllModes(await currentIdentity(services), services.clock.now());
+  return [
+    ...rows.map(({ id, reach, reason }) => ({ id, detail: [reach, reason].filter(Boolean).join(' · ') })),
+    ...traits.map(({ id }) => ({ id })),
+    ...(await agendaRows(services)).map(({ id, nextAction, reason }) => ({
+      id,
+      detail: [nextAction && `next: ${nextAction}`, reason].filter(Boolean).join(' · '),
+    })),
+  ];
+}
+
+/** Which history a turn came from is known only to its log, so those are read only when one is named. */
+async function sourceTest(
+  sessions: SessionLogs,
+  typed: string,
+): Promise<(occasion: Traced['occasions'][number]) => boolean> {
+  const ways = [...SOURCES.values(), IN_A_CHAT];
+  const agents = new Map(Object.entries(AGENT_TITLES).map(([name, title]) => [name, title.toLowerCase()]));
+  const wanted = agents.get(typed.toLowerCase()) ?? typed.toLowerCase();
+  if (ways.includes(wanted)) return (occasion) => sourceOf(occasion) === wanted;
+  const histories = new Set<string>();
+  const turns = new Set<string>();
+  for (const log of await sessions.imports()) {
+    for (const { id, imported } of (await sessions.read(log)).turns) {
+      if (imported?.source) histories.add(imported.source);
+      if (imported?.source?.toLowerCase() === wanted) turns.add(id);
+    }
+  }
+  const titles = [...agents.values()];
+  if (turns.size > 0 || titles.includes(wanted)) return ({ turn }) => turns.has(turn);
+  const known = [...ways, ...agents.keys(), ...[...histories].filter((name) => !titles.includes(name.toLowerCase()))];
+  throw refusal(`There is no source "${shorten(oneLine(typed), 40)}". Give one of: ${known.join(', ')}.`);
+}
