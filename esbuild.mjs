@@ -40,6 +40,18 @@ const lazyMcp = {
   },
 };
 
+/** A hook starts with every prompt, so a module of which it uses nothing must not be loaded for its side effects. */
+const onlyWhatIsUsed = {
+  name: 'only-what-is-used',
+  setup(build) {
+    build.onResolve({ filter: /./ }, async ({ path, importer, pluginData, kind, resolveDir }) => {
+      if (pluginData || !importer.startsWith(resolve('src'))) return undefined;
+      const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
+      return { ...found, sideEffects: false };
+    });
+  },
+};
+
 const taggerRuntime = {
   name: 'tagger-runtime',
   setup(build) {
@@ -67,6 +79,12 @@ const TARGETS = {
     banner: { js: '#!/usr/bin/env node' },
     supported: { 'dynamic-import': false },
     plugins: [lazyMcp, compactNgrams],
+  },
+  hook: {
+    ...node,
+    entryPoints: { hook: 'src/hook/main.ts', 'hook-core': 'src/hook/core.ts' },
+    supported: { 'dynamic-import': false },
+    plugins: [onlyWhatIsUsed],
   },
   worker: {
     ...node,

@@ -9,11 +9,15 @@ export interface Withheld {
   quotesIn(turn: string): readonly string[];
   /** Whether a memory was undone or dismissed. Its quote went with it, so its whole message is withheld. */
   isUndone(id: string): boolean;
+  /** Whether a sentence, the user's or the assistant's, is not for this destination. */
+  isPrivate?(sentence: string): boolean;
 }
 
 /** What a prompt has already. */
 export interface Shown {
   turns: ReadonlySet<string>;
+  /** A chat that it has all of. */
+  chat?: string;
   memories: readonly { text: string; sources: readonly { turn: string; quote: string; at: string }[] }[];
 }
 
@@ -28,15 +32,16 @@ export function inForce(
     outcomes.some(({ id, outcome }) => outcome !== 'retired' && withheld.isUndone(id));
   if (isUndone(turn)) return undefined;
   const quotes = withheld.quotesIn(turn.id);
-  const kept = without(passage, (sentence) => quotes.some((quote) => overlap(sentence, quote)));
+  const isPrivate = (text: string): boolean => withheld.isPrivate?.(text) === true;
+  const kept = without(passage, (sentence) => isPrivate(sentence) || quotes.some((quote) => overlap(sentence, quote)));
   // A reply tends to repeat what it was told, and a proposal is part of what its acceptance taught.
   const isTainted = quotes.length > 0 || (before && (isUndone(before) || withheld.quotesIn(before.id).length > 0));
-  return kept?.proposal && isTainted ? { ...kept, proposal: undefined } : kept;
+  return kept?.proposal && (isTainted || isPrivate(kept.proposal)) ? { ...kept, proposal: undefined } : kept;
 }
 
 /** The passage less what the prompt says already. A sentence stays if it has more than the memory, such as the reason. */
-export function notYetShown(passage: Passage, { turns, memories }: Shown): Passage | undefined {
-  if (turns.has(passage.turn)) return undefined;
+export function notYetShown(passage: Passage, { turns, chat, memories }: Shown): Passage | undefined {
+  if (turns.has(passage.turn) || passage.chat === chat) return undefined;
   const taught = memories.flatMap(({ sources }) => sources.filter(({ turn }) => turn === passage.turn));
   const says = (text: string, sentence: string): boolean => {
     const [known, { all, values }] = [partsOf(text).all, partsOf(sentence)];

@@ -39,8 +39,14 @@ export function momentOf({ at, orderedAt }: Moment): Moment {
 }
 
 // Made once: `toLocaleDateString` builds a formatter at each call, and a sidebar has dozens of dates.
-const WEEKDAY = new Intl.DateTimeFormat('en-GB', { weekday: 'long' });
-const FULL_DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long' });
+// Not before it is needed: the first takes longer than all of a hook.
+const WEEKDAY = formatter({ weekday: 'long' });
+const FULL_DATE = formatter({ dateStyle: 'long' });
+
+function formatter(options: Intl.DateTimeFormatOptions): { format(date: Date): string } {
+  let made: Intl.DateTimeFormat | undefined;
+  return { format: (date) => (made ??= new Intl.DateTimeFormat('en-GB', options)).format(date) };
+}
 
 /** The local day, as in "2026-03-20". Days sort as text. */
 export function dayOf(date: Date): string {

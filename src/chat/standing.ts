@@ -3,6 +3,7 @@ import type { ChatModel } from '../base/chat';
 import { estimateTokens, messageTokens } from '../base/tokens';
 import type { Mode } from '../base/vocabulary';
 import type { Fact } from '../facts/fact';
+import { standingFacts } from '../facts/standing-facts';
 import { statusOf } from '../goals/goal';
 import type { View } from '../knowledge/view';
 import { SESSION_IDLE_MS } from '../learning/mode-choice';
@@ -16,7 +17,6 @@ import { type Budget, budgetOf } from './prompt/budget';
 import { composeSystemPrompt } from './prompt/compose';
 import { renderExchange } from './prompt/layers';
 import { NO_MESSAGE, type StandingParts } from './prompt/parts';
-import { standingFacts } from './prompt/standing-facts';
 
 /** All of a chat's next prompt that does not depend on the message or the style. A reply and warming both start here. */
 export interface Standing {

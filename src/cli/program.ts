@@ -6,6 +6,7 @@ import { declareDoctor } from './doctor';
 import { declareExport } from './export';
 import { declareExtract } from './extract';
 import { declareForget } from './forget';
+import { declareHook } from './hook';
 import { declareImports } from './imports';
 import { declareInstructions } from './instructions';
 import { declareLink } from './link';
@@ -30,6 +31,7 @@ const GROUPS = [
   declareSetup,
   declareDoctor,
   declareMcp,
+  declareHook,
 ];
 
 export function createProgram(): Command {

@@ -15,7 +15,8 @@ const UNRELATED = [
   'Her uncle collects stamps.',
   'Why is the query slow?',
 ];
-const baselines = new Map<string, number>();
+/** By model. */
+export const baselines = new Map<string, number>();
 
 /** Also measures, once for each model, how alike it finds unrelated texts, so that one floor serves every model. */
 export async function embedQuery(

@@ -30,9 +30,13 @@ export type Goal = Scoped<StoredGoal>;
 const STALE_AFTER_MS = 3 * DAY;
 
 /** A stale goal is in no prompt, and is active again as soon as it comes up. */
-export function statusOf({ done, touched }: StoredGoal, now: Date): 'active' | 'stale' | 'done' {
-  if (done) return 'done';
-  return now.getTime() - Date.parse(touched.at) > STALE_AFTER_MS ? 'stale' : 'active';
+export function statusOf(goal: StoredGoal, now: Date): 'active' | 'stale' | 'done' {
+  if (goal.done) return 'done';
+  return now.getTime() > staleFromMs(goal) ? 'stale' : 'active';
+}
+
+export function staleFromMs({ touched }: StoredGoal): number {
+  return Date.parse(touched.at) + STALE_AFTER_MS;
 }
 
 export function addsNothingTo(known: string, text: string): boolean {

@@ -20,6 +20,7 @@ import type { StoredFile } from '../storage/stored-file';
 import { IdentityStore } from '../style/identity-store';
 import type { StoredObservation } from '../style/observation';
 import { ObservationStore } from '../style/observation-store';
+import { isPersonal, withoutPersonal } from './personal';
 import { PrivacyStore } from './privacy';
 import type { Basis, Terms } from './terms';
 import { openTombstones, type Tombstones } from './tombstones';
@@ -122,6 +123,13 @@ export class Knowledge {
   async withheld(now: Date): Promise<Withheld> {
     const { kinds, facts } = this.isIsolated ? this.opposite() : this;
     return withheldBy(kinds, endedAmong(await facts.inForce(), now));
+  }
+
+  /** The same, for a destination that gets nothing personal. What waits in the inbox or is retired counts too. */
+  async withheldAsPersonal(now: Date): Promise<Withheld> {
+    const { facts } = this.isIsolated ? this.opposite() : this;
+    const personal = (await facts.all()).filter((fact) => isPersonal(fact, this.isIsolated));
+    return withoutPersonal(await this.withheld(now), personal);
   }
 
   private opposite(): Knowledge {

@@ -17,7 +17,7 @@ export async function learningModel(
 /** Consent is checked again at each send, since embedding many facts takes many requests. */
 export async function approvedEmbedder(
   services: Uses<'knowledge'>,
-  catalogue: Catalogue | undefined,
+  catalogue: Pick<Catalogue, 'embedder'> | undefined,
 ): Promise<Approved<Embedder> | undefined> {
   const embedder = catalogue?.embedder();
   if (!embedder) return undefined;

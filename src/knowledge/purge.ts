@@ -1,4 +1,6 @@
+import { rm } from 'node:fs/promises';
 import { SCOPES } from '../base/vocabulary';
+import { briefsFolder } from '../storage/disposable';
 import { removeAbandonedCopies } from '../storage/locks';
 import { purgedOwnWords, purgedVersion } from '../style/purging';
 import { Eraser } from './eraser';
@@ -14,6 +16,9 @@ export async function purge(knowledge: Knowledge, draft: Draft, tombstone: Tombs
   const steps = [
     // First, or a window that stalled in the middle of a commit could put its copy in place behind the purge.
     ...[folders.global, folders.workspace, sessions.folder].map((folder) => () => removeAbandonedCopies(folder)),
+    ...[folders.global, folders.workspace].map(
+      (folder) => () => rm(briefsFolder(folder), { recursive: true, force: true }),
+    ),
     ...draft.kinds.map(
       (kind) => () =>
         kind.change((item) => (items.has(item.id) ? undefined : unlessSame(item, kind.purged(item, eraser)))),

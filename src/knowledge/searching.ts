@@ -1,12 +1,13 @@
 import type { Comparer } from '../facts/place-facts';
 import { embedQuery, type Query } from '../facts/query';
+import type { Embedders } from '../models/ports';
 import type { Knowledge } from './knowledge';
 import { approvedEmbedder, loadedTagger } from './models';
 import type { Uses } from './services';
 
 /** With an embedding if one can be had, else for keywords alone. */
 export async function queryFor(
-  services: Uses<'knowledge' | 'log' | 'ollamas'>,
+  services: Uses<'knowledge' | 'log'> & { ollamas: Embedders },
   text: string,
   signal: AbortSignal,
 ): Promise<Query> {

@@ -1,13 +1,16 @@
-import type { Shown } from '../archive/withholding';
+import type { Shown, Withheld } from '../archive/withholding';
 import type { Destination } from '../base/chat';
 import type { Fact } from '../facts/fact';
 import type { Query } from '../facts/query';
 import { endedAmong } from '../facts/reach';
 import { byUrgency, type Goal } from '../goals/goal';
+import type { Embedders } from '../models/ports';
 import type { Passage } from '../protocol/passages';
 import { type IdentityData, NO_IDENTITY } from '../style/identity-store';
 import { withoutGlobalFallback } from '../style/style';
+import { type AgentAtWork, allowanceOf } from './allowance';
 import type { Knowledge } from './knowledge';
+import { impersonalAmong } from './personal';
 import { queryFor } from './searching';
 import { upToDate, type Uses } from './services';
 import type { Terms } from './terms';
@@ -38,14 +41,16 @@ export interface Outlet extends Pick<
   Knowledge,
   'sessions' | 'privacy' | 'connections' | 'folders' | 'moment' | 'basis'
 > {
-  viewFor(destination: Destination): Promise<View>;
+  viewFor(destination: Destination | AgentAtWork): Promise<View>;
   /** Can be started before the destination is known. */
   query(text: string, signal: AbortSignal): Promise<Query>;
   /** A commit with no draft, for what must be kept apart from a forgetting. */
   commit<Result>(write: () => Promise<Result>, terms: Terms<Result>): Promise<Result>;
 }
 
-export function outletOf(services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings'>): Outlet {
+type Viewer = Uses<'clock' | 'knowledge' | 'log' | 'settings'> & { ollamas: Embedders };
+
+export function outletOf(services: Viewer): Outlet {
   const { knowledge } = services;
   const { sessions, privacy, connections, folders } = knowledge;
   return {
@@ -63,25 +68,26 @@ export function outletOf(services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas
   };
 }
 
-async function viewOf(
-  services: Uses<'clock' | 'knowledge' | 'log' | 'ollamas' | 'settings'>,
-  destination: Destination,
-): Promise<View> {
+async function viewOf(services: Viewer, destination: Destination | AgentAtWork): Promise<View> {
   const { knowledge, clock } = services;
-  const { privacy, facts, goals, recall, archive, isIsolated } = knowledge;
-  const hasConsent = async (): Promise<boolean> =>
-    destination.isLocal || (await privacy.read()).consents.includes(destination.id);
-  const isInformed = await hasConsent();
+  const { facts, goals, recall, archive, isIsolated } = knowledge;
+  const allowance = await allowanceOf(knowledge, destination);
+  const isInformed = allowance !== 'nothing';
+  const isImpersonal = allowance === 'impersonal';
   const inForce = async (): Promise<readonly Fact[]> => {
     const all = isInformed ? await facts.inForce() : [];
     const ended = endedAmong(all, services.clock.now());
-    return ended.length > 0 ? all.filter((fact) => !ended.includes(fact)) : all;
+    const current = ended.length > 0 ? all.filter((fact) => !ended.includes(fact)) : all;
+    return isImpersonal ? impersonalAmong(current, isIsolated) : current;
   };
+  const withheld = (): Promise<Withheld> =>
+    isImpersonal ? knowledge.withheldAsPersonal(clock.now()) : knowledge.withheld(clock.now());
   return {
     isInformed,
     isIsolated,
     async checkConsent(refusal) {
-      if (!(await hasConsent())) throw refusal;
+      const current = await allowanceOf(knowledge, destination);
+      if (current === 'nothing' || (current === 'impersonal' && !isImpersonal)) throw refusal;
     },
     facts: inForce,
     async recall(query, limit, { hasFloor } = { hasFloor: true }) {
@@ -92,18 +98,35 @@ async function viewOf(
     },
     async passages(query, limit, shown) {
       if (!isInformed || services.settings()['learning.approveFirst']) return [];
-      return archive.bearingOn(query, limit, await knowledge.withheld(clock.now()), clock.now(), shown);
+      return archive.bearingOn(query, limit, await withheld(), clock.now(), shown);
     },
     async search(words, limit, signal, options) {
       if (!isInformed) return [];
       await archive.index.follow(signal);
       if (await archive.index.isEmpty()) return [];
       const query = await queryFor(services, words, signal);
-      return archive.search(query, limit, await knowledge.withheld(clock.now()), clock.now(), options);
+      return archive.search(query, limit, await withheld(), clock.now(), options);
     },
     identity: async (onDamage) => (isInformed ? currentIdentity(services, onDamage) : NO_IDENTITY),
-    agenda: async (now) => (isInformed ? byUrgency(await goals.inForce(), now) : []),
+    async agenda(now) {
+      const all = isInformed ? await goals.inForce() : [];
+      return byUrgency(isImpersonal ? all.filter(({ scope }) => scope === 'workspace') : all, now);
+    },
   };
+}
+
+/** The memories that a prompt has, for leaving out the passages that only say them again. */
+export function memoriesShown(
+  facts: readonly Fact[],
+  goals: readonly Goal[],
+  identity: IdentityData,
+): Shown['memories'] {
+  return [
+    ...facts.map(({ text, mentions }) => ({ text, sources: mentions })),
+    ...goals.map(({ text, set, quote }) => ({ text, sources: [{ ...set, quote }] })),
+    // A wish reaches a prompt through the guide, in the modes that it is for, or not at all.
+    ...identity.observations.filter(({ source }) => source === 'stated').map((wish) => ({ text: '', sources: [wish] })),
+  ];
 }
 
 /** The identity that holds in this project under the settings. With `onDamage`, a damaged file counts as absent. */

@@ -4,7 +4,8 @@ import { type ChatMessage, CUT_OFF, type ReplyPiece, type Tool } from '../base/c
 import { messageTokens } from '../base/tokens';
 import { behindChat } from './behind-chat';
 import { Calibration } from './calibration';
-import { KEEP_ALIVE_MS, type OllamaServer } from './ollama-server';
+import type { OllamaServer } from './ollama-server';
+import { KEEP_ALIVE_MS } from './requests';
 import { type Answer, PromptTooLong, type Question } from './ports';
 import { type Prompt, PromptCache, toolTokens } from './prompt-cache';
 

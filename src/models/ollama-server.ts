@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChatRequest, type ChatResponse, type ModelResponse, Ollama } from 'ollama/browser';
@@ -6,11 +5,11 @@ import { isToken } from '../base/assistants';
 import { withDeadline } from '../base/deadline';
 import { messageOf, modelFailure, refusal, SunwellError } from '../base/problem';
 import { oneLine, shorten } from '../base/text';
-import { MINUTE } from '../base/time';
 import { destinationOf } from './host';
 import { type InstalledModel, missingModel } from './model-choice';
 import { launchOllama, unreachable } from './ollama-process';
 import { PromptTooLong } from './ports';
+import { embeddingRequest, KEEP_ALIVE } from './requests';
 import { unlessSilent } from './silence';
 
 const LISTING_SECONDS = 5;
@@ -19,9 +18,6 @@ const LONGEST_CAUSE = 300;
 const TOKEN_HINT =
   ' If it needs a token, run "Sunwell: Set Ollama Token", or for the command line set SUNWELL_OLLAMA_TOKEN.';
 const START_SECONDS = 30;
-/** Longer than Ollama's five minutes: a pause to think should not cost a reload and a cold cache. */
-export const KEEP_ALIVE_MS = 30 * MINUTE;
-const KEEP_ALIVE = `${KEEP_ALIVE_MS / MINUTE}m`;
 
 /** Gives the bearer token of the server at an address, if it has one. */
 export type TokenSource = (address: string) => Promise<string | undefined>;
@@ -69,14 +65,7 @@ export class OllamaServer {
   }
 
   async embed(model: string, input: readonly string[], signal: AbortSignal): Promise<number[][]> {
-    // A message is embedded while the tagger reads it. On two cores, Ollama's two threads then stall waiting for each other.
-    const sharesTwoCores = destinationOf(this.host, { name: model }).isLocal && availableParallelism() <= 2;
-    const request = {
-      model,
-      input: [...input],
-      keep_alive: KEEP_ALIVE,
-      options: sharesTwoCores ? { num_thread: 1 } : {},
-    };
+    const request = embeddingRequest(this.host, model, input);
     const send = async (own: AbortSignal): Promise<number[][]> =>
       fieldOf(await this.client(own).embed(request), 'embeddings');
     const vectors: number[][] = [];

@@ -51,3 +51,8 @@ export function needsConsent({ id }: Destination, purpose: string): SunwellError
     fix: { kind: 'consent', label: `Allow ${id}`, destination: id },
   });
 }
+
+/** All that a search asks of Ollama. */
+export interface Embedders {
+  catalogue(signal: AbortSignal): Promise<{ embedder(): Embedder | undefined }>;
+}

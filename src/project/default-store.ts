@@ -9,6 +9,7 @@ import { xdgFolder } from '../storage/data-folder';
 import { readText, remove, writeText } from '../storage/files';
 import { JSON_FORMAT, parseFile } from '../storage/formats';
 import { withLock } from '../storage/locks';
+import { noteRead } from '../storage/reads';
 import { StoredFile } from '../storage/stored-file';
 import { validate } from '../storage/validation';
 import { copyFolderOf, registerIn, SafetyCopy } from './safety-copy';
@@ -62,6 +63,7 @@ export function editorSettingsIn(storage: string): () => Record<string, unknown>
     validate(path, settingsFileSchema, parseFile(path, readFileSync(path, 'utf8'), JSON_FORMAT)).settings;
   let last: Record<string, unknown> | undefined;
   return () => {
+    noteRead(path);
     try {
       return (last = existsSync(path) ? read() : (last ?? {}));
     } catch (error) {

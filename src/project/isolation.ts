@@ -9,7 +9,11 @@ const isolationSchema = z.object({ version: z.literal(1), isIsolated: z.boolean(
 export class Isolation {
   readonly file: StoredFile<z.infer<typeof isolationSchema>>;
 
-  constructor(workspaceData: string) {
+  /** `isForced` is for a project that must be isolated, and whose switch nobody has set yet. */
+  constructor(
+    workspaceData: string,
+    private readonly isForced = false,
+  ) {
     this.file = new StoredFile(join(workspaceData, 'isolation.json'), {
       schema: isolationSchema,
       empty: { version: 1, isIsolated: false },
@@ -19,7 +23,7 @@ export class Isolation {
   /** A file that cannot be read means isolated. */
   read(): Promise<boolean> {
     return this.file.read().then(
-      ({ isIsolated }) => isIsolated,
+      ({ isIsolated }) => isIsolated || this.isForced,
       () => true,
     );
   }

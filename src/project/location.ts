@@ -6,6 +6,7 @@ import JSON5 from 'json5';
 import { z } from 'zod';
 import { derivedId } from '../base/ids';
 import { readText } from '../storage/files';
+import { noteRead } from '../storage/reads';
 import { contains } from './project';
 
 /** Which project a folder is in. It is found by reading a few files: git is not run, so no workspace needs trust. */
@@ -123,6 +124,7 @@ async function real(path: string): Promise<string> {
 
 /** Empty for whatever is no plain, small file: reading a pipe would never end. */
 async function textOf(path: string): Promise<string> {
-  const isFile = (await stat(path).catch(() => undefined))?.isFile();
-  return (isFile && (await readText(path, MOST_BYTES).catch(() => undefined))) || '';
+  const stats = await stat(path).catch(() => undefined);
+  if (!stats) noteRead(path);
+  return (stats?.isFile() && (await readText(path, MOST_BYTES).catch(() => undefined))) || '';
 }

@@ -32,6 +32,15 @@ interface Window {
   project?: Project;
 }
 
+export interface Sighting {
+  /** Where its data is, or would be. */
+  folder: string;
+  isKnown: boolean;
+  isolation: Isolation;
+  /** The opened folder, its project, and every project that shares that one's memory. */
+  places: string[];
+}
+
 /** VS Code hands out another storage folder for each window on a project, so the first one seen is kept for good. */
 export class Workspaces {
   /** The open project's full path or URI, as of the last `current`. */
@@ -75,6 +84,22 @@ export class Workspaces {
         .catch(() => undefined);
     }
     return folder;
+  }
+
+  /** What `current` would find, but it registers nothing, sets no switch and takes no lock. */
+  async look(): Promise<Sighting> {
+    const project = await this.open();
+    const { root, own } = project;
+    const known = (await this.register.read()).workspaces;
+    const entry = own.find(({ key }) => key === root) ?? (await firstIsolated(own)) ?? own.at(-1);
+    const folder = entry?.folder ?? resolve(this.storage, this.newFolder(root, known));
+    const linked = Object.keys(known).filter((key) => resolve(this.storage, known[key] ?? '') === folder);
+    return {
+      folder,
+      isKnown: entry !== undefined,
+      isolation: new Isolation(folder, await mustBeIsolated(project)),
+      places: [...new Set([this.opened, root, ...linked])],
+    };
   }
 
   /** Registers a project that is new, with the folder of `sharedWith` if that is given. */

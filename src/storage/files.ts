@@ -8,6 +8,7 @@ import { noteChange } from './changes';
 import { originalOf } from './claims';
 import { checkLocks, claimOn, withLock, writeProblem } from './locks';
 import { PRIVATE_FILE } from './private';
+import { noteRead } from './reads';
 import { writeWhole } from './write-whole';
 
 const FILES_BETWEEN_PAUSES = 100;
@@ -28,6 +29,7 @@ export interface FileStamp {
 }
 
 export async function stampOf(path: string): Promise<FileStamp | undefined> {
+  noteRead(path);
   const stats = await unlessMissing(path, stat(path));
   return stats && stampFrom(stats);
 }
@@ -110,8 +112,10 @@ export async function emptyFolder(folder: string, kept: readonly string[]): Prom
 
 /** Reports changes by any process. It polls, because watching misses files that are replaced or not there yet. */
 export function watchFiles(paths: readonly string[], listener: () => void): () => void {
-  for (const path of paths) watchFile(path, { persistent: false, interval: 700 }, listener);
-  return () => paths.forEach((path) => unwatchFile(path, listener));
+  // Node also reports a file that is missing when the watch begins, as two stats of all zeros.
+  const onChange = (now: Stats, before: Stats): void => void ((now.mtimeMs || before.mtimeMs || now.ino) && listener());
+  for (const path of paths) watchFile(path, { persistent: false, interval: 700 }, onChange);
+  return () => paths.forEach((path) => unwatchFile(path, onChange));
 }
 
 function describeBytes(bytes: number): string {

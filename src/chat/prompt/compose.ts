@@ -4,7 +4,7 @@ import type { LayerName, LayerTrace, PromptTrace } from '../../protocol/evidence
 import { type Budget, fitToBudget } from './budget';
 import { layerTexts, type LayerTexts, MOST_GOALS, render, renderExchange } from './layers';
 import type { PromptParts } from './parts';
-import { withRulesForPaths } from './standing-facts';
+import { withRulesForPaths } from './path-rules';
 
 export interface Prompt {
   messages: ChatMessage[];

@@ -1,14 +1,11 @@
-import { IMPORT_SESSION } from '../../archive/session';
-import { IMPORTED_PREFIX } from '../../archive/session-logs';
-import { oldestFirst } from '../../base/time';
-import { byImportance, type Fact } from '../../facts/fact';
-import { factsForPaths } from '../../facts/path-matching';
-import { pathsNamedIn } from '../../facts/path-names';
-import type { PromptParts } from './parts';
+import { IMPORT_SESSION } from '../archive/session';
+import { IMPORTED_PREFIX } from '../archive/session-logs';
+import { oldestFirst } from '../base/time';
+import { byImportance, type Fact } from './fact';
 
 const MOST_ABOUT_THE_USER = 4;
 
-type StandingFacts = Pick<PromptParts, 'userContext' | 'preferences' | 'rules'>;
+type StandingFacts = Record<'userContext' | 'preferences' | 'rules', readonly Fact[]>;
 
 const known = new WeakMap<readonly Fact[], StandingFacts>();
 
@@ -30,19 +27,6 @@ export function standingFacts(facts: readonly Fact[]): StandingFacts {
   };
   known.set(facts, standing);
   return standing;
-}
-
-/** Keeps the rules for the paths that a request touches, first those that bear on its question, and says none twice. */
-export function withRulesForPaths(parts: PromptParts): Pick<PromptParts, 'rules' | 'memories'> {
-  const { question, attachments, memories } = parts;
-  const paths = [...attachments.flatMap(({ paths = [] }) => paths), ...pathsNamedIn(question)];
-  const touched = factsForPaths(parts.rules, paths);
-  const ids = new Set(touched.map(({ id }) => id));
-  const found = memories.filter(({ id }) => ids.has(id));
-  return {
-    rules: [...found, ...touched.filter(({ id }) => !found.some((fact) => fact.id === id))],
-    memories: memories.filter(({ id }) => !ids.has(id)),
-  };
 }
 
 /** What the user said comes before what was imported, which may be hundreds. Then the newest, and a file in its order. */

@@ -1,0 +1,60 @@
+import type { Shown } from '../archive/withholding';
+import type { Fact } from '../facts/fact';
+import { isOvertaken } from '../facts/overtaken';
+import { factsForPaths } from '../facts/path-matching';
+import { pathsNamedIn } from '../facts/path-names';
+import type { Query } from '../facts/query';
+import { standingFacts } from '../facts/standing-facts';
+import { memoriesShown, type View } from '../knowledge/view';
+import { asQuotation, type Passage } from '../protocol/passages';
+import type { Instructed } from './instructed';
+import { keyOf, type Line, lineOf } from './lines';
+
+const MOST = { facts: 5, pathRules: 10, passages: 3 };
+
+export interface Asking {
+  query: Query;
+  /** The archive's id for the chat that asks, which has its own words already. */
+  chat: string;
+  brief: readonly Line[];
+  instructed: Instructed;
+}
+
+/**
+ * The path rules, facts and passages that bear on a prompt, in that order. It does not know what the chat was given
+ * before: the next best would then take the place of each, and a long chat would fill up with ever looser matches.
+ */
+export async function bearingOn(view: View, asking: Asking, onDamage: (error: unknown) => void): Promise<Line[]> {
+  const { query, chat, brief, instructed } = asking;
+  const all = await view.facts();
+  const briefed = new Set(brief.flatMap(({ gift }) => ('id' in gift ? gift.id : [])));
+  const isNews = (fact: Fact): boolean => !briefed.has(fact.id) && !instructed.has(fact);
+  const found = await view.recall(query, 3 * MOST.facts);
+  const forPaths = factsForPaths(standingFacts(all).rules, pathsNamedIn(query.text))
+    .filter(isNews)
+    .sort((a, b) => Number(found.includes(b)) - Number(found.includes(a)))
+    .slice(0, MOST.pathRules);
+  const recalled = found.filter((fact) => isNews(fact) && !forPaths.includes(fact)).slice(0, MOST.facts);
+
+  const [identity, goals] = await Promise.all([view.identity(onDamage), view.agenda(new Date()).catch(() => [])]);
+  const shown = (): Shown => {
+    const known = [...all.filter(({ id }) => briefed.has(id)), ...found.filter((fact) => !isNews(fact))];
+    const facts = [...new Set([...known, ...forPaths, ...recalled])];
+    const open = goals.filter(({ id }) => briefed.has(id));
+    return { chat, turns: new Set(), memories: memoriesShown(facts, open, identity) };
+  };
+  const passages = await view.passages(query, MOST.passages, shown).catch((error: unknown) => (onDamage(error), []));
+  return [
+    ...[...forPaths, ...recalled.filter((fact) => !isOvertaken(fact, passages))].map(lineOf),
+    ...passages.filter(({ text }) => !instructed.says(text)).map(passageLine),
+  ];
+}
+
+function passageLine(passage: Passage): Line {
+  const { chat, time, source, turn, text } = passage;
+  return {
+    section: 'passages',
+    text: asQuotation(passage),
+    gift: { kind: 'passage', chat, time, source, key: keyOf(turn, text) },
+  };
+}

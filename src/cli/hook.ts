@@ -1,0 +1,14 @@
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
+import { AGENTS } from '../base/agents';
+
+export function declareHook(program: Command): void {
+  program
+    .command('hook')
+    .description('what an agent runs: reads its event from standard input, and writes what it should know')
+    .option('--agent <name>', `give only what this connected agent may have: ${AGENTS.join(', ')}`)
+    .allowUnknownOption()
+    .allowExcessArguments()
+    // The hook's own bundle reads the arguments again, and always ends the process with 0.
+    .action(() => void createRequire(__filename)('./hook.js'));
+}
