@@ -4,6 +4,7 @@ import {
   type InstructionEdit,
   planInstructions,
 } from '../agents/instructions';
+import { type HistoryStatuses, statusFile } from '../histories/status';
 import type { CommandResult } from '../protocol/events';
 import { exportAll } from '../transfer/export';
 import { discardImports } from '../transfer/import-queue';
@@ -11,6 +12,7 @@ import { type ImportLearning, learnImports } from '../transfer/learn-imports';
 import { type EarlierProject, earlierProjects, type LinkOffer, linkOffer, linkProject } from '../transfer/link';
 import type { ImportOptions, Preview, Watch } from '../transfer/plan';
 import { readImport } from '../transfer/read-import';
+import { sync, type Synced, type SyncOptions } from '../transfer/sync';
 import type { Access } from './access';
 
 /** Carries what is known into Sunwell and out of it. */
@@ -21,6 +23,10 @@ export interface Transfer {
   importFile(path: string, options?: ImportOptions): Promise<CommandResult>;
   /** Learns from the imported messages that wait, until none does, something is in the way, or the signal aborts. */
   learnImports(options?: Watch & { yieldsToChats?: boolean }): Promise<ImportLearning>;
+  /** Reads what is new in the connected agents' histories. Progress is in bytes. `learnImports` learns from it. */
+  sync(options?: SyncOptions): Promise<Synced>;
+  /** How the reading of each agent's history stands. An agent that has never been read is absent. */
+  historyStatus(): Promise<HistoryStatuses>;
   /** Drops the imported messages that wait, and counts them. */
   discardImports(): Promise<number>;
   exportAll(): Promise<string>;
@@ -75,6 +81,13 @@ export function createTransfer(access: Access): Transfer {
       });
       return learning.read > 0 ? changing(() => Promise.resolve(learning)) : learning;
     },
+    async sync(options) {
+      const active = await person();
+      const synced = await sync(active, { ...options, ...watching(options) });
+      if (synced.hasChanged) active.emit({ type: 'state' });
+      return synced;
+    },
+    historyStatus: async () => (await statusFile((await person()).knowledge.folders.global).read()).agents,
     discardImports: () => changing(discardImports),
     exportAll: async () => exportAll(await person()),
     earlierProjects: async () => earlierProjects(await person()),

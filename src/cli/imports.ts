@@ -11,7 +11,7 @@ export function declareImports(program: Command): void {
   program
     .command('import <path...>')
     .description(
-      'take an export or a chat history (also zipped or as a folder), rules such as AGENTS.md, an identity in YAML, or a .txt file with one fact a line',
+      'take an export or a chat history (also zipped or as a folder), an agent’s transcript, rules such as AGENTS.md, an identity in YAML, or a .txt file with one fact a line',
     )
     .option('--dry-run', 'show what the file holds, and store nothing')
     .option('--no-learn', 'queue the messages, and leave them to the editor or to "learn"')
@@ -55,7 +55,7 @@ async function learnImports(sunwell: Sunwell, { json, discard }: Options & { dis
   printReport(json, `Read ${count(read, 'imported message')}.`, { read, waiting });
 }
 
-async function learnWaiting(sunwell: Sunwell): Promise<{ read: number; waiting: number }> {
+export async function learnWaiting(sunwell: Sunwell): Promise<{ read: number; waiting: number }> {
   const { read, waiting, problem } = await withProgress('Learning', (watch) => sunwell.learnImports(watch));
   if (problem)
     warn({

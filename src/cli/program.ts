@@ -15,6 +15,7 @@ import { declareMcp } from './mcp';
 import { parseSetting } from './options';
 import { declareSearch } from './search';
 import { declareSetup } from './setup';
+import { declareSync } from './sync';
 
 /** Each declares its commands in a file of its own. The help lists them in this order. */
 const GROUPS = [
@@ -25,6 +26,7 @@ const GROUPS = [
   declareCurate,
   declareForget,
   declareImports,
+  declareSync,
   declareInstructions,
   declareLink,
   declareExport,

@@ -36,7 +36,12 @@ export function forget(
       count: file.count + 1,
       unfinished: [...file.unfinished, tombstone],
     }));
-    await purgeUnfinished(services, draft);
+    const { memories = [], wording = '', subject = '', sentences = [] } = forgotten;
+    const named = [wording, subject, ...sentences.map(({ text }) => text)];
+    // A file that cannot be written must not keep the purge from the others.
+    await services.knowledge.forgotten
+      .note(memories, named, tombstone.salt, services.clock.now())
+      .finally(() => purgeUnfinished(services, draft));
     return forgotten;
   });
 }
@@ -97,11 +102,12 @@ async function purgeUnfinished(services: Uses<'clock' | 'everywhere' | 'knowledg
 }
 
 /** Removes all of a user's files, in every workspace. A pause stays, and so does the count that stops work under way. */
-export async function eraseEverything(services: Uses<'everywhere' | 'knowledge'>): Promise<void> {
+export async function eraseEverything(services: Uses<'clock' | 'everywhere' | 'knowledge'>): Promise<void> {
   const { knowledge } = services;
   await knowledge.commit(async () => {
     await knowledge.tombstones.update((file) => ({ ...file, count: file.count + 1 }));
-    await knowledge.privacy.file.update((privacy) => ({ ...privacy, consents: [] }));
+    const erasedAt = services.clock.now().toISOString();
+    await knowledge.privacy.file.update((privacy) => ({ ...privacy, consents: [], erasedAt }));
     const everywhere = await services.everywhere();
     const workspaces = everywhere.map(({ folders }) => folders.workspace);
     for (const folder of [knowledge.folders.global, ...workspaces])

@@ -21,6 +21,7 @@ import { IdentityStore } from '../style/identity-store';
 import type { StoredObservation } from '../style/observation';
 import { ObservationStore } from '../style/observation-store';
 import { isPersonal, withoutPersonal } from './personal';
+import { Forgotten } from './forgotten';
 import { PrivacyStore } from './privacy';
 import type { Basis, Terms } from './terms';
 import { openTombstones, type Tombstones } from './tombstones';
@@ -55,6 +56,7 @@ export class Knowledge {
   readonly archive: Archive;
   readonly privacy: PrivacyStore;
   readonly connections: Connections;
+  readonly forgotten: Forgotten;
   readonly tombstones: StoredFile<Tombstones>;
   /** An isolated project's knowledge has no way to the global memories. `current` follows a switch. */
   readonly isIsolated: boolean;
@@ -81,6 +83,7 @@ export class Knowledge {
     this.archive = twin?.archive ?? new Archive(folders.workspace, this.sessions);
     this.privacy = new PrivacyStore(folders.global);
     this.connections = new Connections(folders.global);
+    this.forgotten = new Forgotten(folders.global);
     this.tombstones = openTombstones(folders.global);
   }
 

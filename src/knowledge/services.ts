@@ -46,6 +46,8 @@ export interface Services extends Installation {
   everywhere(): Promise<Knowledge[]>;
   /** Their knowledge in each of the other projects. */
   elsewhere(): Promise<Knowledge[]>;
+  /** Their knowledge in the project whose data is in this folder. */
+  knowledgeIn(workspace: string): Promise<Knowledge>;
   /** Lets background work keep an open chat in the model's cache. */
   expectedPrompt?(catalogue: Catalogue): Promise<ExpectedPrompt | undefined>;
 }
@@ -67,6 +69,7 @@ export async function servicesOf(installation: Installation, name: string): Prom
     telemetry: new Telemetry(events, () => installation.settings()),
     souls: new SoulFiles(storage, knowledge.folders.workspace, (file) => readProjectSetup(project, file)),
     elsewhere,
+    knowledgeIn,
     async everywhere() {
       const seen = [await knowledge.current(), ...(await elsewhere())];
       return [...seen, ...(await Promise.all(seen.map(hiddenFrom))).flat()];

@@ -15,9 +15,18 @@ export async function takeBackLastMessage(
   session: string,
   onStopped: (turn: string) => void,
 ): Promise<CommandResult | undefined> {
+  const { lastSaid } = await services.knowledge.sessions.read(session);
+  return lastSaid ? takeBackTurn(services, session, lastSaid, onStopped) : undefined;
+}
+
+export async function takeBackTurn(
+  services: Uses<'clock' | 'everywhere' | 'knowledge' | 'settings'>,
+  session: string,
+  last: string,
+  onStopped?: (turn: string) => void,
+): Promise<CommandResult | undefined> {
   const { knowledge, clock } = services;
-  const { lastSaid: last, turns } = await knowledge.sessions.read(session);
-  if (!last) return undefined;
+  const { turns } = await knowledge.sessions.read(session);
   const wasPending = turns.some((turn) => turn.id === last && isPending(turn));
   const learned: SessionRecord = {
     type: 'learned',
@@ -30,7 +39,7 @@ export async function takeBackLastMessage(
   if (wasPending) {
     // Forgetting, even of nothing, makes a worker in any window drop what it was about to commit.
     await forget(services, () => knowledge.sessions.append(session, learned).then(() => ({})));
-    onStopped(last);
+    onStopped?.(last);
   }
   // Even one that taught nothing is no passage from now on.
   if (!wasPending && turns.some(({ id }) => id === last)) await knowledge.sessions.append(session, learned);

@@ -6,7 +6,15 @@ import { StoredFile } from '../storage/stored-file';
 import { Isolation } from './isolation';
 import { isMultiRoot, keyOf } from './location';
 import type { Project } from './project';
-import { type Entry, firstIsolated, leading, mapProjects, mustBeIsolated, type OpenProject } from './project-map';
+import {
+  type Entry,
+  firstIsolated,
+  leading,
+  mapProjects,
+  mustBeIsolated,
+  type OpenProject,
+  type Registered,
+} from './project-map';
 
 const registerSchema = z.object({
   version: z.literal(1),
@@ -68,8 +76,25 @@ export class Workspaces {
   /** The open project's folder. It is isolated by now, if it has to be. */
   async current(): Promise<string> {
     const project = await this.open();
+    this.key = project.root;
+    return this.enter(project);
+  }
+
+  /** The folders of the projects at these keys, as if each were opened. They need never have been. */
+  async foldersAt(keys: readonly string[]): Promise<Map<string, string>> {
+    const folders = new Map<string, string>();
+    const registered = this.registered(await this.register.read());
+    const single = keys.filter((key) => !isMultiRoot(key));
+    const projects = single.length > 0 ? await mapProjects(registered, this.opened, single) : [];
+    for (const key of keys) {
+      const project = projects[single.indexOf(key)] ?? (await leading(await mapProjects(registered, key, [])));
+      folders.set(key, await this.enter(project as OpenProject));
+    }
+    return folders;
+  }
+
+  private async enter(project: OpenProject): Promise<string> {
     const { root, own, clones, enclosing, origins } = project;
-    this.key = root;
     const isPlain = own.every(({ key }) => key === root) && clones.length + enclosing.length === 0;
     // A project that is known by other paths alone takes over the folder of one, so that nothing need be copied.
     const folder = await this.folderOf(root, isPlain ? undefined : ((await firstIsolated(own)) ?? own.at(-1))?.key);
@@ -191,12 +216,14 @@ export class Workspaces {
     const register = await this.register.read();
     const places = this.places();
     if (this.mapped?.register !== register || !isDeepStrictEqual(this.mapped.places, places)) {
-      const { workspaces, origins = {}, apart = [] } = register;
-      const folders = Object.entries(workspaces).map(([key, folder]) => [key, resolve(this.storage, folder)] as const);
-      const projects = mapProjects({ folders: Object.fromEntries(folders), origins, apart }, this.opened, places);
-      this.mapped = { register, places, projects };
+      this.mapped = { register, places, projects: mapProjects(this.registered(register), this.opened, places) };
     }
     return (await leading(await this.mapped.projects)) as OpenProject;
+  }
+
+  private registered({ workspaces, origins = {}, apart = [] }: Register): Registered {
+    const folders = Object.entries(workspaces).map(([key, folder]) => [key, resolve(this.storage, folder)] as const);
+    return { folders: Object.fromEntries(folders), origins, apart };
   }
 
   /** The window's folders as they are now. A command may be run in one folder about another. */

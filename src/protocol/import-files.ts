@@ -2,6 +2,7 @@
 export const IMPORT_EXTENSIONS = [
   'zip',
   'json',
+  'jsonl',
   'md',
   'markdown',
   'mdc',

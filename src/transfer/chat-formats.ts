@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { proposalIn } from '../archive/cutting';
 import { derivedId } from '../base/ids';
 import { oneLine, shorten } from '../base/text';
+import { isForSunwell, withoutAddress } from '../histories/copilot';
 import { forgetRequest } from '../learning/plain-commands';
 import { inAnyCase } from '../storage/letter-case';
 
@@ -229,10 +230,8 @@ const vsCodeSchema = inAnyCase(
 function fromVsCode(chat: z.infer<typeof vsCodeSchema>): Written[] {
   return chat.requests.flatMap(({ requestId, message, timestamp, agent, confirmation, isSystemInitiated }) => {
     const text = typeof message === 'string' ? message : message.text;
-    // What was said to Sunwell has been learned already, or was incognito, or has been forgotten.
-    const wasForSunwell = /^sunwell\b/i.test(agent?.id ?? '') || /^\s*@sunwell\b/i.test(text);
-    if (wasForSunwell || confirmation || isSystemInitiated) return [];
+    if (isForSunwell(text, agent?.id ?? '') || confirmation || isSystemInitiated) return [];
     const atMs = timestamp ?? chat.creationDate ?? undefined;
-    return { id: requestId, text: text.replace(/^\s*(?:@[\w.-]+\s+)?(?:\/[\w-]+(?:\s+|$))?/, ''), atMs };
+    return { id: requestId, text: withoutAddress(text), atMs };
   });
 }

@@ -3,6 +3,7 @@ import type { TurnRecord } from '../archive/session';
 import { LIMITS } from '../base/limits';
 import { redact } from '../base/redaction';
 import { count, oneLine, shorten } from '../base/text';
+import { oldestFirst } from '../base/time';
 import type { Uses } from '../knowledge/services';
 import { ownProse } from '../archive/own-prose';
 import { isOffTheRecord } from '../learning/plain-commands';
@@ -36,17 +37,10 @@ export async function planMessages(
   const nowMs = services.clock.now().getTime();
   const left = new Map<string, number>();
   const fresh = new Map<string, Dated>();
-  const reasonToLeave = ({ id, text }: Message): string | undefined => {
-    if (known.has(id)) return 'Imported before';
-    if (Buffer.byteLength(text) > LIMITS.messageBytes) return TOO_LONG;
-    const prose = ownProse(text);
-    if (!/\p{L}/u.test(prose.text)) return 'Only code or pasted text';
-    return isOffTheRecord(prose) ? 'Off the record' : undefined;
-  };
   for (const batch of batchesOf(messages)) {
     await setImmediate(undefined, { signal });
     for (const message of batch) {
-      const reason = reasonToLeave(message);
+      const reason = known.has(message.id) ? 'Imported before' : reasonToLeave(message.text);
       if (reason) left.set(reason, (left.get(reason) ?? 0) + 1);
       // A date in the future would outrank all that the user says until then.
       else fresh.set(message.id, { ...message, atMs: Math.max(0, Math.min(message.atMs ?? savedMs, nowMs)) });
@@ -58,12 +52,9 @@ export async function planMessages(
     ...flaws.slice(0, MOST_FLAWS_SHOWN),
     ...(flaws.length > MOST_FLAWS_SHOWN ? [`And ${count(flaws.length - MOST_FLAWS_SHOWN, 'more such flaw')}.`] : []),
   ];
-  const samples = await withoutSecrets(wanted.slice(-SAMPLES));
-  const days = [
-    ...new Set([wanted[0], wanted.at(-1)].map((one) => new Date(one?.atMs ?? 0).toISOString().slice(0, 10))),
-  ];
-  const summary = [
-    `${count(wanted.length, 'message')} to learn from, written by you (${days.join(' to ')}).`,
+  const shown = wanted.map(({ text, atMs }) => ({ text, at: new Date(atMs).toISOString() }));
+  for (const sample of shown.slice(-SAMPLES)) sample.text = (await redact(sample.text)).text;
+  const where = [
     'What is about you will hold everywhere, and what is about a project only in this one.',
     'The messages stay in this project’s archive until you delete them.',
   ];
@@ -71,11 +62,7 @@ export async function planMessages(
     kind: 'messages',
     title,
     isEmpty: wanted.length === 0,
-    lines: [
-      ...(wanted.length > 0 ? summary : ['There is nothing new to learn from.']),
-      ...leftOut,
-      ...samples.map(({ text }) => `“${shorten(oneLine(ownProse(text).text), 100)}”`),
-    ],
+    lines: describeMessages(shown, where, leftOut),
     async carryOut(active, watch) {
       const queued = await queue(active, wanted, watch);
       return [`Imported ${count(queued, 'message')} of ${title}, to be learned from.`, ...leftOut];
@@ -105,24 +92,60 @@ async function queue(
       const { text } = await redact(written);
       if (text !== written) withSecrets.add(chat);
       const isQuotable = proposal && kept.has(proposal.answering) && !withSecrets.has(chat);
-      turns.push({
-        type: 'turn',
-        id,
-        at: new Date(atMs).toISOString(),
-        text,
-        mode: 'general',
-        isModeChosen: false,
-        isLearnable: true,
-        isObservable,
-        imported: { from: 'chat', length: text.length, source, chat },
-        ...(isQuotable && { proposal: (await redact(proposal.text)).text }),
-      });
+      const quoted = isQuotable ? (await redact(proposal.text)).text : undefined;
+      const at = new Date(atMs).toISOString();
+      turns.push(importedTurn({ id, at, text, source, chat, proposal: quoted }, isObservable));
     }
     return turns;
   });
   return done;
 }
 
-async function withoutSecrets(messages: readonly Dated[]): Promise<Dated[]> {
-  return Promise.all(messages.map(async (message) => ({ ...message, text: (await redact(message.text)).text })));
+export function reasonToLeave(text: string): string | undefined {
+  if (Buffer.byteLength(text) > LIMITS.messageBytes) return TOO_LONG;
+  const prose = ownProse(text);
+  if (!/\p{L}/u.test(prose.text)) return 'Only code or pasted text';
+  return isOffTheRecord(prose) ? 'Off the record' : undefined;
+}
+
+export function importedTurn(
+  {
+    id,
+    at,
+    text,
+    source,
+    chat,
+    proposal,
+  }: Pick<TurnRecord, 'id' | 'at' | 'text' | 'proposal'> & Pick<Message, 'source' | 'chat'>,
+  isObservable: boolean,
+): TurnRecord {
+  return {
+    type: 'turn',
+    id,
+    at,
+    text,
+    mode: 'general',
+    isModeChosen: false,
+    isLearnable: true,
+    isObservable,
+    imported: { from: 'chat', length: text.length, source, chat },
+    ...(proposal && { proposal }),
+  };
+}
+
+/** A preview, which quotes the newest messages. Those must have no secrets. */
+export function describeMessages(
+  messages: readonly Pick<TurnRecord, 'text' | 'at'>[],
+  where: readonly string[],
+  leftOut: readonly string[],
+): string[] {
+  if (messages.length === 0) return ['There is nothing new to learn from.', ...leftOut];
+  const sorted = messages.toSorted(oldestFirst);
+  const days = new Set([sorted[0], sorted.at(-1)].map((one) => one?.at.slice(0, 10)));
+  return [
+    `${count(messages.length, 'message')} to learn from, written by you (${[...days].join(' to ')}).`,
+    ...where,
+    ...leftOut,
+    ...sorted.slice(-SAMPLES).map(({ text }) => `“${shorten(oneLine(ownProse(text).text), 100)}”`),
+  ];
 }

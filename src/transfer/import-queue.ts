@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isPending, type SessionRecord, type Turn } from '../archive/session';
+import { isPending, type SessionRecord, type Turn, type TurnRecord } from '../archive/session';
 import { IMPORTED_PREFIX } from '../archive/session-logs';
 import { derivedId } from '../base/ids';
 import type { Knowledge } from '../knowledge/knowledge';
@@ -24,8 +24,14 @@ export async function importedIds(knowledge: Knowledge): Promise<Set<string>> {
 
 export async function markImported(knowledge: Knowledge, ids: readonly string[]): Promise<void> {
   const known = await importedIds(knowledge);
-  const turns = ids.filter((id) => !known.has(id));
-  if (turns.length > 0) await ledgerOf(knowledge).append({ turns });
+  await addToLedger(
+    knowledge,
+    ids.filter((id) => !known.has(id)),
+  );
+}
+
+export async function addToLedger(knowledge: Knowledge, ids: readonly string[]): Promise<void> {
+  if (ids.length > 0) await ledgerOf(knowledge).append({ turns: [...ids] });
 }
 
 /** Writes one log for each batch. A crash before the ledger has it only queues it twice, and it is learned as once. */
@@ -40,12 +46,31 @@ export async function enqueue<Item>(
   for (const batch of batches) {
     const records = await recordsOf(batch);
     const turns = records.filter((record) => record.type === 'turn');
-    const ids = turns.map(({ id }) => id);
-    const order = `${turns[0]?.at.replace(/\D/g, '')}-${String(position++).padStart(5, '0')}`;
-    const log = `${IMPORTED_PREFIX}${order}-${derivedId(...ids)}`;
+    const log = nameOfLog(turns, position++);
     if (!logs.has(log)) await knowledge.sessions.append(log, ...records);
-    await ledger.append({ turns: ids });
+    await ledger.append({ turns: turns.map(({ id }) => id) });
   }
+}
+
+/** For turns that come a few at a time, oldest first: they go on in the last log while that has room. */
+export async function addToLogs({ sessions }: Knowledge, turns: readonly TurnRecord[]): Promise<void> {
+  if (turns.length === 0) return;
+  const logs = await sessions.imports();
+  const last = logs.at(-1);
+  // A damaged log holds up nothing.
+  const present = last && (await sessions.read(last).catch(() => undefined))?.turns;
+  if (last && present && last < nameOfLog(turns, 0) && [...batchesOf([...present, ...turns])].length === 1) {
+    const missing = turns.filter(({ id }) => !present.some((turn) => turn.id === id));
+    return missing.length > 0 ? sessions.append(last, ...missing) : undefined;
+  }
+  for (const [position, batch] of [...batchesOf(turns)].entries())
+    if (!logs.includes(nameOfLog(batch, position))) await sessions.append(nameOfLog(batch, position), ...batch);
+}
+
+/** It starts with the date of the first turn, by which logs are sorted and a retention finds them. */
+function nameOfLog(turns: readonly TurnRecord[], position: number): string {
+  const order = `${turns[0]?.at.replace(/\D/g, '')}-${String(position).padStart(5, '0')}`;
+  return `${IMPORTED_PREFIX}${order}-${derivedId(...turns.map(({ id }) => id))}`;
 }
 
 /** Small enough that one batch never holds the event loop for long. */

@@ -1,13 +1,16 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { AGENT_TITLES } from '../base/agents';
 import { LIMITS } from '../base/limits';
 import { refusal } from '../base/problem';
 import { count } from '../base/text';
+import { isOlderHistory, recognise } from '../histories/formats';
 import type { Uses } from '../knowledge/services';
 import { IMPORT_EXTENSIONS } from '../protocol/import-files';
 import { listFolder, readText, stampOf } from '../storage/files';
 import { importFactList, readFactList } from './fact-list';
 import { readIdentityYaml } from './identity-yaml';
+import { planHistory } from './import-history';
 import { importIdentity } from './import-identity';
 import { planRules } from './import-instructions';
 import { planJson } from './import-json';
@@ -19,7 +22,7 @@ const MOST_RULE_FILES = 100;
 
 /** The whole file is checked before anything is written. */
 export async function readImport(
-  services: Uses<'clock' | 'knowledge' | 'project' | 'workspaces'>,
+  services: Uses<'clock' | 'knowledge' | 'project' | 'settings' | 'workspaces'>,
   path: string,
   watch: Required<Watch>,
 ): Promise<Plan> {
@@ -42,6 +45,14 @@ export async function readImport(
   const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
   if (!IMPORT_EXTENSIONS.includes(extension)) throw refusal(`${path}: ${FORMATS}`);
   if (extension === 'zip') return withZip(path, plan);
+  if (extension === 'jsonl' || (extension === 'json' && isOlderHistory(path))) {
+    const history = await recognise(path, watch.signal);
+    if (history) return planHistory(services, history, watch);
+    if (extension === 'jsonl')
+      throw refusal(
+        `${path}: it has no message in a format of ${Object.values(AGENT_TITLES).join(', ')} that Sunwell knows.`,
+      );
+  }
   if (extension === 'json') return notingOtherParts(path, await withJsonFile(path, plan));
 
   const text = (await readText(path, extension === 'txt' ? LIMITS.importBytes : LIMITS.yamlBytes)) ?? '';

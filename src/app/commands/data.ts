@@ -7,14 +7,14 @@ import { exportAll } from '../../transfer/export';
 import { freshSession, type Invocation, type Outcome, say } from './command';
 
 export async function pause({ person }: Invocation): Promise<Outcome> {
-  await person.knowledge.privacy.setPaused(true);
+  await person.knowledge.privacy.setPaused(true, person.clock.now());
   return say(
     'Learning is paused in every window. What you say until you resume is never learned; what is known stays in use.',
   );
 }
 
 export async function resume({ person }: Invocation): Promise<Outcome> {
-  await person.knowledge.privacy.setPaused(false);
+  await person.knowledge.privacy.setPaused(false, person.clock.now());
   return say('Sunwell is learning again.');
 }
 
