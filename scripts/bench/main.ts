@@ -8,6 +8,7 @@ import { benchImport } from './import';
 import { benchInterruptions } from './interruptions';
 import { benchMemory } from './memory';
 import type { BenchOptions } from './options';
+import { benchOwnWork } from './own-work';
 import { benchRecall } from './recall';
 import { benchTagger } from './tagger';
 import { benchYear } from './year';
@@ -15,6 +16,7 @@ import { benchYear } from './year';
 const BENCHMARKS = new Map([
   ['recall', benchRecall],
   ['archive', benchArchive],
+  ['own-work', benchOwnWork],
   ['chat', benchChat],
   ['interruptions', benchInterruptions],
   ['import', benchImport],

@@ -30,8 +30,8 @@ export class Traffic {
   private readonly events = new EventEmitter();
   private readonly realFetch = globalThis.fetch;
 
-  /** `longestReply` cuts replies short, in tokens, where their content is not the point. */
-  constructor(longestReply: number) {
+  /** Where the replies are not the point: `reply` is the most tokens that one may have, or the text of all. */
+  constructor(reply: number | string) {
     globalThis.fetch = async (url, init) => {
       if (!String(url).endsWith('/api/chat')) return this.realFetch(url, init);
       const sentAt = performance.now();
@@ -41,10 +41,14 @@ export class Traffic {
         options: { num_predict: number };
       };
       const kind = body.format ? 'question' : body.options.num_predict === 1 ? 'read-ahead' : 'reply';
-      if (kind === 'reply') body.options.num_predict = longestReply;
       const request: Request = { kind, model: body.model, sentAt, received: '' };
       this.requests.push(request);
       this.events.emit('request', request);
+      if (kind === 'reply') {
+        if (typeof reply === 'string')
+          return Response.json({ message: { role: 'assistant', content: reply }, done: true });
+        body.options.num_predict = reply;
+      }
       const response = await this.realFetch(url, { ...init, body: JSON.stringify(body) });
       const copier = new TransformStream<Uint8Array, Uint8Array>({
         transform(chunk, controller) {

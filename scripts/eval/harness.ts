@@ -7,8 +7,12 @@ import type { Sunwell } from '../../src/app/api';
 import type { TurnEvent } from '../../src/protocol/events';
 
 export const ROOT = process.env.SUNWELL_BUILD ?? resolve(__dirname, '../..');
-// The built core, so that what is measured is what ships.
-export const core = createRequire(join(ROOT, 'package.json'))('./dist/core.js') as typeof Core;
+export const core = coreOf(ROOT);
+
+/** The built one, so that what is measured is what ships. */
+function coreOf(build: string): typeof Core {
+  return createRequire(join(build, 'package.json'))('./dist/core.js') as typeof Core;
+}
 
 export interface Run {
   settings: Record<string, unknown>;
@@ -17,11 +21,17 @@ export interface Run {
 
 export const NEVER = new AbortController().signal;
 
-export function openSunwell(storage: string, settings: Record<string, unknown>, waitsForLearning = true): Sunwell {
-  const parsed = core.parseSettings(settings);
-  return core.createSunwell({
+export function openSunwell(
+  storage: string,
+  settings: Record<string, unknown>,
+  waitsForLearning = true,
+  build = ROOT,
+): Sunwell {
+  const { parseSettings, createSunwell } = coreOf(build);
+  const parsed = parseSettings(settings);
+  return createSunwell({
     storage,
-    installation: ROOT,
+    installation: build,
     waitsForLearning,
     settings: () => parsed,
     log: () => undefined,
@@ -32,10 +42,10 @@ export function openSunwell(storage: string, settings: Record<string, unknown>, 
 export async function withFreshSunwell<T>(
   settings: Record<string, unknown>,
   work: (sunwell: Sunwell, storage: string) => Promise<T>,
-  { waitsForLearning = true } = {},
+  { waitsForLearning = true, build = ROOT } = {},
 ): Promise<T> {
   const storage = mkdtempSync(join(tmpdir(), 'sunwell-eval-'));
-  const sunwell = openSunwell(storage, settings, waitsForLearning);
+  const sunwell = openSunwell(storage, settings, waitsForLearning, build);
   try {
     await sunwell.preload({ withoutChatModel: true });
     const [problem] = (await sunwell.sidebar()).health.problems;

@@ -43,7 +43,9 @@ async function* commandOrReply(
   chats.touch(session);
   const expect = (chat: string): void =>
     person.warmer.expect(
-      typeof input.model === 'object' || input.skipReply ? undefined : { session: chat, model: input.model },
+      typeof input.model === 'object' || input.skipReply
+        ? undefined
+        : { session: chat, model: input.model, isGoingOn: true },
     );
   expect(session);
   try {
@@ -67,12 +69,16 @@ async function* commandOrReply(
 async function* answer(person: Person, request: ReplyRequest, signal: AbortSignal): AsyncGenerator<TurnEvent> {
   // It exits when idle. This message does not wait for it, and the next one has it again.
   if (!person.tagger.isLoaded) void loadedTagger(person);
-  const basis = await person.knowledge.basis().catch(() => NO_BASIS);
+  const [basis, sources] = await Promise.all([person.knowledge.basis().catch(() => NO_BASIS), sourcesOf(person)]);
+  // Warming is what takes the memories of earlier turns out of the history again.
+  const lastSent = person.settings()['chat.warmCache'] ? person.chats.lastRequest.of(request.session, sources) : [];
   let requests: Evidence[] = [];
-  for await (const event of reply(person, request, signal)) {
+  for await (const event of reply(person, { ...request, lastSent }, signal)) {
     if (event.type === 'warning' && person.chats.isRepeatedNotice(request.session, event.problem)) continue;
-    if (event.type === 'prompt')
+    if (event.type === 'prompt') {
       person.chats.noteEvidence(request.session, (requests = [...requests, event.evidence]), basis);
+      person.chats.lastRequest.note(request.session, event.evidence, sources);
+    }
     if (event.type === 'accepted') {
       const { lockedMode } = await person.knowledge.sessions
         .read(request.session)
@@ -83,5 +89,15 @@ async function* answer(person: Person, request: ReplyRequest, signal: AbortSigna
       person.emit({ type: 'state' });
     }
     yield event;
+  }
+}
+
+/** Each is the very same for as long as it is unchanged. What cannot be read is never the same. */
+async function sourcesOf({ knowledge, settings }: Person): Promise<unknown[]> {
+  try {
+    const { facts, goals, tombstones } = await knowledge.current();
+    return await Promise.all([JSON.stringify(settings()), facts.inForce(), goals.inForce(), tombstones.read()]);
+  } catch {
+    return [NaN];
   }
 }

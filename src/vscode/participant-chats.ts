@@ -1,21 +1,14 @@
 import * as vscode from 'vscode';
 import type { Fix } from '../base/problem';
-import { type CommandResult, withLead } from '../protocol/events';
+import { withLead } from '../protocol/events';
 import type { Evidence } from '../protocol/evidence';
+import { sessionOf, textOf, type TurnMetadata } from './chat-history';
 import { inform, signalOf } from './dialogs';
 import type { EditorHost } from './editor-host';
 import { pickedModel } from './picked-model';
 import type { ReceiptFeed } from './receipt-feed';
 import { attachmentsOfRequest } from './references';
 import { ReplyWriter, sendToParticipant } from './reply-writer';
-
-/** What VS Code keeps with a reply. It has no id for a chat, so the session travels here. */
-export interface TurnMetadata {
-  session: string;
-  /** Set if a model replied, so that the reply can be rated. */
-  turn?: string;
-  choices: NonNullable<CommandResult['choices']>;
-}
 
 /** A message that met a problem and got no reply. */
 interface Waiting {
@@ -44,7 +37,7 @@ export class ParticipantChats {
   ): Promise<vscode.ChatResult> {
     const core = await this.host.core();
     const text = textOf(request);
-    const known = sessionOf(context);
+    const known = sessionOf(context, () => core.newSession());
     const retried = this.takeWaiting(text, known);
     const session = known ?? retried?.session ?? core.newSession();
     if (!known && !retried && this.lastSession) core.endSession(this.lastSession);
@@ -151,14 +144,4 @@ export class ParticipantChats {
   private async fixForNextTime(fix: Fix): Promise<void> {
     if (await this.host.fix(fix)) inform('Done. That holds from your next message on.');
   }
-}
-
-function textOf({ command, prompt }: vscode.ChatRequest): string {
-  return (command ? `/${command} ${prompt}` : prompt).trim();
-}
-
-function sessionOf({ history }: vscode.ChatContext): string | undefined {
-  return history
-    .map((turn) => ('result' in turn ? (turn.result.metadata as TurnMetadata | undefined)?.session : undefined))
-    .findLast(Boolean);
 }

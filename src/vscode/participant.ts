@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import type { TurnMetadata } from './chat-history';
 import type { EditorHost } from './editor-host';
-import { ParticipantChats, type TurnMetadata } from './participant-chats';
+import { ParticipantChats } from './participant-chats';
 import { forMarkdown } from './plain-text';
 import type { ReceiptFeed } from './receipt-feed';
 import { PRESS_BUTTON } from './reply-writer';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { afterAll, expect, it } from 'vitest';
+import { afterAll, expect, it, vi } from 'vitest';
 import { filesWith } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
-import { afterFailure, runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
+import { afterFailure, runCommand, screenshot, startWorkbench, WAIT_MS, webviewFrame } from '../support/workbench';
 import { answer, ask, lastReply } from '../vscode/chat-view';
 import { button, confirm, openPanel, reloadWindow, say, textOf } from '../webview/driving';
 
@@ -22,6 +22,9 @@ const written = (text) =>
 
 it('lasts through a reload in the Chat view', async () => {
   await textOf(await ask(page, '/incognito')).toContain('Incognito');
+  // The editor saves its chats now and then, and in a browser a reload does not wait for that.
+  const saved = () => filesWith(join(workbench.globalStorage, '..', '..'), '"session":"incognito-');
+  await vi.waitUntil(() => saved().some((path) => path.includes('chatSessions')), { timeout: WAIT_MS, interval: 250 });
   await reloadWindow(page);
   await textOf(lastReply(page)).toContain('Incognito');
   await textOf(await ask(page, 'My newt is called Ozymandias')).toContain('Noted.');
