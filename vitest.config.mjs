@@ -21,7 +21,7 @@ function split(files, sign) {
   return [marked, files.filter((path) => !marked.includes(path))];
 }
 
-const units = TEST_FILES.filter((path) => !/^test\/durability\/|\.(model|browser|packaging)\.test/.test(path));
+const units = TEST_FILES.filter((path) => !/^test\/durability\/|\.(model|browser|packaging|clients)\.test/.test(path));
 // The quick ones follow a message from the chat to the store and back.
 const [slow, quick] = split(
   units,
@@ -67,6 +67,7 @@ export default defineConfig({
       project('browser', scripted, { ...long, isolate: false }),
       project('browser-model', withModel, steady),
       project('packaging', ['test/**/*.packaging.test.ts'], long),
+      project('clients', ['test/**/*.clients.test.ts'], long),
     ],
   },
 });

@@ -14,6 +14,5 @@ export function homeIn(folder) {
     CLAUDE_CONFIG_DIR: '',
     CODEX_HOME: '',
     GEMINI_CLI_HOME: '',
-    COPILOT_HOME: '',
   };
 }

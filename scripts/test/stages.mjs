@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { ensureClients } from '../setup/clients.mjs';
 import { cachePath, root } from '../setup/paths.mjs';
 import { run } from '../setup/processes.mjs';
 import { requireChromium } from '../setup/programs.mjs';
@@ -9,7 +10,18 @@ import { readyBuild, readyEditor, readyEmbedder, readySunwell } from './services
 import { runVitest } from './vitest.mjs';
 
 /** These generate no text, so they run two at a time. The longest come first. */
-export const SIDE_BY_SIDE = ['durability', 'packaging', 'slow', 'unit', 'lint', 'python', 'types', 'format', 'imports'];
+export const SIDE_BY_SIDE = [
+  'durability',
+  'packaging',
+  'clients',
+  'slow',
+  'unit',
+  'lint',
+  'python',
+  'types',
+  'format',
+  'imports',
+];
 
 /** What the other stages download, which starts at once. They run one at a time: Ollama crawls on a shared core. */
 export const DOWNLOADS = { model: [readySunwell], host: [readySunwell], browser: [readySunwell, readyEditor] };
@@ -53,6 +65,10 @@ export const STAGES = {
     await readyBuild();
     await readyEmbedder();
     return runVitest('packaging', filter);
+  },
+  async clients({ filter }) {
+    await Promise.all([readyBuild(), ensureClients()]);
+    return runVitest('clients', filter);
   },
 };
 

@@ -18,6 +18,7 @@ import type {
   TranscriptTurn,
 } from '../protocol/views';
 import type { Assistants } from './assistants';
+import type { AgentConnections } from './connections';
 import type { Curation } from './curation';
 import type { Transfer } from './transfer';
 
@@ -33,6 +34,8 @@ export interface Ports {
   project?: Project;
   /** Set by a host that takes the next message only after `settle`, so that learning need not leave gaps for replies. */
   waitsForLearning?: boolean;
+  /** What an editor connects follows its settings. The command line's flags stay as they were given. */
+  isEditor?: boolean;
   /** Holds the key that signs exemplars. Without it, new ones stay candidates. */
   secrets?: Secrets;
   /** The token for the Ollama at this address, if it has one. Asked at each request. */
@@ -46,7 +49,7 @@ export interface Ports {
 }
 
 /** The whole product, without a view. Unless a method says otherwise, it rejects with an error for `problemOf`. */
-export interface Sunwell extends Assistants, Curation, Transfer {
+export interface Sunwell extends AgentConnections, Assistants, Curation, Transfer {
   /** An id for a new chat. Nothing is written until its first message. */
   newSession(): string;
   /** Never throws: a failure is the last event. */

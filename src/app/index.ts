@@ -32,6 +32,7 @@ import { runIfCommand } from './commands';
 import { searchArchive } from './commands/search';
 import { createCuration } from './curation';
 import { diagnose } from './doctor';
+import { createConnections, installerFor } from './connections';
 import { Housekeeping } from './housekeeping';
 import type { Person, Shared } from './person';
 import { applyFix, chatModels, preload, setUp } from './setup';
@@ -142,6 +143,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     checkExtraction: async (onCase, signal) => checkExtraction(await active.ready(), onCase, signal),
 
     ...createAssistants(access),
+    ...createConnections(access, ports),
     ...createCuration(access),
     ...createTransfer(access),
     async editableFile(file) {
@@ -189,6 +191,7 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
     storage,
     hasWorkspace: ports.workspace !== undefined,
     users: new Users(storage),
+    installer: installerFor(ports),
     workspaces: new Workspaces(ports),
     chats: new Chats((session) => {
       emit({ type: 'state' });

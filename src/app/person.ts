@@ -2,6 +2,7 @@ import { ownSoulPath } from '../character/soul-files';
 import type { Chats } from '../chat/chats';
 import type { Conversation } from '../chat/conversation';
 import { Warmer } from '../chat/warming';
+import type { Installer } from '../connections/installer';
 import { receiptsOf } from '../knowledge/receipts';
 import { type Installation, type Services, servicesOf, upToDate } from '../knowledge/services';
 import { outletOf } from '../knowledge/view';
@@ -14,6 +15,7 @@ import { watchFiles } from '../storage/files';
 export interface Shared extends Installation {
   hasWorkspace: boolean;
   chats: Chats;
+  installer: Installer;
   emit(change: Change): void;
 }
 

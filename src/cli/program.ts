@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { declareChat } from './chat';
+import { declareConnect } from './connect';
 import { declareCurate } from './curate';
 import { declareDoctor } from './doctor';
 import { declareExport } from './export';
@@ -25,6 +26,7 @@ const GROUPS = [
   declareList,
   declareCurate,
   declareForget,
+  declareConnect,
   declareImports,
   declareSync,
   declareInstructions,

@@ -152,6 +152,7 @@ export class EditorHost implements Host {
       safetyCopy: { dataFolder: dataFolder(), warn: (problem) => this.warn(problem) },
       workspace: workspace && { uri: workspace.toString(), storage: context.storageUri?.fsPath },
       project: PROJECT,
+      isEditor: true,
       secrets: context.secrets,
       hostToken: tokenReader(context),
       installation: context.extensionPath,

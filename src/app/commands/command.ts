@@ -28,8 +28,8 @@ export interface Outcome extends CommandResult {
 
 export type Handler = (invocation: Invocation) => Promise<Outcome>;
 
-export function say(text: string): Outcome {
-  return { lines: [line(text)] };
+export function say(...texts: string[]): Outcome {
+  return { lines: texts.map((text) => line(text)) };
 }
 
 export function askFor(prompt: string, command: string, answer: Answer): Outcome {

@@ -4,6 +4,7 @@ import { count } from '../../base/text';
 import { eraseEverything } from '../../knowledge/forgetting';
 import { line } from '../../protocol/lines';
 import { exportAll } from '../../transfer/export';
+import { uninstallUnused } from '../connections';
 import { freshSession, type Invocation, type Outcome, say } from './command';
 
 export async function pause({ person }: Invocation): Promise<Outcome> {
@@ -81,7 +82,7 @@ export async function erase({ person, argument, session }: Invocation): Promise<
   await eraseEverything(person);
   person.chats.resetModes();
   return {
-    ...say('Everything is erased.'),
+    ...say('Everything is erased.', ...(await uninstallUnused(person))),
     session: session && !isIncognito(session) ? person.clock.newId() : undefined,
   };
 }

@@ -4,6 +4,7 @@ import { eraseEverything } from '../../knowledge/forgetting';
 import { servicesOf } from '../../knowledge/services';
 import { DEFAULT_USER } from '../../knowledge/users';
 import { line } from '../../protocol/lines';
+import { uninstallUnused } from '../connections';
 import { askFor, freshSession, type Invocation, type Outcome, say, splitWord } from './command';
 
 export async function switchUser(invocation: Invocation): Promise<Outcome> {
@@ -75,7 +76,8 @@ async function removeUser(invocation: Invocation, argument: string): Promise<Out
     active: users.active === name ? DEFAULT_USER : users.active,
     all: users.all.filter((other) => other !== name),
   }));
+  const failures = await uninstallUnused(person);
   return name === person.name
-    ? { ...say(`Removed ${name}, and switched to ${DEFAULT_USER}.`), session: freshSession(invocation) }
-    : say(`Removed ${name}.`);
+    ? { ...say(`Removed ${name}, and switched to ${DEFAULT_USER}.`, ...failures), session: freshSession(invocation) }
+    : say(`Removed ${name}.`, ...failures);
 }

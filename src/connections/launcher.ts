@@ -1,0 +1,97 @@
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
+import { name, publisher, version } from '../../package.json';
+import type { Agent } from '../base/agents';
+import { DATA_VARIABLE } from '../storage/data-folder';
+import { shellWord } from './commands';
+
+/** All that can change under an agent's configuration, which names only the launcher. */
+export const launchSchema = z.object({
+  /** Node, or the editor's own program. */
+  runtime: z.string(),
+  /** The folder that holds `dist/`. */
+  installation: z.string(),
+  storage: z.string(),
+  dataFolder: z.string(),
+  /** The command line's flags for the host and the models. */
+  flags: z.record(z.string(), z.string()),
+});
+export type Launch = z.infer<typeof launchSchema>;
+
+/** The hook generates no text. */
+const HOOK_FLAGS = ['--host', '--embedding-model'];
+const EXTENSION = `${publisher}.${name}-`;
+
+/** Stands in after an uninstall, since an agent reports a server that does not answer. It offers nothing. */
+const IDLE_SERVER = [
+  "require('readline').createInterface({ input: process.stdin }).on('line', (line) => {",
+  'const { id, method, params } = JSON.parse(line); if (id === undefined) return;',
+  `const serverInfo = { name: '${name}', version: '${version}' };`,
+  'const results = { initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },',
+  "'tools/list': { tools: [] }, ping: {} };",
+  "const answer = results[method] ? { result: results[method] } : { error: { code: -32601, message: 'Method not found' } };",
+  "console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer })); });",
+].join(' ');
+
+/** A shell script, so that a hook costs one start of Node. It takes `hook` or `mcp`. */
+export function launcherText(agent: Agent, launch: Launch, platform = process.platform): string {
+  const words = (flags: [string, string][]): string[] => [
+    '--agent',
+    agent,
+    '--storage',
+    launch.storage,
+    ...flags.flat(),
+  ];
+  const flags = Object.entries(launch.flags);
+  const [hook, mcp] = [words(flags.filter(([flag]) => HOOK_FLAGS.includes(flag))), words(flags)];
+  return platform === 'win32' ? batchFile(launch, hook, mcp) : shellScript(launch, hook, mcp);
+}
+
+function shellScript({ runtime, installation, dataFolder }: Launch, hook: string[], mcp: string[]): string {
+  const extensions = dirname(installation);
+  const isExtension = basename(installation).startsWith(EXTENSION);
+  const otherVersions = isExtension ? ` ${shellWord(join(extensions, EXTENSION))}*` : '';
+  return `#!/bin/sh
+# Sunwell writes this file anew whenever it moves. "sunwell disconnect" removes it.
+export ELECTRON_RUN_AS_NODE=1 ${DATA_VARIABLE}=${shellWord(dataFolder)}
+# The agent's options are for its own Node.
+unset NODE_OPTIONS
+node=${shellWord(runtime)}
+[ -x "$node" ] || node=$(command -v node)
+# An editor lists what it has uninstalled or updated here, and deletes it only later.
+obsolete=${isExtension ? shellWord(join(extensions, '.obsolete')) : ''}
+gone=
+[ -f "$obsolete" ] && read -r gone <"$obsolete"
+for root in ${shellWord(installation)}${otherVersions}; do
+  case $gone in *"\\"\${root##*/}\\""*) continue ;; esac
+  [ -n "$node" ] && [ -f "$root/dist/hook.js" ] || continue
+  [ "$1" = mcp ] && exec "$node" "$root/dist/cli.js" mcp ${mcp.map(shellWord).join(' ')}
+  exec "$node" "$root/dist/hook.js" ${hook.map(shellWord).join(' ')}
+done
+[ "$1" = mcp ] && [ -n "$node" ] && exec "$node" -e ${shellWord(IDLE_SERVER)}
+# The agent may still be writing.
+[ "$1" = hook ] && while read -r _; do :; done
+exit 0
+`;
+}
+
+function batchFile({ runtime, installation, dataFolder }: Launch, hook: string[], mcp: string[]): string {
+  const word = (text: string): string => `"${text.replaceAll('%', '%%').replace(/["\r\n]/g, '')}"`;
+  const bundle = (file: string): string => word(join(installation, 'dist', file));
+  return `@echo off
+rem Sunwell writes this file anew whenever it moves. "sunwell disconnect" removes it.
+setlocal DisableDelayedExpansion
+chcp 65001 >nul <nul
+set ELECTRON_RUN_AS_NODE=1
+set NODE_OPTIONS=
+set ${word(`${DATA_VARIABLE}=${dataFolder}`)}
+if not exist ${word(runtime)} exit /b 0
+if not exist ${bundle('hook.js')} goto uninstalled
+if "%~1"=="mcp" ${word(runtime)} ${bundle('cli.js')} mcp ${mcp.map(word).join(' ')}
+if "%~1"=="hook" ${word(runtime)} ${bundle('hook.js')} ${hook.map(word).join(' ')} 2>nul
+exit /b 0
+:uninstalled
+if "%~1"=="mcp" ${word(runtime)} -e ${word(IDLE_SERVER)}
+exit /b 0
+`.replaceAll('\n', '\r\n');
+}
