@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { benchArchive } from './archive';
 import { benchAwkward } from './awkward';
 import { benchChat } from './chat';
+import { benchHook } from './hook';
 import { benchImport } from './import';
 import { benchInterruptions } from './interruptions';
 import { benchMemory } from './memory';
@@ -17,6 +18,7 @@ const BENCHMARKS = new Map([
   ['recall', benchRecall],
   ['archive', benchArchive],
   ['own-work', benchOwnWork],
+  ['hook', benchHook],
   ['chat', benchChat],
   ['interruptions', benchInterruptions],
   ['import', benchImport],

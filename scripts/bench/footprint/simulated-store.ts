@@ -10,6 +10,7 @@ import { withVersion } from '../../../src/style/versions';
 import { Knowledge } from '../../../src/knowledge/knowledge';
 import type { StoredFact } from '../../../src/facts/fact';
 import type { SessionRecord } from '../../../src/archive/session';
+import type { Approved, Embedder } from '../../../src/models/ports';
 import { Journal } from '../../../src/storage/journal';
 import { type TelemetryRecord, telemetryRecordSchema } from '../../../src/telemetry/telemetry';
 import { NEVER } from '../../eval/harness';
@@ -24,6 +25,9 @@ export interface Usage {
   facts: number;
   /** What the turns say. By default a few questions, over and over. */
   messages?: readonly string[];
+  /** The folder that the chats are about. By default none is open. */
+  project?: string;
+  embedder?: Approved<Embedder>;
 }
 
 const TURNS_PER_OBSERVATION = 10;
@@ -35,7 +39,9 @@ const TURNS_AT_ONCE = 10_000;
 
 /** Leaves in `storage` what so much use would, through Sunwell's own stores and so within their caps. */
 export async function writeSimulatedStore(storage: string, usage: Usage): Promise<void> {
-  const workspace = userFolder(await new Workspaces({ storage }).current(), 'default');
+  const { project, embedder = NOISE_EMBEDDER } = usage;
+  const workspaces = new Workspaces({ storage, workspace: project ? { uri: project } : undefined });
+  const workspace = userFolder(await workspaces.current(), 'default');
   const knowledge = new Knowledge({ global: userFolder(storage, 'default'), workspace });
   const chats = simulatedChats(usage.turns, Date.now() - usage.days * DAY, Date.now() - 180 * MINUTE, usage.messages);
   const turns = chats.flatMap((chat) => chat.turns);
@@ -43,8 +49,9 @@ export async function writeSimulatedStore(storage: string, usage: Usage): Promis
     await Promise.all(chats.slice(start, start + LOGS_AT_ONCE).map((chat) => writeLog(knowledge, chat)));
   }
   await knowledge.archive.index.follow();
-  await knowledge.archive.index.embed(NOISE_EMBEDDER, NEVER);
+  await knowledge.archive.index.embed(embedder, NEVER);
   await writeFacts(knowledge, turns, usage.facts);
+  await knowledge.recall.vectors.fill(await knowledge.facts.inForce(), embedder, NEVER);
   await writeIdentity(knowledge, turns);
   await writeGoals(knowledge, turns);
   await writePersona(knowledge.persona, storage, chats);
@@ -83,14 +90,12 @@ async function writeLog({ sessions }: Knowledge, { id, turns }: SimulatedChat): 
 }
 
 async function writeFacts(knowledge: Knowledge, turns: SimulatedTurn[], amount: number): Promise<void> {
-  const { facts, recall } = knowledge;
   const stored = inventedFacts(amount).map((text, index): StoredFact => {
     const { turn, session, at } = turns[Math.floor((index * turns.length) / amount)] as SimulatedTurn;
     const mention = { turn, session, at, quote: text.replace(/^User/, 'I') };
     return { id: derivedId(text), text, topic: 'other', mentions: [mention] };
   });
   await knowledge.commit((draft) => draft.facts.add('workspace', stored));
-  await recall.vectors.fill(await facts.inForce(), NOISE_EMBEDDER, NEVER);
 }
 
 async function writeIdentity(knowledge: Knowledge, turns: SimulatedTurn[]): Promise<void> {
