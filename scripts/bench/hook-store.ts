@@ -58,7 +58,12 @@ export async function writeHookStore(
   await knowledge.commit((draft) => draft.facts.add('workspace', rules));
   await knowledge.recall.vectors.fill(await knowledge.facts.inForce(), embedder, NEVER);
   await knowledge.connections.set('claude-code', { at, home, leftOut: [], getsPersonalFacts: false });
-  writeFileSync(join(project, 'CLAUDE.md'), messagesFrom(1, 50).map((line) => `- ${line}\n`).join(''));
+  writeFileSync(
+    join(project, 'CLAUDE.md'),
+    messagesFrom(1, 50)
+      .map((line) => `- ${line}\n`)
+      .join(''),
+  );
   return { storage, project, home };
 }
 
@@ -90,7 +95,9 @@ async function bySentence(host: string | undefined, said: readonly string[]): Pr
   const openings = new Map([...known].map(([text, vector]) => [text.slice(0, 20), vector]));
   // A sentence with no full stop runs on into the next, so they are found by how they open.
   const partsOf = (text: string): number[][] =>
-    [...text.matchAll(/(?<=^| )\S/g)].flatMap(({ index }) => [openings.get(text.slice(index, index + 20)) ?? []]).filter(({ length }) => length);
+    [...text.matchAll(/(?<=^| )\S/g)]
+      .flatMap(({ index }) => [openings.get(text.slice(index, index + 20)) ?? []])
+      .filter(({ length }) => length);
   return {
     ...real,
     async embed(texts) {

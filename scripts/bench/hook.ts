@@ -42,13 +42,21 @@ export function timeHooks(
     utimesSync(join(project, 'CLAUDE.md'), new Date(), new Date());
     const startAfterChange = hook({ ...start, session_id: 'another' });
     const node = run(['-e', '0'], env, '');
-    const timed = { startAfterChange, node, start: hook(start), prompt: hook({ ...chat, hook_event_name: 'UserPromptSubmit', prompt }) };
+    const timed = {
+      startAfterChange,
+      node,
+      start: hook(start),
+      prompt: hook({ ...chat, hook_event_name: 'UserPromptSubmit', prompt }),
+    };
     if (!timed.start.output.includes('check number')) throw new Error('The start hook gave no rule.');
     if (number > 0) runs.push(timed);
     detail(Object.fromEntries(Object.entries(timed).map(([name, { ms }]) => [name, round(ms, 0)])));
   }
   const at = (name: keyof (typeof runs)[number], share: number): number =>
-    quantile(runs.map((one) => one[name].ms), share);
+    quantile(
+      runs.map((one) => one[name].ms),
+      share,
+    );
   const processor = (name: keyof (typeof runs)[number]): number =>
     runs.reduce((sum, one) => sum + one[name].processorMs, 0) / runs.length;
   const figuresOf = (name: keyof (typeof runs)[number]): object => ({
@@ -60,7 +68,9 @@ export function timeHooks(
   });
   const prompts = (having: RegExp): number => runs.filter(({ prompt }) => having.test(prompt.output)).length;
   return {
-    ...Object.fromEntries((['node', 'start', 'startAfterChange', 'prompt'] as const).map((name) => [name, figuresOf(name)])),
+    ...Object.fromEntries(
+      (['node', 'start', 'startAfterChange', 'prompt'] as const).map((name) => [name, figuresOf(name)]),
+    ),
     prompts: runs.length,
     givenPassages: prompts(/From earlier chats/),
     byKeywordsAlone: prompts(/by keywords/),

@@ -6,9 +6,8 @@ import { pathsNamedIn } from '../facts/path-names';
 import type { Query } from '../facts/query';
 import { standingFacts } from '../facts/standing-facts';
 import { memoriesShown, type View } from '../knowledge/view';
-import { asQuotation, type Passage } from '../protocol/passages';
 import type { Instructed } from './instructed';
-import { keyOf, type Line, lineOf } from './lines';
+import { type Line, lineOf, passageLine } from './lines';
 
 const MOST = { facts: 5, pathRules: 10, passages: 3 };
 
@@ -48,13 +47,4 @@ export async function bearingOn(view: View, asking: Asking, onDamage: (error: un
     ...[...forPaths, ...recalled.filter((fact) => !isOvertaken(fact, passages))].map(lineOf),
     ...passages.filter(({ text }) => !instructed.says(text)).map(passageLine),
   ];
-}
-
-function passageLine(passage: Passage): Line {
-  const { chat, time, source, turn, text } = passage;
-  return {
-    section: 'passages',
-    text: asQuotation(passage),
-    gift: { kind: 'passage', chat, time, source, key: keyOf(turn, text) },
-  };
 }

@@ -15,7 +15,7 @@ export type Gift = {
 
 export interface Giving {
   at: string;
-  occasion: 'start' | 'prompt';
+  occasion: 'start' | 'prompt' | 'tool';
   gifts: Gift[];
 }
 
@@ -61,7 +61,7 @@ export class GivenLog {
   add(giving: Giving): void {
     if (giving.gifts.length === 0) return;
     this.write({
-      keys: [...this.given.keys, ...giving.gifts.map(({ key }) => key)].slice(-MOST.keys),
+      keys: [...new Set([...this.given.keys, ...giving.gifts.map(({ key }) => key)])].slice(-MOST.keys),
       givings: [...this.given.givings, giving].slice(-MOST.givings),
     });
   }

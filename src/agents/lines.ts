@@ -1,5 +1,6 @@
 import { redact } from '../base/redaction';
 import type { Fact } from '../facts/fact';
+import { asQuotation, type Passage } from '../protocol/passages';
 import { shortHash } from '../storage/scratch';
 import { STYLE_HEADING } from '../style/guide';
 import { asLine, marked } from '../transfer/marked-block';
@@ -26,6 +27,15 @@ export function lineOf(fact: Fact): Line {
   const { id, text, topic, paths } = fact;
   const section = paths ? 'paths' : topic === 'rule' ? 'rules' : 'facts';
   return { section, text, gift: { kind: 'fact', id, key: keyOf(id, text) } };
+}
+
+export function passageLine(passage: Passage): Line {
+  const { chat, time, source, turn, text } = passage;
+  return {
+    section: 'passages',
+    text: asQuotation(passage),
+    gift: { kind: 'passage', chat, time, source, key: keyOf(turn, text) },
+  };
 }
 
 /** Short, so that the words cannot be told from it. */

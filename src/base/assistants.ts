@@ -5,6 +5,7 @@ export const MCP_CALLERS = 'MCP clients in VS Code';
 export const IDENTITY_TOOL = 'sunwell_identity';
 export const RECALL_TOOL = 'sunwell_recall';
 export const SEARCH_TOOL = 'sunwell_search';
+export const BRIEF_TOOL = 'sunwell_brief';
 export const PROPOSAL_TOOL = 'sunwell_propose_memory';
 
 /** What the extension tells the `sunwell mcp` that it offers to VS Code, and which nobody started by hand. */
@@ -19,7 +20,7 @@ export const NO_WORKSPACE = 'none';
 /** What consent lets a destination have, for the question that asks for it and for the sidebar. */
 export function receivedBy(destination: string): string {
   const asked =
-    'your guide, and the facts and passages of this project’s chats that match what an agent asks. They go on to that agent’s model';
+    'your guide, rules and open goals, and the facts and passages of this project’s chats that match what an agent asks. They go on to that agent’s model';
   if (destination === TOOL_CALLERS) return `Receives ${asked}.`;
   if (destination === MCP_CALLERS) return `Receives ${asked}. May propose memories for your inbox.`;
   const told =

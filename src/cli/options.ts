@@ -27,7 +27,8 @@ export interface Options {
   verbose?: boolean;
 }
 
-export async function openSunwell(options: Options): Promise<Sunwell> {
+/** `roots` are the URIs of an MCP client's folders, which count as a window's do. */
+export async function openSunwell(options: Options, roots: readonly string[] = []): Promise<Sunwell> {
   const { host, model, extractionModel, embeddingModel, workspace = '.' } = options;
   if (host) parseHost(host);
   if (!existsSync(workspace)) throw refusal(`The workspace ${workspace} does not exist.`);
@@ -44,7 +45,9 @@ export async function openSunwell(options: Options): Promise<Sunwell> {
   const settings = (): Settings => parseSettings({ ...editorSettings(), ...flags, ...options.set });
   // Settings that cannot be read stop the command here, since the defaults may allow more.
   settings();
-  const named = (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
+  const ofClient = roots.length > 1 ? ['untitled:roots', ...roots].join(' ') : roots[0];
+  const named =
+    ofClient || (!options.workspace && process.env[WORKSPACE_VARIABLE]) || pathToFileURL(resolve(workspace)).href;
   const [uri = named, ...listed] = named.split(/ (?=[\w+.-]+:\/)/);
   const folders = uri === NO_WORKSPACE ? [] : (isMultiRoot(uri) ? listed : [uri]).map(keyOf);
   const sunwell = createSunwell({

@@ -6,8 +6,10 @@ import { briefOf } from '../agents/brief';
 import { GivenLog } from '../agents/given';
 import { blockOf, within } from '../agents/lines';
 import { ownInstructions } from '../agents/own-instructions';
+import { derivedId } from '../base/ids';
 import { messageOf } from '../base/problem';
 import { defaultStore } from '../project/default-store';
+import { IMPORTED_CHAT } from '../protocol/passages';
 import { dataFolder } from '../storage/data-folder';
 import { noteRead, withSources } from '../storage/reads';
 import { Embedding } from './embedding';
@@ -57,7 +59,7 @@ export async function answer(
   const given = new GivenLog(outlet.folders, agent, event.chat);
   if (event.kind === 'start' || event.kind === 'compaction') given.startAfresh();
   if (event.kind === 'compaction') return true;
-  const chat = event.chat;
+  const chat = IMPORTED_CHAT + derivedId(agent, event.chat);
   const bearing = query
     ? await bearingOn(view, { query: await query, chat, brief: brief.lines, instructed }, onDamage).catch(
         (error: unknown) => (onDamage(error), []),

@@ -15,6 +15,8 @@ import { queryFor } from './searching';
 import { upToDate, type Uses } from './services';
 import type { Terms } from './terms';
 
+export type { AgentAtWork };
+
 /** The user's own screen and files, and a client that they started by hand. */
 export const THIS_MACHINE: Destination = { id: 'this machine', isLocal: true };
 

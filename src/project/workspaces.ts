@@ -45,7 +45,7 @@ export interface Sighting {
   folder: string;
   isKnown: boolean;
   isolation: Isolation;
-  /** The opened folder, its project, and every project that shares that one's memory. */
+  /** The open folders, their project, and every project that shares that one's memory. */
   places: string[];
 }
 
@@ -123,7 +123,7 @@ export class Workspaces {
       folder,
       isKnown: entry !== undefined,
       isolation: new Isolation(folder, await mustBeIsolated(project)),
-      places: [...new Set([this.opened, root, ...linked])],
+      places: [...new Set([this.opened, ...this.places(), root, ...linked])],
     };
   }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL, SEARCH_TOOL } from '../base/assistants';
+import { BRIEF_TOOL, IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL, SEARCH_TOOL } from '../base/assistants';
 import { LIMITS } from '../base/limits';
 import { scopeSchema } from '../base/vocabulary';
 
@@ -45,6 +45,13 @@ export const ASSISTANT_TOOLS = {
       query: z.string().trim().min(1).max(2000).describe('A question, or a few words.'),
       limit: orDefault(z.int().min(1).max(20), 5).describe('The most passages to give.'),
     }),
+  },
+  [BRIEF_TOOL]: {
+    title: 'The User’s Rules and Project Conventions',
+    description:
+      "Gives this project's conventions and the user's rules, style and open goals. Call it once at the start of a task, and follow it.",
+    isReadOnly: true,
+    input: z.object({}),
   },
   [PROPOSAL_TOOL]: {
     title: 'Propose a Memory',

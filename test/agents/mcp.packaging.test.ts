@@ -38,6 +38,7 @@ test('started by hand, it lists and serves its tools, and follows the open windo
     ['sunwell_identity', true],
     ['sunwell_recall', true],
     ['sunwell_search', true],
+    ['sunwell_brief', true],
     ['sunwell_propose_memory', false],
   ]);
   expect(await call('identity')).toContain(BRIEF);

@@ -55,7 +55,7 @@ export async function copyMcpConfiguration({ context }: Host): Promise<void> {
   const configuration = { mcpServers: { sunwell: await launchOf(context, chosen.env) } };
   await vscode.env.clipboard.writeText(`${JSON.stringify(configuration, null, 2)}\n`);
   inform(
-    'Copied. A client that you give this to can read your guide and search your facts, until you remove it there.',
+    'Copied. A client that you give this to can read your guide and rules, and search your facts, until you remove it there.',
   );
 }
 

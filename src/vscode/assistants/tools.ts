@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { IDENTITY_TOOL, RECALL_TOOL, SEARCH_TOOL, TOOL_CALLERS } from '../../base/assistants';
+import { BRIEF_TOOL, IDENTITY_TOOL, RECALL_TOOL, SEARCH_TOOL, TOOL_CALLERS } from '../../base/assistants';
 import { problemOf } from '../../base/problem';
 import { signalOf } from '../dialogs';
 import type { Host } from '../host';
@@ -9,6 +9,7 @@ const TOOLS = [
   [IDENTITY_TOOL, 'Reading how you like to be answered'],
   [RECALL_TOOL, 'Searching what Sunwell remembers'],
   [SEARCH_TOOL, 'Searching your earlier chats'],
+  [BRIEF_TOOL, 'Reading your rules'],
 ] as const;
 
 /** Consent is given with a button of Sunwell's own: a tool cannot tell a confirmation from an automatic approval. */
