@@ -1,8 +1,7 @@
-import { basename } from 'node:path';
-import { asData } from '../base/chat';
+import { basename, posix } from 'node:path';
 import { decode } from '../base/decoding';
 import { refusal } from '../base/problem';
-import { oneLine, words } from '../base/text';
+import { words } from '../base/text';
 import { byImportance, type Fact } from '../facts/fact';
 import type { Uses } from '../knowledge/services';
 import { type Outlet, THIS_MACHINE, type View } from '../knowledge/view';
@@ -10,12 +9,17 @@ import { stampOf } from '../storage/files';
 import { STYLE_HEADING } from '../style/guide';
 import { defineModes } from '../style/modes';
 import { resolveStyle } from '../style/style';
+import { asPlainText, itemOf, projectSection, userSection } from '../transfer/block-text';
 import { rulesOfFile } from '../transfer/file-rules';
 import { findBlock, linesOf, withBlock } from '../transfer/marked-block';
-import { readInstructionFile, replaceInstructionFile } from './instruction-file';
+import { isAboutItsAuthor, sharedStatementOf } from '../transfer/sharing';
+import { type InstructionFile, readInstructionFile, replaceInstructionFile } from './instruction-file';
+import { namesFolder } from './instruction-folder';
 import { openUnticked } from './unticked';
 
 export interface InstructionChoices {
+  /** The subfolder for which the file holds. Empty if it holds for the whole project. */
+  folder: string;
   facts: { id: string; text: string; isPersonal: boolean; isTicked: boolean }[];
 }
 
@@ -35,30 +39,38 @@ const MOST_TICKED = 50;
 
 /**
  * These files get committed, so a personal fact starts ticked only if the block has it already. Nor does one that was
- * unticked before, or that the file says in its own words.
+ * unticked before, or that the file says in its own words. In a subfolder's file, only the rules for its paths do.
  */
 export async function instructionChoices({ outlet, project }: Writer, file: string): Promise<InstructionChoices> {
-  const { path, bytes = Buffer.alloc(0) } = await readInstructionFile(project, file);
+  const seen = await readInstructionFile(project, file);
+  const { path, folder, bytes = Buffer.alloc(0) } = seen;
   const view = await outlet.viewFor(THIS_MACHINE);
   const isPersonal = personalIn(view);
   const lines = linesOf(decode(bytes));
   const block = findBlock(path, lines);
   const written = new Set(block && lines.slice(block.begin, block.end).map((line) => line.trim()));
-  const isSaid = saidIn(path, decode(bytes));
+  const isSaid = saidIn(seen);
   const { files } = await openUnticked(outlet.folders.workspace).read();
   const unticked = new Set(Object.values(files).flat());
   // Of a block that was written elsewhere, only its date tells what was there to choose from.
-  const isUnrecorded = [...written].some((line) => line.startsWith('## ')) && !Object.hasOwn(files, basename(path));
+  const isUnrecorded = [...written].some((line) => line.startsWith('## ')) && !Object.hasOwn(files, keyOf(seen));
   const writtenMs = isUnrecorded ? (await stampOf(path))?.modifiedMs : undefined;
   const wasUnticked = ({ id, replaces = [], mentions: [first] }: Fact): boolean =>
     [id, ...replaces].some((one) => unticked.has(one)) || Date.parse(first.at) < (writtenMs ?? -Infinity);
   const facts = (await view.facts()).toSorted(
-    (a, b) => Number(isPersonal(a)) - Number(isPersonal(b)) || byImportance(a, b),
+    (a, b) =>
+      Number(isPersonal(a)) - Number(isPersonal(b)) ||
+      Number(belongsIn(seen, b)) - Number(belongsIn(seen, a)) ||
+      byImportance(a, b),
   );
-  const isWritten = ({ text }: Fact): boolean => written.has(itemOf(text));
-  const offered = facts.filter((fact) => !isPersonal(fact) && !isSaid(fact) && !wasUnticked(fact));
+  const isWritten = (fact: Fact): boolean =>
+    [fact, sharedStatementOf(fact)].some(({ text }) => written.has(itemOf(text)));
+  const offered = facts.filter(
+    (fact) => belongsIn(seen, fact) && !isPersonal(fact) && !isSaid(fact) && !wasUnticked(fact),
+  );
   const ticked = new Set(offered.slice(0, MOST_TICKED));
   return {
+    folder,
     facts: facts.map((fact) => ({
       id: fact.id,
       text: fact.text,
@@ -68,10 +80,22 @@ export async function instructionChoices({ outlet, project }: Writer, file: stri
   };
 }
 
+function belongsIn({ folder }: InstructionFile, { paths = [] }: Fact): boolean {
+  return !folder || paths.some((pattern) => namesFolder(pattern, folder));
+}
+
+function keyOf({ path, folder }: InstructionFile): string {
+  return posix.join(folder, basename(path));
+}
+
 /** Whether the file says it outside the block. */
-function saidIn(path: string, text: string): (fact: Fact) => boolean {
+function saidIn({ path, folder, bytes = Buffer.alloc(0) }: InstructionFile): (fact: Fact) => boolean {
   const key = (rule: string): string => words(rule).join(' ');
-  const said = new Set(rulesOfFile(path, text).rules.map((rule) => key(rule.text)));
+  const said = new Set(
+    [...new Set(['', folder])].flatMap((within) =>
+      rulesOfFile(path, decode(bytes), within).rules.map((rule) => key(rule.text)),
+    ),
+  );
   return (fact) =>
     [fact.text, ...(fact.isEdited ? [] : fact.mentions.map(({ quote }) => quote))].some((one) => said.has(key(one)));
 }
@@ -85,13 +109,22 @@ export async function planInstructions(
   const basis = await outlet.basis();
   const view = await outlet.viewFor(THIS_MACHINE);
   const seen = await readInstructionFile(project, file);
-  const sections = [...(await styleSections(writer, view)), ...(await factSections(view, new Set(factIds)))];
   const before = seen.bytes ?? Buffer.alloc(0);
-  if (sections.length === 0 && !findBlock(seen.path, linesOf(decode(before))))
-    throw refusal('There is nothing to write: Sunwell does not know your style yet, and no fact is chosen.');
+  const lines = linesOf(decode(before));
+  const block = findBlock(seen.path, lines);
+  // An agent reads the file at the top too, so a subfolder's has the style only if it had it before.
+  const hasStyle = !seen.folder || (block && lines.slice(block.begin, block.end).join('').includes(STYLE_HEADING));
+  const style = hasStyle ? await styleSections(writer, view) : [];
+  const sections = [...style, ...(await factSections(view, new Set(factIds)))];
+  if (sections.length === 0 && !block) {
+    const cause = seen.folder ? `no rule is limited to ${seen.folder}/` : 'Sunwell does not know your style yet';
+    throw refusal(`There is nothing to write: ${cause}, and no fact is chosen.`);
+  }
   const after = withBlock(seen.path, before, sections.join('\n\n'));
-  const [chosen, isSaid] = [new Set(factIds), saidIn(seen.path, decode(before))];
-  const unticked = (await view.facts()).flatMap((fact) => (chosen.has(fact.id) || isSaid(fact) ? [] : fact.id));
+  const [chosen, isSaid] = [new Set(factIds), saidIn(seen)];
+  const unticked = (await view.facts()).flatMap((fact) =>
+    chosen.has(fact.id) || isSaid(fact) || !belongsIn(seen, fact) ? [] : fact.id,
+  );
   return {
     path: seen.path,
     before: decode(before),
@@ -101,7 +134,7 @@ export async function planInstructions(
         throw refusal('Something was forgotten since the diff was made, so nothing was written. Try again.');
       await openUnticked(outlet.folders.workspace).update((stored) => ({
         ...stored,
-        files: { ...stored.files, [basename(seen.path)]: unticked },
+        files: { ...stored.files, [keyOf(seen)]: unticked },
       }));
       if (!after.equals(before)) await replaceInstructionFile(project, file, seen, after);
     },
@@ -128,41 +161,20 @@ async function factSections(view: View, ids: ReadonlySet<string>): Promise<strin
   const unknown = [...ids].find((id) => !facts.some((fact) => fact.id === id));
   if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
   const isPersonal = personalIn(view);
-  const section = (heading: string, listed: Fact[]): string[] =>
-    listed.length > 0 ? [`## ${heading}\n\n${listed.map(({ text }) => itemOf(text)).join('\n')}`] : [];
-  return [
-    ...section(
-      'About This Project',
-      facts.filter((fact) => !isPersonal(fact)),
-    ),
-    ...section('About the User', facts.filter(isPersonal)),
-  ];
+  // A teammate's import reads the project's section alone.
+  const own = facts.filter((fact) => isPersonal(fact) || isAboutItsAuthor(fact.text));
+  const shared = facts.filter((fact) => !own.includes(fact));
+  return [...projectSection(shared.map(sharedStatementOf)), ...userSection(own)];
 }
 
 /** An isolated project keeps personal facts in its own scope too, so there the scope proves nothing. */
-function personalIn({ isIsolated }: View): (fact: Fact) => boolean {
+export function personalIn({ isIsolated }: View): (fact: Fact) => boolean {
   const aboutProject = ['stack', 'rule', 'decision', ...(isIsolated ? [] : ['other'])];
-  return ({ scope, topic }) => scope === 'global' || !aboutProject.includes(topic);
-}
-
-function itemOf(text: string): string {
-  return `- ${asPlainText(text)}`;
+  // "I use Postgres here" is said of the project, and "never on Fridays, when my son swims" is not.
+  return ({ scope, topic, text }) =>
+    scope === 'global' || !aboutProject.includes(topic) || (topic !== 'stack' && isAboutItsAuthor(text));
 }
 
 function asSentence(text: string): string {
   return text.replace(/[\p{L}\p{N}]$/u, '$&.');
-}
-
-/**
- * One line that cannot be a marker, a tag or a link, open a comment, a fence or a heading, or pull in a file as
- * CLAUDE.md's `@path` and Copilot's `#file:` do.
- */
-function asPlainText(text: string): string {
-  return asData(oneLine(text))
-    .replaceAll('<!--', '&lt;!--')
-    .replaceAll('-->', '--&gt;')
-    .replace(/\\(?=[\\<])|<(?=\S)|(?<=\])[([:]/g, '\\$&')
-    .replace(/(?<![\p{L}\p{N}])@(?=\S)/gu, '&#64;')
-    .replace(/#(?=\w+:)/g, '&#35;')
-    .replace(/^(?:[#>]|```|~~~)/, '\\$&');
 }

@@ -4,6 +4,7 @@ import {
   type InstructionEdit,
   planInstructions,
 } from '../agents/instructions';
+import { type TeamChoice, teamChoices, teamExport } from '../agents/team-export';
 import { type HistoryStatuses, statusFile } from '../histories/status';
 import type { CommandResult } from '../protocol/events';
 import { exportAll } from '../transfer/export';
@@ -12,6 +13,7 @@ import { type ImportLearning, learnImports } from '../transfer/learn-imports';
 import { type EarlierProject, earlierProjects, type LinkOffer, linkOffer, linkProject } from '../transfer/link';
 import type { ImportOptions, Preview, Watch } from '../transfer/plan';
 import { readImport } from '../transfer/read-import';
+import { markAsOwn, markBlockAsOwn } from '../transfer/sharing';
 import { sync, type Synced, type SyncOptions } from '../transfer/sync';
 import type { Access } from './access';
 
@@ -30,6 +32,10 @@ export interface Transfer {
   /** Drops the imported messages that wait, and counts them. */
   discardImports(): Promise<number>;
   exportAll(): Promise<string>;
+  /** The facts of this project that could go to a teammate, and those that cannot. */
+  teamChoices(): Promise<TeamChoice[]>;
+  /** Those facts as JSON, with nothing but their words. */
+  exportForTeam(factIds: readonly string[]): Promise<string>;
 
   /** The other projects that have a memory, which a moved clone may take up. */
   earlierProjects(): Promise<EarlierProject[]>;
@@ -90,11 +96,23 @@ export function createTransfer(access: Access): Transfer {
     historyStatus: async () => (await statusFile((await person()).knowledge.folders.global).read()).agents,
     discardImports: () => changing(discardImports),
     exportAll: async () => exportAll(await person()),
+    teamChoices: async () => teamChoices(await person()),
+    async exportForTeam(factIds) {
+      const active = await person();
+      const exported = await teamExport(active, factIds);
+      const { rules, decisions, facts } = exported;
+      await markAsOwn(active, [...rules, ...decisions, ...facts]);
+      return JSON.stringify(exported, undefined, 2);
+    },
     earlierProjects: async () => earlierProjects(await person()),
     linkProject: (project) => changing((active) => linkProject(active, project, person)),
     linkOffer: async () => linkOffer((await person()).workspaces),
     keepClonesApart: () => changing(({ workspaces }) => workspaces.keepClonesApart()),
     instructionChoices: async (file) => instructionChoices(await person(), file),
-    planInstructions: async (file, factIds) => planInstructions(await person(), file, factIds),
+    async planInstructions(file, factIds) {
+      const active = await person();
+      const edit = await planInstructions(active, file, factIds);
+      return { ...edit, accept: () => markBlockAsOwn(active, edit.path, edit.after).then(() => edit.accept()) };
+    },
   };
 }

@@ -35,7 +35,10 @@ export function byIds<Item extends { id: string; text: string }>(
     if (whole) return whole;
     const shown = shorten(oneLine(given), 40);
     const [only, ...others] = items.filter(({ id }) => id.toLowerCase().startsWith(start));
-    if (!only || !start) throw refusal(`There is no ${noun} with the id "${shown}" here, so nothing was changed.`);
+    if (!only || !start)
+      throw refusal(
+        `There is no ${noun} with the id "${shown}" here, so nothing was changed. "sunwell list" shows the ids.`,
+      );
     if (start.length < LEAST_LENGTH)
       throw refusal(`Give at least ${LEAST_LENGTH} characters of the id "${shown}". Nothing was changed.`);
     if (others.length === 0) return only;

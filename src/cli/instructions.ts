@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Sunwell } from '../app/api';
-import { refusal } from '../base/problem';
+import { byIds, shortIds } from '../base/short-ids';
+import { oneLine } from '../base/text';
 import type { Options } from './options';
 import { printResult } from './output';
 import { run } from './run';
@@ -9,7 +10,9 @@ import { run } from './run';
 export function declareInstructions(program: Command): void {
   program
     .command('instructions [file]')
-    .description('show the diff that puts your identity into AGENTS.md, CLAUDE.md or .github/copilot-instructions.md')
+    .description(
+      'show the diff that puts your style and rules into AGENTS.md, CLAUDE.md, GEMINI.md or .github/copilot-instructions.md; a file in a subfolder gets the rules for its paths',
+    )
     .option('--with <id...>', 'add these facts, personal ones too')
     .option('--without <id...>', 'leave these facts out')
     .option('--write', 'write the file')
@@ -22,12 +25,10 @@ async function writeInstructions(
   [file = 'AGENTS.md']: string[],
 ): Promise<void> {
   const { facts } = await sunwell.instructionChoices(file);
-  // A slip here would put a fact into the file.
-  const unknown = without.find((id) => !facts.some((fact) => fact.id === id));
-  if (unknown) throw refusal(`There is no fact with the id ${unknown}.`);
-  const ids = [...facts.filter(({ isTicked }) => isTicked).map(({ id }) => id), ...added].filter(
-    (id) => !without.includes(id),
-  );
+  const [ticked, unticked] = [byIds(facts, added, 'fact'), byIds(facts, without, 'fact')];
+  const ids = facts
+    .filter((fact) => (fact.isTicked || ticked.includes(fact)) && !unticked.includes(fact))
+    .map(({ id }) => id);
   const edit = await sunwell.planInstructions(file, ids);
   const { path, before, after } = edit;
   const diff =
@@ -42,9 +43,10 @@ async function writeInstructions(
       ? 'Nothing is written until you add --write.'
       : `${path} is up to date.`;
   const listed = facts.map(({ id, text, isPersonal }) => ({ id, text, isPersonal, isTicked: ids.includes(id) }));
+  const short = shortIds(facts.map(({ id }) => id));
   const choices = listed.map(
     ({ id, text, isPersonal, isTicked }) =>
-      `[${isTicked ? 'x' : ' '}] ${id}  ${text}${isPersonal ? ' (personal)' : ''}`,
+      `[${isTicked ? 'x' : ' '}] ${short.get(id)}  ${oneLine(text)}${isPersonal ? ' (personal)' : ''}`,
   );
   const text = [diff, ...(write ? [] : choices), report].filter(Boolean).join('\n');
   printResult(json, { report, path, diff, facts: listed, isWritten }, text);

@@ -4,10 +4,12 @@ import { count } from '../base/text';
 import type { Uses } from '../knowledge/services';
 import { type Chat, readChat } from './chat-formats';
 import { planExport } from './import-export';
+import { planTeamExport } from './import-instructions';
 import { planMessages } from './import-messages';
 import type { JsonFile } from './json-files';
 import { streamJson } from './json-stream';
 import { FORMATS, type Plan, type Watch } from './plan';
+import { TEAM_FORMAT } from './sharing';
 
 /** A list with this many entries that are no chats, and more of them than chats, is something else. */
 const MOST_STRANGERS = 1000;
@@ -30,7 +32,8 @@ export async function planJson(
   for (const file of files) {
     try {
       const content = await contentOf(file, onRead);
-      if (!Array.isArray(content)) return planExport(services, file.path, content);
+      if (!Array.isArray(content))
+        return (formatOf(content) === TEAM_FORMAT ? planTeamExport : planExport)(services, file.path, content);
       const part = files.length > 1 ? ` of ${basename(file.path)}` : '';
       for (const [index, chat] of content.entries()) {
         const place = `${index + 1}${part}`;
@@ -76,13 +79,15 @@ async function contentOf(
     if (!chats.at(-1) && ++strangers > Math.max(MOST_STRANGERS, chats.length / 2)) throw unknown();
   }
   const whole = Object.fromEntries(fields);
-  if (
-    fields.some(([key, value]) => /^format$/i.test(key) && typeof value === 'string' && /^sunwell-export$/i.test(value))
-  )
-    return whole;
+  if (['sunwell-export', TEAM_FORMAT].includes(formatOf(whole))) return whole;
   if (chats.length === 0) chats.push(readChat(whole));
   if (chats.some((chat) => chat && !chat.damage)) return chats;
   const first = chats.findIndex(Boolean);
   if (first < 0) throw unknown();
   throw refusal(`${file.path}, chat ${first + 1}: it is not valid (${chats[first]?.damage}).`);
+}
+
+function formatOf(fields: Record<string, unknown>): string {
+  const format = Object.entries(fields).find(([key]) => /^format$/i.test(key))?.[1];
+  return typeof format === 'string' ? format.toLowerCase() : '';
 }

@@ -4,6 +4,8 @@ import { count, oneLine, shorten } from '../base/text';
 
 export interface LeftOut {
   line: number;
+  /** Where it stands, in a file whose lines say nothing. `line` then only gives the order. */
+  place?: string;
   /** Empty where it must not be shown. */
   text: string;
   reason: string;
@@ -17,9 +19,9 @@ const MOST_LISTED = 200;
 export async function describeLeftOut(all: readonly LeftOut[], most = MOST_LISTED): Promise<string[]> {
   const listed = all.toSorted((a, b) => a.line - b.line).slice(0, most);
   const lines = await Promise.all(
-    listed.map(async ({ line, text, reason }) => {
+    listed.map(async ({ line, place = `line ${line}`, text, reason }) => {
       const start = shorten(oneLine((await redact(text.slice(0, 500))).text), 60);
-      return `Left out line ${line}, since ${reason}${start ? `: “${start}”` : '.'}`;
+      return `Left out ${place}, since ${reason}${start ? `: “${start}”` : '.'}`;
     }),
   );
   return all.length > most ? [...lines, `And ${(all.length - most).toLocaleString('en')} more left out.`] : lines;

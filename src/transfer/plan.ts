@@ -1,7 +1,7 @@
 import type { Services } from '../knowledge/services';
 
 export const FORMATS =
-  "Sunwell imports its own .json export, ChatGPT's or Claude's export (the .zip, its folder or its conversations.json), a VS Code chat export, an agent's transcript in .jsonl, rules in .md, .mdc or .cursorrules, an identity in .yaml, or a .txt file with one fact a line.";
+  "Sunwell imports its own .json export or a teammate's, ChatGPT's or Claude's export (the .zip, its folder or its conversations.json), a VS Code chat export, an agent's transcript in .jsonl, rules in .md, .mdc or .cursorrules, an identity in .yaml, or a .txt file with one fact a line.";
 
 export interface Watch {
   onProgress?: (done: number, total: number) => void;

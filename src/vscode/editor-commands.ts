@@ -15,6 +15,7 @@ export const EDITOR_COMMANDS = {
   stopImport: 'Stop Learning from Imports',
   linkProject: 'Link This Project to an Earlier Memory',
   writeInstructions: 'Write to AGENTS.md, CLAUDE.md or Copilot Instructions',
+  exportForTeam: 'Export Rules for a Teammate',
   showLog: 'Show Log',
   copyMcpConfiguration: 'Copy MCP Configuration',
   setHostToken: 'Set Ollama Token',

@@ -11,6 +11,7 @@ import { importFile } from './transfer/import';
 import { ImportLearning } from './transfer/import-learning';
 import { writeInstructions } from './transfer/instructions';
 import { linkProject } from './transfer/link';
+import { exportForTeam } from './transfer/team-export';
 import type { Webviews } from './webviews';
 import type { CodeToAttach } from './webviews/chips';
 
@@ -38,6 +39,7 @@ export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Di
     stopImport: () => importLearning.offerToStop(),
     linkProject: () => linkProject(host),
     writeInstructions: () => writeInstructions(host),
+    exportForTeam: () => exportForTeam(host),
     showLog: () => host.log.show(),
     copyMcpConfiguration: () => copyMcpConfiguration(host),
     setHostToken: () => setHostToken(host),

@@ -67,6 +67,47 @@ test('a new laptop: import, link the moved clone, write AGENTS.md, then import a
   await notification(page, /Dropped [123] imported/);
 });
 
+test("a teammate's rules are imported, written to a subfolder's GEMINI.md, and passed on", async () => {
+  const [folder, downloads] = [temporaryFolder(), temporaryFolder()];
+  const [rules, decisions] = [
+    ['For files matching `api/**`: Validate every body', 'Never push to main'],
+    ['Postgres over MySQL'],
+  ];
+  writeFiles(folder, { 'api/src/main.ts': '' });
+  writeFiles(downloads, { 'team.json': JSON.stringify({ format: 'sunwell-team', version: 1, rules, decisions }) });
+  const page = await workbench.open(folder);
+  onTestFinished(() => page.close());
+  const picker = page.locator('.quick-input-widget');
+
+  await runCommand(page, 'Sunwell: Import');
+  await choosePath(page, 'Import into Sunwell', join(downloads, 'team.json'));
+  await textOf(page.locator('.monaco-dialog-box')).toContain('2 rules and 1 decision');
+  await screenshot(page, 'team-import');
+  await confirm(page, 'Import');
+  await notification(page, 'Imported 2 rules');
+
+  await runCommand(page, 'Sunwell: Write to AGENTS.md, CLAUDE.md or Copilot Instructions');
+  await pick(page, 'In a subfolder');
+  await choosePath(page, 'Which subfolder?', join(folder, 'api'));
+  await pick(page, /^GEMINI\.md/);
+  await textOf(picker).toContain('1 Selected');
+  await screenshot(page, 'team-subfolder');
+  await page.keyboard.press('Enter');
+  await button(await notification(page, 'Write this to GEMINI.md'), /^Write$/).click();
+  await expect
+    .poll(() => readFile(join(folder, 'api', 'GEMINI.md'), 'utf8'))
+    .toMatch(/### Rules\n\n.*every body\n\n<!--/);
+
+  await page.locator('.tab.active', { hasText: /^GEMINI\.md$/ }).waitFor();
+  await runCommand(page, 'Sunwell: Export Rules for a Teammate');
+  await textOf(picker).toContain('3 Selected');
+  await screenshot(page, 'team-export');
+  await page.keyboard.press('Enter');
+  await choosePath(page, 'Save the rules', join(downloads, 'mine.json'));
+  await notification(page, 'Your teammate opens the project');
+  expect(JSON.parse(await readFile(join(downloads, 'mine.json'), 'utf8'))).toMatchObject({ rules, decisions });
+});
+
 test('a second clone is offered a link once, and a cut reply is marked as such, also after a reload', async () => {
   const root = await realpath(temporaryFolder());
   const first = repository(join(root, 'first'), { 'src/a.txt': 'one\n' });

@@ -4,6 +4,7 @@ import { DEFAULT_USER, userFolder } from '../../knowledge/users';
 import type { SafetyCopy } from '../../project/safety-copy';
 import { type Check, failure, type Finding } from '../../protocol/checks';
 import type { Shared } from '../person';
+import { checkConnections } from './connections';
 import { checkEncoder, checkModels, checkOllama } from './models';
 import { checkSafetyCopy, checkStore } from './store';
 
@@ -11,7 +12,7 @@ import { checkSafetyCopy, checkStore } from './store';
 export async function diagnose(shared: Shared, copy: SafetyCopy | undefined, signal: AbortSignal): Promise<Check[]> {
   const user = (await shared.users.file.read().catch(() => undefined))?.active ?? DEFAULT_USER;
   const global = userFolder(shared.storage, user);
-  const { privacy } = new Knowledge({ global, workspace: global });
+  const { privacy, connections } = new Knowledge({ global, workspace: global });
   const catalogue = shared.ollamas.catalogue(signal);
   const areas: [Check['name'], Promise<Finding[]>][] = [
     ['store', checkStore(shared, user, copy)],
@@ -19,6 +20,7 @@ export async function diagnose(shared: Shared, copy: SafetyCopy | undefined, sig
     ['ollama', checkOllama(shared.ollamas, catalogue)],
     ['models', checkModels(catalogue, privacy)],
     ['encoder', checkEncoder(shared.tagger)],
+    ['connections', checkConnections(shared, connections, global)],
   ];
   const checks = areas.map(async ([name, findings]) =>
     (await findings.catch(unchecked)).map((finding) => ({ name, ...finding })),

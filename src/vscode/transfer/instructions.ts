@@ -2,8 +2,8 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { InstructionChoices } from '../../agents/instructions';
 import { refusal } from '../../base/problem';
-import { INSTRUCTION_FILES } from '../../protocol/instruction-files';
-import { inform } from '../dialogs';
+import { INSTRUCTION_FILES, NESTED_INSTRUCTION_FILES } from '../../protocol/instruction-files';
+import { chooseLocalPath, inform } from '../dialogs';
 import type { Host } from '../host';
 import { forLabel, forNotification } from '../plain-text';
 
@@ -41,10 +41,27 @@ async function chooseFile(): Promise<string | undefined> {
   const items = folders.flatMap(({ name, uri }) =>
     INSTRUCTION_FILES.map((label) => ({ label, description: forLabel(name), path: join(uri.fsPath, label) })),
   );
-  return (await vscode.window.showQuickPick(items, { title: 'Which file should get your identity?' }))?.path;
+  const nested = { label: 'In a subfolder…', description: 'with the rules for its paths', path: '' };
+  const chosen = await vscode.window.showQuickPick([...items, nested], {
+    title: 'Which file should get your identity?',
+  });
+  return chosen === nested ? chooseNestedFile(folders[0]?.uri) : chosen?.path;
 }
 
-async function chooseFacts({ facts }: InstructionChoices): Promise<string[] | undefined> {
+async function chooseNestedFile(defaultUri: vscode.Uri | undefined): Promise<string | undefined> {
+  const folder = await chooseLocalPath({
+    title: 'Which subfolder?',
+    defaultUri,
+    canSelectFiles: false,
+    canSelectFolders: true,
+  });
+  if (!folder) return undefined;
+  const title = `Which file in ${forLabel(basename(folder))}?`;
+  const name = await vscode.window.showQuickPick(NESTED_INSTRUCTION_FILES, { title });
+  return name && join(folder, name);
+}
+
+async function chooseFacts({ facts, folder }: InstructionChoices): Promise<string[] | undefined> {
   if (facts.length === 0) return [];
   const items = facts.map(({ id, text, isPersonal, isTicked }) => ({
     id,
@@ -54,7 +71,9 @@ async function chooseFacts({ facts }: InstructionChoices): Promise<string[] | un
   }));
   const chosen = await vscode.window.showQuickPick(items, {
     title: 'Which facts should go with it?',
-    placeHolder: 'Personal facts stay out unless you tick them',
+    placeHolder: folder
+      ? `The rules for ${forLabel(folder)}/ start ticked`
+      : 'Personal facts stay out unless you tick them',
     canPickMany: true,
     ignoreFocusOut: true,
   });
