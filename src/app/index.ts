@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Clock } from '../base/ids';
+import { WordSigns } from '../archive/word-signs';
 import { messageOf, problemOf, refusal } from '../base/problem';
 import { Device } from '../character/attestation';
 import { DEFAULT_SOUL_TEXT } from '../character/soul';
@@ -187,6 +188,7 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
     workerPath: join(installation, 'dist', 'tagger-worker.js'),
     weightsFolder: join(installation, 'assets', 'tagger'),
   };
+  let wordSigns: Promise<WordSigns | undefined> | undefined;
   return {
     storage,
     hasWorkspace: ports.workspace !== undefined,
@@ -200,6 +202,10 @@ function share(ports: Ports, overrides: Overrides, emit: Shared['emit'], onChatE
     ollamas: new Ollamas(settings, !ports.waitsForLearning, ports.hostToken),
     scheduler: new Scheduler(),
     tagger: overrides.tagger ?? createTagger(taggerFiles),
+    wordSigns: () =>
+      (wordSigns ??= WordSigns.read(join(installation, 'assets', 'words', 'signs.bin')).catch(
+        (error: unknown) => void ports.log(`A search knows no related words: ${messageOf(error)}`),
+      )),
     triggers: new Triggers((mode) =>
       ports.log(`The trigger of the mode ${mode} takes too long to match, and is not used.`),
     ),

@@ -1,3 +1,4 @@
+import type { Question } from './question';
 import { hashedTerms } from './rows';
 import type { Shard } from './shard';
 
@@ -26,12 +27,23 @@ function placesOf(terms: Uint32Array, isMarked: Uint8Array): number[] {
   return places;
 }
 
+export interface Keywords {
+  /** Of each passage, by its position. */
+  scores: Float32Array;
+  coverage: Float32Array;
+  /** The score of a passage's terms, where for each term of the question the most alike counts. Absent without the signs. */
+  withRelated?: (terms: Uint32Array) => number;
+}
+
+/** By the number of passages that have a term: 1 for one or none, and near 0 for all. */
+export function rarityAmong(total: number): (count: number) => number {
+  const odds = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
+  const highest = odds(1);
+  return (count) => (count > 1 ? odds(Math.min(count, total)) / highest : 1);
+}
+
 /** BM25, with a word that occurs once in the archive worth 1 in a passage of ten terms. */
-export function keywordScores(
-  shards: readonly Shard[],
-  total: number,
-  text: string,
-): Record<'scores' | 'coverage', Float32Array> {
+export function keywordScores(shards: readonly Shard[], total: number, { text, wordSigns }: Question): Keywords {
   const wanted = hashedTerms(text).slice(0, MOST_TERMS);
   const mayBeWanted = new Uint8Array(MARK_BITS + 1);
   for (const term of wanted) mayBeWanted[term & MARK_BITS] = 1;
@@ -50,8 +62,8 @@ export function keywordScores(
     }
     start += rows;
   }
-  const rarity = (count: number): number => Math.log(1 + (total - count + 0.5) / (count + 0.5));
-  const rarities = positionsOf.map(({ length }) => rarity(Math.max(1, length)) / rarity(1));
+  const rarity = rarityAmong(total);
+  const rarities = positionsOf.map(({ length }) => rarity(length));
   const all = rarities.reduce((sum, one) => sum + one, 0);
   positionsOf.forEach((positions, term) => {
     const worth = rarities[term] as number;
@@ -60,5 +72,21 @@ export function keywordScores(
       (coverage[at] as number) += worth / all;
     }
   });
-  return { scores, coverage };
+  return { scores, coverage, withRelated: wordSigns && lateInteraction(wordSigns.likenessTo(wanted), rarities) };
+}
+
+function lateInteraction(
+  likenessOf: (term: number) => readonly number[],
+  rarities: readonly number[],
+): (terms: Uint32Array) => number {
+  const best = new Float32Array(rarities.length);
+  return (terms) => {
+    best.fill(0);
+    for (const term of terms) {
+      const likeness = likenessOf(term);
+      for (let index = 0; index < best.length; index++)
+        best[index] = Math.max(best[index] as number, likeness[index] as number);
+    }
+    return rarities.reduce((sum, rarity, index) => sum + rarity * (best[index] as number), 0);
+  };
 }

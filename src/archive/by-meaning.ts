@@ -9,11 +9,10 @@ const ROWS_FOR_AN_AVERAGE = 20;
 export interface Meaning {
   covers(shard: Shard): boolean;
   roughCosines(shard: Shard): Float32Array;
-  /**
-   * `centred` is the cosine with the archive's average taken from both, `along` how much of that average the passage
-   * has, and `closeness` the plain cosine above the model's baseline.
-   */
-  compare(vector: Vector): Record<'centred' | 'along' | 'closeness', number>;
+  /** `centred` is the cosine with the archive's average taken from both, and `closeness` the plain one above the model's baseline. */
+  compare(vector: Vector): Record<'centred' | 'closeness', number>;
+  /** The centred cosine with the sum of several. */
+  together(vectors: readonly Vector[]): number;
 }
 
 /** How far the centred cosine may trail the plain one. Beyond that, the two texts share only what all here do, such as a language. */
@@ -50,7 +49,17 @@ export function meaningOf(shards: readonly Shard[], { text, embedding }: Questio
       const [plain, along] = [dot(query, vector), dot(average, vector)];
       const centred = (plain - along - apartAlong) / length / Math.sqrt(Math.max(1 - 2 * along + squared, 1e-9));
       const closeness = Math.min((plain - baseline) / (1 - baseline), centred + MOST_SHARED);
-      return { centred, along: (along - squared) / (1 - baseline), closeness };
+      return { centred, closeness };
+    },
+    together(vectors) {
+      let [product, squares] = [0, 0];
+      for (let index = 0; index < query.length; index++) {
+        let sum = -vectors.length * (average[index] as number);
+        for (const { values, scale } of vectors) sum += (values[index] as number) * scale;
+        product += sum * (apart[index] as number);
+        squares += sum * sum;
+      }
+      return product / length / Math.sqrt(Math.max(squares, 1e-9));
     },
   };
 }

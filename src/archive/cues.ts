@@ -21,14 +21,6 @@ export function answers(message: string, lastWords: string): boolean {
     : ASSENT.test(message) && REFERS_BACK.test(message);
 }
 
-const CHANGE =
-  /(?<=\w )(?<!(?:for|right|and|ok|so|just|but) )now\b|\b(?:any ?more|no longer|instead|actually|change of|changed|moved|switch(?:ed|ing)|renamed|replaced|migrated|bumped|raised|lowered|dropped|scratch|scrap|correction|these days|took over|(?:as of|from|starting|since) (?:today|this|next|here|\w+day))\b|^update\W /i;
-
-/** Whether it says that something is no longer as it was. The "now" of "now run the tests" does not. */
-export function tellsOfChange(text: string): boolean {
-  return CHANGE.test(text);
-}
-
 const ASKS_IN_GENERAL =
   /^\W*(?:what|why|how|who|where|when|which|is|are|does|explain|define|describe|compare|summari[sz]e|translate|tell me)(?:['’]?s)?\b/i;
 const OF_THIS_WORK = /\b(?:we|us|our|my|this|these|here|should|did I)\b/i;

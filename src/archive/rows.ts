@@ -35,8 +35,10 @@ export function passageOf({ turns }: Session, { turn, key }: Row): Passage | und
   return passagesAt(turns, turn).find((passage) => keyOf(passage) === key);
 }
 
+/** A name in camel case also counts as its words. */
 export function hashedTerms(text: string): number[] {
-  return [...new Set(terms(text))].map((term) => crc32(term));
+  const split = text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+  return [...new Set(split === text ? terms(text) : [...terms(text), ...terms(split)])].map((term) => crc32(term));
 }
 
 function keyOf(passage: Passage): number {

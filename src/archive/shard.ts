@@ -21,7 +21,7 @@ export interface Row {
 }
 
 /** Goes up when rows would come out differently, so that the index is made again. */
-export const VERSION = 1;
+export const VERSION = 2;
 const headerSchema = z.object({
   version: z.literal(VERSION),
   /** The logs that it covers, with or without passages, and the stamp that each had when it was read. */

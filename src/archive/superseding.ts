@@ -1,41 +1,59 @@
-import { EVERYDAY_TERMS } from '../base/everyday-terms';
-import { namesIn, terms } from '../base/terms';
-import { tellsOfChange } from './cues';
+import { tellsOfChange, tellsOfMistake } from '../base/change';
+import { terms } from '../base/terms';
+import { type Parts, partsOf } from './parts';
 
-/** Cosines: at which two texts are about one thing if they also share a word, and if they share none. */
-export const ALIKE = 0.3;
-const VERY_ALIKE = 0.55;
+/** Cosines: below which two texts have nothing to do with each other, and from which they are about one thing. */
+export const RELATED = 0.17;
+/** If they also share a word. */
+const ALIKE = 0.3;
+const VERY_ALIKE = 0.5;
 
 /**
  * Whether a later text gives another value for what an earlier one said. It either tells of a change to the same thing,
  * or is the same statement but for a name or a number. In doubt it does not, and both are shown with their dates.
+ * `isStrict` is for when the tagger will be asked about the rest.
  */
-export function supersedes(later: string, earlier: string, question: string, cosine?: number): boolean {
+export function supersedes(
+  later: string,
+  earlier: string,
+  question: string,
+  { likeness, isStrict }: { likeness?: number; isStrict?: boolean } = {},
+): boolean {
   const [now, then] = [partsOf(later), partsOf(earlier)];
   const shared = [...then.all].filter((term) => now.all.has(term));
-  const onlyIn = (some: Set<string>, { all }: Parts): string[] => [...some].filter((term) => !all.has(term));
-  const [newValues, oldValues] = [onlyIn(now.values, then), onlyIn(then.values, now)];
   const [newWords, oldWords] = [onlyIn(now.words, then), onlyIn(then.words, now)];
-  const differInValue = newValues.length > 0 && oldValues.length > 0;
+  const differInValue = onlyIn(now.values, then).length > 0 && onlyIn(then.values, now).length > 0;
   if (differInValue && shared.length >= 2 && Math.min(newWords.length, oldWords.length) === 0) return true;
-  if (!tellsOfChange(later) || /\?\W*$/.test(later)) return false;
+  if (!isNews(later) || isQuestion(later)) return false;
 
   // "Auth runs on port 4180 now" says nothing about billing, if that is what is asked for.
   const asked = new Set(terms(question));
   const isParallel = shared.length >= oldWords.length * 2 && newWords.length > 0;
   if (isParallel && oldWords.some((term) => asked.has(term))) return false;
-  if (cosine === undefined) return shared.length >= 2 && differInValue;
-  return cosine >= VERY_ALIKE || (cosine >= ALIKE && shared.length > 0);
+  if (likeness === undefined) return !isStrict && shared.length >= 2 && differInValue;
+  return likeness >= VERY_ALIKE || (!isStrict && likeness >= ALIKE && shared.length > 0);
 }
 
-type Parts = Record<'all' | 'values' | 'words', Set<string>>;
+/** The tagger reads only English, and learned to compare statements of about a sentence. */
+const ENGLISH = /\b(?:the|a|is|are|be|to|we|our|it|of|for|on|in|with|at|and|so)\b/i;
+const LONGEST_STATEMENT = 160;
 
-/** A path, a host or a hyphenated name. */
-const IDENTIFIER = /(?<![\w./-])\w+(?:[_./-]\w+)+/g;
+/** Whether it is worth the tagger's time: two statements, of which the later brings a value or tells of a change. */
+export function maySupersede(later: string, earlier: string): boolean {
+  const isStatement = (text: string): boolean =>
+    text.length <= LONGEST_STATEMENT && !isQuestion(text) && ENGLISH.test(text);
+  if (!isStatement(later) || !isStatement(earlier)) return false;
+  return isNews(later) || onlyIn(partsOf(later).values, partsOf(earlier)).length > 0;
+}
 
-/** The telling terms of a text: those of its names and numbers, and the others. */
-export function partsOf(text: string): Parts {
-  const all = new Set(terms(text).filter((term) => !EVERYDAY_TERMS.ofQuestions.has(term)));
-  const values = new Set(terms([...namesIn(text), ...(text.match(IDENTIFIER) ?? [])].join(' ')));
-  return { all, values, words: new Set([...all].filter((term) => !values.has(term))) };
+function isNews(text: string): boolean {
+  return tellsOfChange(text) || tellsOfMistake(text);
+}
+
+function isQuestion(text: string): boolean {
+  return /\?\W*$/.test(text);
+}
+
+function onlyIn(some: ReadonlySet<string>, { all }: Parts): string[] {
+  return [...some].filter((term) => !all.has(term));
 }

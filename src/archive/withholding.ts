@@ -1,7 +1,7 @@
 import { sentences, words } from '../base/text';
 import type { Passage } from '../protocol/passages';
+import { partsOf } from './parts';
 import type { Turn } from './session';
-import { partsOf } from './superseding';
 
 /** What the memories say about the turns that they came from. It is applied at each search, so it holds at once. */
 export interface Withheld {
@@ -18,7 +18,10 @@ export interface Shown {
   turns: ReadonlySet<string>;
   /** A chat that it has all of. */
   chat?: string;
-  memories: readonly { text: string; sources: readonly { turn: string; quote: string; at: string }[] }[];
+  memories: readonly {
+    text: string;
+    sources: readonly { turn: string; quote: string; at: string; orderedAt?: string }[];
+  }[];
 }
 
 /** The passage less what no longer holds. `before` is the turn whose reply it may quote. */

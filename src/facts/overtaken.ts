@@ -1,4 +1,4 @@
-import { partsOf } from '../archive/superseding';
+import { partsOf } from '../archive/parts';
 import type { Passage } from '../protocol/passages';
 import type { Fact } from './fact';
 
@@ -11,7 +11,7 @@ export function isOvertaken({ isPinned, text, mentions }: Fact, passages: readon
     isPinned !== true &&
     passages.some(
       (passage) =>
-        mentions.every(({ turn }) => turn === passage.supersedes) &&
+        mentions.every(({ turn }) => passage.supersedes?.includes(turn)) &&
         [...partsOf(text).all].some((term) => partsOf(passage.text).all.has(term)),
     )
   );

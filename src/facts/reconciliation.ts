@@ -1,5 +1,6 @@
 // The judge. The tagger's pair head proposes, and the statements' own words confirm or forbid.
 // docs/evaluation.md compares this with other methods.
+import { tellsOfChange, tellsOfMistake } from '../base/change';
 import { EVERYDAY_TERMS } from '../base/everyday-terms';
 import { negations, opensWithPronoun, terms } from '../base/terms';
 import type { Topic } from '../base/vocabulary';
@@ -37,11 +38,7 @@ const CERTAIN = 0.95;
 /** A person has one of each of these, unless they say otherwise. */
 const SINGLE_VALUED: readonly Topic[] = ['name', 'role', 'employer', 'place', 'editor', 'os', 'shell'];
 
-// How English says that something has changed, was wrong, comes on top of what was said, or holds only here.
-const CHANGES =
-  /\b(?:now|these days|nowadays|changed|switched|moved|migrated|upgraded|replaced|started|joined|instead|no longer|any ?more|actually)\b/i;
-const CORRECTS =
-  /\b(?:wrong|mistaken?|incorrect|correction|typo|mis(?!sed)(?:spoke|heard|spelt|\w+ed)|mixed \w* ?up|I meant|my bad|scratch that)\b/i;
+// How English says that something is former, comes on top of what was said, or holds only here.
 const FORMER = /(?:\b(?:instead of|rather than|dropped)|, not) (?:the |an? |my |our )?(\S+)/gi;
 const ADDS = /\b(?:also|too|as well|a second|additionally|in addition|on the side|both)\b/i;
 const ONLY_HERE = /\b(?:this|the) (?:project|repo(?:sitory)?|codebase)\b|\bhere\b/i;
@@ -118,7 +115,7 @@ function hasOtherDate(fact: Fact, found: FoundFact): boolean {
 function isRelated({ fact, words, alignment }: Omit<Pair, keyof Comparison>, found: FoundFact): boolean {
   if (words !== 'open') return words !== 'apart';
   const isLinked = alignment.shared.length > 0 || sharesTerm(statementOf(fact), messageOf(found));
-  return isLinked || areRivalAnswers(fact, found, alignment) || (fact.topic === found.topic && tellsOfChange(found));
+  return isLinked || areRivalAnswers(fact, found, alignment) || (fact.topic === found.topic && isNews(found));
 }
 
 function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact): boolean {
@@ -132,7 +129,7 @@ function isRepeat({ alignment, words, same, replaces }: Pair, found: FoundFact):
   if (same >= LIKELY) return overlap(alignment) >= (same >= SURE ? 1 / 3 : 0.5);
   // No word stands in for another, so there is no value that could have changed.
   const isRecast = dropped.length * added.length === 0 && denies.earlier === denies.later && overlap(alignment) > 0.5;
-  return isRecast && same + replaces >= CERTAIN && replaces < CERTAIN && !tellsOfChange(found);
+  return isRecast && same + replaces >= CERTAIN && replaces < CERTAIN && !isNews(found);
 }
 
 /** What holds in one project says nothing against what holds everywhere, but the scope is itself a guess. */
@@ -142,7 +139,7 @@ function isInReach(fact: Fact, found: FoundFact): boolean {
 
 function isEnded(pair: Pair, found: FoundFact): boolean {
   const { fact, words, alignment } = pair;
-  const isChange = tellsOfChange(found) || namesAsFormer(statementOf(fact), found);
+  const isChange = isNews(found) || namesAsFormer(statementOf(fact), found);
   // The tagger can overlook a name or a number. Where a change brings one, "the same" means the same attribute.
   const hasNewValue = isChange && alignment.added.some(({ isValue }) => isValue);
   const replaces = pair.replaces + (hasNewValue ? pair.same : 0);
@@ -160,7 +157,7 @@ function isEnded(pair: Pair, found: FoundFact): boolean {
     const { shared, earlier } = align(statementOf(fact), messageOf(found));
     const named = shared.filter(({ stem }) => !/^\d/.test(stem)).length;
     if (named * 3 >= earlier.length && replaces >= SURE) return true;
-    return named > 0 && replaces >= CERTAIN && (swapsValue(alignment) || CORRECTS.test(messageOf(found)));
+    return named > 0 && replaces >= CERTAIN && (swapsValue(alignment) || tellsOfMistake(messageOf(found)));
   }
   if (frames.earlier < 0.5 || (alignment.shared.length < 2 && frames.earlier < 1)) return false;
   if (frames.later < 0.5) return swapsValue(alignment) && replaces >= CERTAIN;
@@ -175,7 +172,7 @@ function isRestated({ alignment, same, replaces }: Pair): boolean {
 
 function isDoubtful({ fact, alignment, replaces }: Pair, found: FoundFact): boolean {
   if (areRivalAnswers(fact, found, alignment) && swapsValue(alignment)) return replaces >= POSSIBLE;
-  return replaces >= (tellsOfChange(found) || overlap(alignment) >= 0.5 ? LIKELY : CERTAIN);
+  return replaces >= (isNews(found) || overlap(alignment) >= 0.5 ? LIKELY : CERTAIN);
 }
 
 /** "Zed, not Vim", "Ruff instead of Black". */
@@ -200,8 +197,8 @@ function messageOf({ message, gist, quote }: FoundFact): string {
   return message ?? gist ?? quote;
 }
 
-function tellsOfChange(found: FoundFact): boolean {
-  return CHANGES.test(messageOf(found)) || CORRECTS.test(messageOf(found));
+function isNews(found: FoundFact): boolean {
+  return tellsOfChange(messageOf(found)) || tellsOfMistake(messageOf(found));
 }
 
 export function sharesTerm(a: string, b: string): boolean {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { WordSigns } from '../archive/word-signs';
 import type { Clock } from '../base/ids';
 import type { Settings } from '../base/settings';
 import type { Device } from '../character/attestation';
@@ -25,6 +26,8 @@ export interface Installation {
   ollamas: Ollamas;
   scheduler: Scheduler;
   tagger: Tagger;
+  /** Read on first use. Nothing if that fails. */
+  wordSigns(): Promise<WordSigns | undefined>;
   triggers: Triggers;
   /** Absent where the host has no secrets, and so can sign nothing. */
   device?: Device;

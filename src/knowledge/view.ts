@@ -50,7 +50,8 @@ export interface Outlet extends Pick<
   commit<Result>(write: () => Promise<Result>, terms: Terms<Result>): Promise<Result>;
 }
 
-type Viewer = Uses<'clock' | 'knowledge' | 'log' | 'settings'> & { ollamas: Embedders };
+type Viewer = Uses<'clock' | 'knowledge' | 'log' | 'settings'> &
+  Partial<Uses<'tagger' | 'wordSigns'>> & { ollamas: Embedders };
 
 export function outletOf(services: Viewer): Outlet {
   const { knowledge } = services;
@@ -100,14 +101,16 @@ async function viewOf(services: Viewer, destination: Destination | AgentAtWork):
     },
     async passages(query, limit, shown) {
       if (!isInformed || services.settings()['learning.approveFirst']) return [];
-      return archive.bearingOn(query, limit, await withheld(), clock.now(), shown);
+      // A reply does not wait for the tagger to load.
+      const tagger = services.tagger?.isLoaded ? services.tagger : undefined;
+      return archive.bearingOn(query, limit, await withheld(), clock.now(), shown, tagger);
     },
     async search(words, limit, signal, options) {
       if (!isInformed) return [];
       await archive.index.follow(signal);
       if (await archive.index.isEmpty()) return [];
-      const query = await queryFor(services, words, signal);
-      return archive.search(query, limit, await withheld(), clock.now(), options);
+      const [query, wordSigns] = await Promise.all([queryFor(services, words, signal), services.wordSigns?.()]);
+      return archive.search({ ...query, wordSigns }, limit, await withheld(), clock.now(), options);
     },
     identity: async (onDamage) => (isInformed ? currentIdentity(services, onDamage) : NO_IDENTITY),
     async agenda(now) {

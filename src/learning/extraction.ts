@@ -1,5 +1,5 @@
-import { tellsOfChange } from '../archive/cues';
 import { type Prose, unquoted } from '../archive/own-prose';
+import { tellsOfChange } from '../base/change';
 import { LIMITS } from '../base/limits';
 import { REDACTED } from '../base/redaction';
 import { opensWithPronoun } from '../base/terms';

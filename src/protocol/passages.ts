@@ -12,8 +12,8 @@ export interface Passage {
   turn: string;
   /** The assistant's own words, which the text accepts or corrects. */
   proposal?: string;
-  /** In a prompt, the earlier turn for which it gives another value. */
-  supersedes?: string;
+  /** In a prompt, the earlier turns for which it gives another value. */
+  supersedes?: string[];
 }
 
 export const OWN_SOURCE = 'Sunwell';
