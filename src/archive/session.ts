@@ -65,6 +65,9 @@ export const outcomeSchema = z.object({
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
+/** A turn ended something, or might have, had that been known. It says which step of learning found that. */
+export const endsSchema = z.enum(['at-once', 'by-model']).optional();
+
 /** The completion mark: a learnable turn without a final one is pending. */
 const learnedSchema = z.object({
   type: z.literal('learned'),
@@ -75,6 +78,7 @@ const learnedSchema = z.object({
   isFinal: z.boolean(),
   /** The user said "scratch that". */
   isTakenBack: z.boolean().optional(),
+  ends: endsSchema,
 });
 
 export const recordSchema = z.discriminatedUnion('type', [
@@ -97,6 +101,7 @@ export interface Turn extends Omit<TurnRecord, 'type'> {
   verdict?: 'up' | 'down';
   outcomes: Outcome[];
   isTakenBack?: boolean;
+  ends?: z.infer<typeof endsSchema>;
   /** `styles` once the part that needs no model is done. */
   learned: 'nothing' | 'styles' | 'all';
   /** What was wrong with each of the model's first unusable answers. */
@@ -146,6 +151,7 @@ export function replay(id: string, records: readonly SessionRecord[]): Session {
       if (turn && record.type === 'learned') {
         turn.outcomes.push(...record.outcomes);
         if (record.isTakenBack) turn.isTakenBack = true;
+        if (record.ends) turn.ends = record.ends;
         if (turn.learned !== 'all') turn.learned = record.isFinal ? 'all' : 'styles';
       }
     }

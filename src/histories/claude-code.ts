@@ -33,13 +33,13 @@ const queuedSchema = z.object({
   }),
 });
 
-/** What the client adds to a prompt, before or after the user's words. */
-const ADDED = /<(system-reminder|ide_\w+)>[^]*?<\/\1>/g;
+/** What the client adds to a prompt, before or after the user's words, and what it knows to be pasted. */
+const ADDED = /<(system-reminder|ide_\w+|pasted_content)\b[^>]{0,200}>[^]*?(?:<\/\1\b[^>]{0,200}>|$)/g;
 const NOT_TYPED =
-  /^(?:<(?:command-|local-command-|bash-|task-notification>|ide_|system-reminder>)|\[Request interrupted)/;
+  /^(?:<(?:command-|local-command-|bash-|task-notification>)|\[Request interrupted)/;
 /** Within a string a quotation mark is escaped, so these match only the structure. */
 const TOOL_OUTPUT_OR_COPY =
-  /"message":\{(?:(?!"content")[^{[])*"content":\[\{(?:"tool_use_id"|"type":"tool_result")|^\{"type":"(?:api-request-blob|file-history-snapshot|queue-operation)"/;
+  /"message":\{(?:(?!"content")[^{[])*"content":\[\{(?:"tool_use_id"|"type":"tool_result")|^\{"type":"(?:api-request[\w-]*|file-history-snapshot|queue-operation)"/;
 
 /** A transcript: `projects/FOLDER/ID.jsonl`. Sub-agents have theirs a folder further down. */
 export const CLAUDE_CODE: Format = {
@@ -117,8 +117,9 @@ export function promptList(withTranscripts: ReadonlySet<string> = new Set()): Fo
       const { display, pastedContents, timestamp: atMs, project: folder, sessionId } = line;
       const chat = sessionId ?? `${folder} ${dayOf(new Date(atMs))}`;
       if (COMMAND.test(display) || withTranscripts.has(chat)) return [NOTICE];
-      const sent = display.replace(PLACEHOLDER, (whole, number: string) => pastedContents?.[number]?.content ?? whole);
-      return [{ kind: 'typed', text: display.replace(PLACEHOLDER, ''), sent, atMs, chat, folder }];
+      const text = display.replace(PLACEHOLDER, '');
+      const sent = display.replace(PLACEHOLDER, (_, number: string) => pastedContents?.[number]?.content ?? '');
+      return [{ kind: 'typed', text, sent: sent === text ? undefined : sent, atMs, chat, folder }];
     },
   };
 }

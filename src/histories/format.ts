@@ -33,7 +33,7 @@ export interface Typed {
   /** Where a record names them itself. */
   chat?: string;
   folder?: string;
-  /** The text as the agent got it, where `text` leaves a paste out. */
+  /** With the pastes that `text` leaves out, as an older transcript has it. */
   sent?: string;
 }
 
@@ -48,6 +48,8 @@ export type Entry =
   | { kind: 'foreign' }
   /** The user went back: to before a message, or to the first so many prompts. */
   | { kind: 'rewind'; id?: string; prompts?: number }
+  /** The chat was summed up. Its last messages may follow again, as if they were new. */
+  | { kind: 'compaction'; atMs: number }
   /** A prompt that is not as this format had it. */
   | { kind: 'changed' };
 

@@ -22,9 +22,11 @@ const userSchema = z.object({
   displayContent: contentSchema.nullish(),
 });
 /** What is left of one that is not closed is not the user's either. */
-const ADDED = /<(hook_context|session_context|state_snapshot)>[^]*?(?:<\/\1>|$)/g;
+const ADDED = /<(hook_context|session_context)>[^]*?(?:<\/\1>|$)/g;
 /** Older versions have no `displayContent`. */
 const REFERENCED_FILES = /\n?--- Content from referenced files ---[^]*/;
+/** The client's own nudges, which may carry the `displayContent` of the prompt before. */
+const NUDGE = /^(?:Please continue\.$|System: )/;
 const COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 export const GEMINI: Format = {
@@ -61,6 +63,9 @@ function message(record: Record<string, unknown>): Entry[] | undefined {
   if (record.type !== 'user' || parts.some((part) => isObject(part) && 'functionResponse' in part)) return [];
   const line = userSchema.safeParse(record).data;
   if (!line) return [CHANGED];
+  const sent = line.content.map((part) => part.text ?? '').join('');
+  if (sent.includes('<state_snapshot>') && !line.displayContent) return [{ kind: 'compaction', atMs: line.timestamp }];
+  if (NUDGE.test(sent)) return [NOTICE];
   const whole = (line.displayContent ?? line.content).map((part) => part.text ?? '').join('');
   const text = whole.replace(ADDED, '').replace(REFERENCED_FILES, '').trim();
   return [text && !COMMAND.test(text) ? { kind: 'typed', text, atMs: line.timestamp, id: line.id } : NOTICE];

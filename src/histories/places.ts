@@ -1,4 +1,5 @@
-import { encloses, foldersListedIn, isMultiRoot, keyOf, locate, type Location } from '../project/location';
+import { isLeftOut } from '../connections/left-out';
+import { foldersListedIn, isMultiRoot, keyOf, locate, type Location } from '../project/location';
 import { contains } from '../project/project';
 
 /** Tells which project a chat belongs to. It looks at each folder once. */
@@ -7,7 +8,7 @@ export class Places {
   private readonly verdicts = new Map<string, boolean>();
 
   /** `leftOut` has the roots of the projects that are not to be read. */
-  constructor(private readonly leftOut: readonly string[] = []) {}
+  constructor(readonly leftOut: readonly string[] = []) {}
 
   /** An agent may change into another repository in the middle of a chat. A plain subfolder is no other project. */
   async projectOf(folder: string, workingFolder = folder): Promise<Location> {
@@ -25,14 +26,9 @@ export class Places {
 
   private async judge(folder: string): Promise<boolean> {
     const { root } = await this.locate(folder);
-    for (const place of [folder, ...(isMultiRoot(root) ? await foldersListedIn(root) : [])]) {
-      const inner = await this.locate(place);
-      for (const other of this.leftOut) {
-        const outer = await this.locate(other);
-        if (outer.root === inner.root || (await encloses(outer, inner))) return true;
-      }
-    }
-    return false;
+    const opened = [folder, ...(isMultiRoot(root) ? await foldersListedIn(root) : [])];
+    const roots = await Promise.all(opened.map(async (place) => (await this.locate(place)).root));
+    return [...opened, ...roots].some((place) => isLeftOut({ leftOut: [...this.leftOut] }, place));
   }
 
   private locate(folder: string): Promise<Location> {

@@ -26,7 +26,7 @@ export type Cursor = z.infer<typeof cursorSchema>;
 export interface Said {
   /** The same wherever this message of this chat is kept. */
   id: string;
-  /** The same for its copies in the chat's forks. */
+  /** The same for a copy that has another `id`, as in a fork. */
   original?: string;
   chat: string;
   /** Where the chat began, and where the agent was by then. */
@@ -63,6 +63,9 @@ export interface ReadingOptions {
 const START: Cursor = { offset: 0, checksum: 0, prompts: 0, said: '' };
 const TELLING_BYTES = 700;
 const MARK_LENGTH = 7;
+const NO_MARK = '-'.repeat(MARK_LENGTH);
+/** Copies are written at once. Nobody types as fast. */
+const COPYING_MS = 2000;
 /** A chat that has only just begun may have no record yet that tells its format. */
 const FEWEST_TO_JUDGE = 3;
 
@@ -108,6 +111,7 @@ class Reader {
   private readonly lastMarks = new Map<string, string>();
   private readonly ownIds = new Set<string>();
   private reply?: string;
+  private compactedMs = -Infinity;
 
   constructor(
     private readonly file: HistoryFile,
@@ -157,12 +161,19 @@ class Reader {
         return;
       case 'rewind': {
         const kept = entry.prompts ?? this.messages.find(({ ownId }) => ownId === entry.id)?.position ?? Infinity;
-        this.messages = this.messages.filter(({ position }) => position < kept);
+        const left = this.messages.filter(({ position }) => position < kept);
+        // To say it again is then no resend.
+        if (left.length < this.messages.length) cursor.said += NO_MARK;
+        this.messages = left;
+        this.lastMarks.clear();
         cursor.prompts = Math.min(cursor.prompts, kept);
         this.ownIds.clear();
         this.reply = cursor.reply = undefined;
         return;
       }
+      case 'compaction':
+        this.compactedMs = entry.atMs;
+        break;
       case 'changed':
         this.note('changed');
     }
@@ -171,7 +182,7 @@ class Reader {
     cursor.prompts++;
   }
 
-  private add({ text, sent = text, atMs, id: ownId, chat: ownChat, folder }: Typed): void {
+  private add({ text, sent, atMs, id: ownId, chat: ownChat, folder }: Typed): void {
     const { cursor } = this;
     const { agent } = this.file.format;
     if (ownId && this.ownIds.has(ownId)) {
@@ -181,17 +192,19 @@ class Reader {
     }
     if (ownId) this.ownIds.add(ownId);
     const chat = ownChat ?? cursor.chat ?? basename(this.file.path).replace(/\.\w+$/, '');
-    const wording = sent.replace(/<\/?pasted_content[^>]{0,80}>|\s+/g, '');
+    const wording = wordingOf(text);
     const mark = crc32(chat + wording)
       .toString(36)
       .padStart(MARK_LENGTH, '0');
+    if (atMs - this.compactedMs < COPYING_MS && this.counts.has(mark)) return;
     const isResend = (this.lastMarks.get(chat) ?? cursor.said.slice(-MARK_LENGTH)) === mark;
     const repeats = String(this.count(mark));
     const isOneChat = !this.file.isShared;
     if (isOneChat) cursor.folder ??= folder;
-    const original = ownId
-      ? derivedId(agent, ownId, String(atMs))
-      : cursor.forkOf && derivedId(agent, cursor.forkOf, wording, repeats);
+    const original =
+      (ownId && derivedId(agent, ownId, String(atMs))) ??
+      (sent && derivedId(agent, chat, wordingOf(sent), repeats)) ??
+      (cursor.forkOf && derivedId(agent, cursor.forkOf, wording, repeats));
     const said: Said = {
       id: derivedId(agent, chat, wording, repeats),
       original,
@@ -229,6 +242,10 @@ class Reader {
   private note(flaw: Flaw): void {
     this.flaws[flaw] = (this.flaws[flaw] ?? 0) + 1;
   }
+}
+
+function wordingOf(text: string): string {
+  return text.replace(/\s+/g, '');
 }
 
 /** The folder that a file's chat began in, for which little of it is read. Nothing if it is no chat of the user's. */

@@ -37,11 +37,7 @@ export async function planLesson(
   const commitFacts = await planFacts(comparer, facts, turn);
   const takenBack = await Promise.all(retractions.map((retraction) => retractedFacts(comparer, retraction, turn)));
   const retired = takenBack.flat().flatMap(({ id, isPinned }) => (isPinned ? [] : id));
-  const freeWishes = observations.filter((wish) => wish.isSure && wish.source === 'stated' && isFreeText(wish));
-  const statements = [
-    ...freeWishes.map(({ value }) => value),
-    ...retractions.filter(({ isFaint }) => !isFaint).map(({ gist }) => gist),
-  ];
+  const statements = wishEndingsOf({ observations, retractions });
   const ended = (await endedWishes(wishes, statements, turn, comparer.tagger)).map(({ id }) => id);
 
   return async (draft) => {
@@ -53,6 +49,12 @@ export async function planLesson(
     if (aims) outcomes.push(...(await commitGoals(draft.goals, aims, turn)));
     return [...new Map(outcomes.map((outcome) => [outcome.id, outcome])).values()];
   };
+}
+
+/** What in a lesson may end a free wish. */
+export function wishEndingsOf({ observations, retractions }: Pick<Lesson, 'observations' | 'retractions'>): string[] {
+  const freeWishes = observations.filter((wish) => wish.isSure && wish.source === 'stated' && isFreeText(wish));
+  return [...freeWishes.map(({ value }) => value), ...retractions.filter(({ isFaint }) => !isFaint).map(({ gist }) => gist)];
 }
 
 /** Read from the store, since what an attempt before a crash retired is no longer among the turn's neighbours. */

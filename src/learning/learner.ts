@@ -1,6 +1,6 @@
 import { IMPORT_SESSION, isPending, isResting, type Outcome, type Turn } from '../archive/session';
 import type { Draft, Knowledge } from '../knowledge/knowledge';
-import { planLesson } from '../knowledge/lesson';
+import { planLesson, wishEndingsOf } from '../knowledge/lesson';
 import { learningModel, loadedTagger } from '../knowledge/models';
 import { comparerFor } from '../knowledge/searching';
 import type { Services, Uses } from '../knowledge/services';
@@ -12,6 +12,8 @@ import { Retries } from './retries';
 
 export type LearnedListener = (turn: Turn, outcomes: readonly Outcome[], isFinal: boolean) => Promise<void>;
 
+type Overtaking = (draft: Draft, outcomes: Outcome[]) => Promise<Outcome[]>;
+
 /** What differs between the turns of chats and those of imports. */
 export interface Queue {
   /** Whether the turn still has a step to take here. */
@@ -21,6 +23,8 @@ export interface Queue {
   /** Whether a turn that rests has had its try. */
   hasRested?(turn: Turn): boolean;
   onLearned?: LearnedListener;
+  /** For turns that are learned out of order: plans how the same commit ends what has been taken back since. */
+  overtaking?(knowledge: Knowledge, turn: Turn, findings: Findings, signal: AbortSignal): Promise<Overtaking>;
 }
 
 /** Learns the turns that wait in a log, which is the queue: a turn waits until a final `learned` record follows it. */
@@ -73,7 +77,8 @@ export class Learner {
         continue;
       }
       const isFinal = !reading.rest || turn.learned !== 'nothing';
-      const outcomes = await commitStep(services, turn, { findings, isFinal, basis }, signal);
+      const overtake = await queue.overtaking?.(knowledge, turn, findings, signal);
+      const outcomes = await commitStep(services, turn, { findings, isFinal, basis, overtake }, signal);
       for (const note of findings.notes) services.log(`Turn ${id}: ${note}`);
       if (outcomes) await queue.onLearned?.(turn, outcomes, isFinal);
       if (!outcomes || !isFinal || turn.imported) continue;
@@ -134,7 +139,7 @@ async function nextFindings(
 async function commitStep(
   services: Uses<'knowledge' | 'log' | 'ollamas' | 'tagger'>,
   turn: Turn,
-  { findings, isFinal, basis }: { findings: Findings; isFinal: boolean; basis: Basis },
+  { findings, isFinal, basis, overtake }: { findings: Findings; isFinal: boolean; basis: Basis; overtake?: Overtaking },
   signal: AbortSignal,
 ): Promise<Outcome[] | undefined> {
   const { knowledge } = services;
@@ -147,11 +152,14 @@ async function commitStep(
     const logged = (await knowledge.sessions.read(turn.session)).turns.find(({ id }) => id === turn.id);
     // Another window has it, if this one lost its lease while it was asleep.
     if (logged?.learned !== turn.learned) return undefined;
-    const outcomes = (await write(draft)).filter(
+    const written = await write(draft);
+    const outcomes = ((await overtake?.(draft, written)) ?? written).filter(
       ({ id, outcome }) => !logged.outcomes.some((earlier) => earlier.id === id && earlier.outcome === outcome),
     );
     const { notes } = findings;
-    await knowledge.sessions.append(turn.session, { type: 'learned', turn: turn.id, outcomes, notes, isFinal });
+    const mayEnd = findings.retractions.length + wishEndingsOf(findings).length > 0;
+    const ends = mayEnd ? (turn.learned === 'nothing' ? 'at-once' : 'by-model') : undefined;
+    await knowledge.sessions.append(turn.session, { type: 'learned', turn: turn.id, outcomes, notes, isFinal, ends });
     return outcomes;
   };
   return knowledge.commit(step, { basis, isUnasked: true, otherwise: () => undefined });

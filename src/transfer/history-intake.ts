@@ -1,10 +1,13 @@
+import { isAbsolute } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { answers } from '../archive/cues';
 import { proposalIn } from '../archive/cutting';
 import type { TurnRecord } from '../archive/session';
 import { type Agent, AGENT_TITLES } from '../base/agents';
+import { derivedId } from '../base/ids';
 import { redact } from '../base/redaction';
 import type { Bookmark } from '../histories/bookmarks';
+import type { HistoryFile } from '../histories/format';
 import type { Places } from '../histories/places';
 import type { Said } from '../histories/transcript';
 import type { Scrubber } from '../knowledge/forgotten';
@@ -23,8 +26,8 @@ export interface Terms {
   places: Places;
   /** For a chat that names no folder. Without it, such a chat stays out. */
   fallback?: string;
-  /** An import by hand may bring back what was erased. */
-  heedsErasure: boolean;
+  /** The user named the file, and so may want back what they erased. */
+  isByHand: boolean;
 }
 
 export const REPEATED = 'Read before';
@@ -36,6 +39,8 @@ export class Intake {
   readonly turns = new Map<string, TurnRecord[]>();
   /** Turns that are stored already, and that the user has since told the agent to disregard. */
   readonly takenBack: { root: string; id: string }[] = [];
+  /** The roots that are no longer on the disk. */
+  readonly gone = new Set<string>();
   /** For the ledger, also of what stays out: a copy of it elsewhere must stay out too. */
   readonly ids: string[] = [];
   /** How many messages stay out, by the reason. */
@@ -68,15 +73,15 @@ export class Intake {
   }
 
   /** Takes one file's messages, and gives how its last chat stands after them. */
-  async add(messages: readonly Said[], earlier: Thread, signal: AbortSignal): Promise<Thread> {
+  async add({ isShared = false }: HistoryFile, messages: readonly Said[], earlier: Thread, signal: AbortSignal): Promise<Thread> {
     const threads = new Map<string, Thread>();
     let thread = earlier;
     for (const batch of batchesOf(messages)) {
       await setImmediate(undefined, { signal });
       for (const said of batch) {
-        thread = threads.get(said.chat) ?? { ...(threads.size === 0 && earlier) };
+        thread = threads.get(said.chat) ?? { ...(!isShared && threads.size === 0 && earlier) };
         threads.set(said.chat, thread);
-        const reason = await this.consider(said, thread);
+        const reason = await this.consider(said, thread, isShared);
         if (!reason) continue;
         this.left.set(reason, (this.left.get(reason) ?? 0) + 1);
         if (reason !== REPEATED) thread.last = undefined;
@@ -86,15 +91,19 @@ export class Intake {
   }
 
   /** Gives the reason if the message stays out. */
-  private async consider(said: Said, thread: Thread): Promise<string | undefined> {
-    const { places, fallback, heedsErasure } = this.terms;
+  private async consider(said: Said, thread: Thread, isShared: boolean): Promise<string | undefined> {
+    const { places, fallback, isByHand } = this.terms;
     const { folder = fallback, workingFolder = folder } = said;
     if (!folder || !workingFolder) return UNPLACED;
     if ((await places.isLeftOut(folder)) || (await places.isLeftOut(workingFolder)))
       return 'In a project that is left out';
     // A date in the future would outrank all that the user says until then.
     const at = new Date(Math.min(said.atMs, this.now.ms)).toISOString();
-    if (heedsErasure && at <= (this.privacy.erasedAt ?? '')) return 'Said before you erased everything';
+    if (!isByHand && at <= (this.privacy.erasedAt ?? '')) return 'Said before you erased everything';
+    // The list of prompts outlives a transcript, and may word a message otherwise that has since been deleted here.
+    const transcript = derivedId('transcript', said.chat);
+    if (!isShared) this.mark(transcript);
+    else if (!isByHand && this.known.has(transcript)) return REPEATED;
     const isCopy = said.original !== undefined && !this.mark(said.original);
     if (!this.mark(said.id) || isCopy) {
       // It may have been forgotten since, and the reply to it may repeat it.
@@ -104,7 +113,8 @@ export class Intake {
     if (this.privacy.pauses?.some(({ from, to = at }) => from <= at && at <= to))
       return 'Said while learning was paused';
 
-    const { root } = await places.projectOf(folder, workingFolder);
+    const { root, isMissing, origins } = await places.projectOf(folder, workingFolder);
+    if (isMissing && origins.length === 0 && isAbsolute(root)) this.gone.add(root);
     const typed = withoutBlocks(said.text.replace(/\r\n?/g, '\n'), '').trim();
     const request = forgetRequest(typed);
     if (request ? !request.subject : isTakingBack(typed)) return this.takeBack(root, thread.last);

@@ -24,9 +24,9 @@ export async function planHistory(services: Planning, file: HistoryFile, { signa
   const places = new Places((await services.knowledge.connections.read())[agent]?.leftOut);
   const madeIn = await foreignFolder(services, places, said);
   const take = async (active: Planning, keepsApart: boolean, stop: AbortSignal): Promise<Intake> => {
-    const intake = await Intake.open(active, { agent, places, fallback: active.workspaces.key, heedsErasure: false });
+    const intake = await Intake.open(active, { agent, places, fallback: active.workspaces.key, isByHand: true });
     const moved = (one: Said): Said => ({ ...one, folder: undefined, workingFolder: undefined });
-    await intake.add(madeIn && !keepsApart ? said.map(moved) : said, {}, stop);
+    await intake.add(file, madeIn && !keepsApart ? said.map(moved) : said, {}, stop);
     return intake;
   };
   const kinds = [...new Set([...Object.keys(reading.flaws), ...(reading.isTorn ? ['damaged'] : [])])] as FlawKind[];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { isPending, type SessionRecord, type Turn, type TurnRecord } from '../archive/session';
 import { IMPORTED_PREFIX } from '../archive/session-logs';
+import { AGENT_TITLES } from '../base/agents';
 import { derivedId } from '../base/ids';
 import type { Knowledge } from '../knowledge/knowledge';
 import type { Uses } from '../knowledge/services';
@@ -91,12 +92,18 @@ export async function waitingIn({ sessions }: Knowledge, log: string): Promise<T
   return (await sessions.read(log)).turns.filter(isPending);
 }
 
-/** A dropped turn can be imported again, unless something in it was forgotten. What was learned stays, and so do its messages. */
+/**
+ * A dropped turn can be imported again, unless something in it was forgotten. What was learned stays, and so do its
+ * messages. So do an agent's, unlearned: its history is followed from where it stands, and would not give them again.
+ */
 export async function discardImports(services: Uses<'everywhere'>): Promise<number> {
   let discarded = 0;
   for (const knowledge of await services.everywhere()) {
     const intact = new Set<string>();
     for (const log of await knowledge.sessions.waitingImports()) {
+      const kept = (await waitingIn(knowledge, log).catch(() => [])).filter(isFromAnAgent);
+      if (kept.length > 0) await knowledge.sessions.append(log, ...kept.map(passedOver));
+      discarded += kept.length;
       // A damaged log is dropped whole.
       const turns = await knowledge.sessions.read(log).then(
         () => knowledge.sessions.removeTurns(log, isPending),
@@ -114,4 +121,12 @@ export async function discardImports(services: Uses<'everywhere'>): Promise<numb
     );
   }
   return discarded;
+}
+
+function isFromAnAgent({ imported }: Turn): boolean {
+  return Object.values(AGENT_TITLES).includes(imported?.source ?? '');
+}
+
+function passedOver({ id }: Turn): SessionRecord {
+  return { type: 'learned', turn: id, outcomes: [], notes: [], isFinal: true };
 }

@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { isArchived } from '../archive/cutting';
+import { chatOf } from '../archive/cutting';
 import { isPending, type Turn } from '../archive/session';
 import { type Problem, problemOf, refusal } from '../base/problem';
-import { MINUTE } from '../base/time';
+import { MINUTE, oldestFirst } from '../base/time';
 import type { Knowledge } from '../knowledge/knowledge';
-import type { Uses } from '../knowledge/services';
+import { embedNewFacts, indexArchive } from '../knowledge/searching';
+import type { Services } from '../knowledge/services';
 import type { Learner, Queue } from '../learning/learner';
 import { restingProblem } from '../learning/retries';
 import { tryLease } from '../storage/locks';
-import { waitingIn } from '../transfer/import-queue';
-import type { Watch } from '../transfer/plan';
+import { waitingIn } from './import-queue';
+import { LaterEndings } from './later-endings';
+import type { Watch } from './plan';
 
 export interface ImportLearning {
   /** How many messages were read this time, and how many still wait. */
@@ -32,34 +34,40 @@ interface Options extends Required<Watch> {
 const QUIET_MS = 3 * MINUTE;
 const LOOK_AGAIN_MS = 5000;
 const READ_AHEAD = 32;
+const EMBEDDED_AT_ONCE = 128;
+const BETWEEN_EMBEDDINGS_MS = 100;
 
-/** Runs beside the worker and not in it, so that no live turn, and nobody who waits for one, stands behind an import. */
-export async function learnImports(
-  services: Uses<'everywhere' | 'knowledge' | 'scheduler' | 'storage'>,
-  learner: Learner,
-  options: Options,
-): Promise<ImportLearning> {
+/** The editor starts afresh whenever a history grows, and should not read the same retractions each time. */
+const unfinished = new WeakMap<Learner, LaterEndings>();
+
+/** The turns of one chat in one log that are still to be learned, in the order in which they were said. */
+interface Stretch {
+  knowledge: Knowledge;
+  log: string;
+  ids: string[];
+  /** When the last of its chat's was said. */
+  chat: { lastAt: string };
+}
+
+/**
+ * Takes the newest chat first, since that is the likeliest to matter. It runs beside the worker and not in it, so that
+ * no live turn, and nobody who waits for one, stands behind an import.
+ */
+export async function learnImports(services: Services, learner: Learner, options: Options): Promise<ImportLearning> {
   const state: ImportLearning = { read: 0, waiting: 0 };
-  const logs: { knowledge: Knowledge; log: string }[] = [];
-  for (const knowledge of await services.everywhere()) {
-    await knowledge.sessions.settleImports();
-    for (const log of await knowledge.sessions.waitingImports()) {
-      try {
-        const { length } = await waitingIn(knowledge, log);
-        state.waiting += length;
-        if (length > 0) logs.push({ knowledge, log });
-      } catch (error) {
-        // A damaged log holds up no other.
-        state.problem = problemOf(error);
-      }
-    }
-  }
-  if (logs.length === 0) return state;
+  const projects = await services.everywhere();
+  const stretches = await waitingStretches(projects, (problem) => (state.problem = problem));
+  if (stretches.length === 0) return state;
+  state.waiting = stretches.reduce((sum, { ids }) => sum + ids.length, 0);
   const report = (): void => options.onProgress(state.read, state.read + state.waiting);
   report();
 
+  const { signal } = options;
+  const endings = unfinished.get(learner) ?? new LaterEndings(services);
+  unfinished.set(learner, endings);
   const queue: Queue = {
     isDue: isPending,
+    overtaking: (...step) => endings.plan(projects, ...step),
     async mayGoOn(signal) {
       for (;;) {
         if (!(await options.isCurrent())) throw refusal("The user or the project's memory was switched.");
@@ -69,38 +77,72 @@ export async function learnImports(
       }
     },
   };
+  // The worker embeds for the open project alone, and an agent may ask about any. Failing that, keywords do.
+  const embed = async (work: (interruption: AbortSignal) => Promise<unknown>): Promise<unknown> =>
+    (await queue.mayGoOn(signal)) && services.scheduler.inBackground(work, signal).catch(() => signal.throwIfAborted());
+  const others = new Set(stretches.map(({ knowledge }) => knowledge).filter((one) => one !== projects[0]));
   const release = await tryLease(join(services.storage, 'learning-imports'));
   try {
     if (!release) throw refusal('Another window is learning from imports.');
     const resting: Turn[] = [];
-    for (const { knowledge, log } of logs) {
-      const ids = (await waitingIn(knowledge, log)).map(({ id }) => id);
+    for (const { knowledge, log, ids } of stretches) {
       for (const [index, id] of ids.entries()) {
-        if (index % READ_AHEAD === 0 && (await queue.mayGoOn(options.signal))) {
-          await learner.readAhead(knowledge, log, ids.slice(index, index + READ_AHEAD), options.signal);
-        }
+        if (index % READ_AHEAD === 0 && (await queue.mayGoOn(signal)))
+          await learner.readAhead(knowledge, log, ids.slice(index, index + READ_AHEAD), signal);
         const factsBefore = await knowledge.facts.inForce();
         const rests = await services.scheduler.inBackground(
           (interruption) => learner.learn(knowledge, { id, session: log }, queue, interruption),
-          options.signal,
+          signal,
         );
-        if ((await knowledge.facts.inForce()) !== factsBefore) await options.onNewFacts();
-        if (rests) continue;
+        if ((await knowledge.facts.inForce()) !== factsBefore) {
+          if (others.has(knowledge)) await embed((stop) => embedNewFacts({ ...services, knowledge }, stop));
+          await options.onNewFacts();
+        }
+        if (rests) {
+          resting.push(rests);
+          continue;
+        }
         state.read++;
         state.waiting--;
         report();
       }
-      resting.push(...(await waitingIn(knowledge, log)));
       // A chat stays in the archive. A file's paragraphs are of no further use, and what they taught has its quotes.
-      await knowledge.sessions.removeTurns(log, (turn) => !isPending(turn) && !isArchived(turn));
+      await knowledge.sessions.removeTurns(log, (turn) => !isPending(turn) && turn.imported?.from !== 'chat');
     }
     state.problem ??= restingProblem(resting);
+    unfinished.delete(learner);
+    for (const knowledge of others) {
+      // False also says that another process is at it.
+      while ((await embed((stop) => indexArchive({ ...services, knowledge }, stop, EMBEDDED_AT_ONCE))) === false)
+        await setTimeout(BETWEEN_EMBEDDINGS_MS, undefined, { signal });
+    }
   } catch (error) {
-    if (!options.signal.aborted) state.problem = problemOf(error);
+    if (!signal.aborted) state.problem = problemOf(error);
   } finally {
     await release?.();
   }
   return state;
+}
+
+/** A damaged log holds up no other. */
+async function waitingStretches(projects: readonly Knowledge[], onProblem: (problem: Problem) => void): Promise<Stretch[]> {
+  const stretches = new Map<string, Stretch>();
+  const chats = new Map<string, Stretch['chat']>();
+  for (const [project, knowledge] of projects.entries()) {
+    await knowledge.sessions.settleImports();
+    for (const log of await knowledge.sessions.waitingImports()) {
+      for (const turn of await waitingIn(knowledge, log).catch((error: unknown) => (onProblem(problemOf(error)), []))) {
+        const key = `${project} ${chatOf(turn)}`;
+        const chat = chats.get(key) ?? { lastAt: turn.at };
+        if (turn.at > chat.lastAt) chat.lastAt = turn.at;
+        const stretch = stretches.get(key + log) ?? { knowledge, log, ids: [], chat };
+        stretch.ids.push(turn.id);
+        chats.set(key, chat);
+        stretches.set(key + log, stretch);
+      }
+    }
+  }
+  return [...stretches.values()].sort((a, b) => oldestFirst({ at: b.chat.lastAt }, { at: a.chat.lastAt }));
 }
 
 async function isChatting({ sessions }: Knowledge): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isPending, outcomeSchema, recordSchema, type SessionRecord, turnSchema } from '../archive/session';
+import { endsSchema, isPending, outcomeSchema, recordSchema, type SessionRecord, turnSchema } from '../archive/session';
 import type { Scope } from '../base/vocabulary';
 import { KIND_NAMES, Knowledge } from '../knowledge/knowledge';
 import type { Uses } from '../knowledge/services';
@@ -24,7 +24,7 @@ export const projectSchema = z.object({
   /** Imported turns that are still to be learned. */
   waiting: z.array(turnSchema).default([]),
   /** Imported turns that have been learned, and what each did. */
-  archived: z.array(turnSchema.extend({ outcomes: z.array(outcomeSchema) })).default([]),
+  archived: z.array(turnSchema.extend({ outcomes: z.array(outcomeSchema), ends: endsSchema, isTakenBack: z.boolean().optional() })).default([]),
   /** Present if the project is isolated, with the guide and modes that were written there. */
   isolated: identityFileSchema.optional(),
 });
@@ -60,7 +60,7 @@ export async function readProject(services: Uses<'knowledge'>): Promise<ProjectD
     for (const turn of (await knowledge.sessions.read(log)).turns) {
       const record = turnSchema.parse({ ...turn, type: 'turn' });
       if (isPending(turn)) waiting.push(record);
-      else archived.push({ ...record, outcomes: turn.outcomes });
+      else archived.push({ ...record, outcomes: turn.outcomes, ends: turn.ends, isTakenBack: turn.isTakenBack });
     }
   }
   const persona = await exportPersona(services);
@@ -123,8 +123,8 @@ export function chatsIn({ sessions, archived }: Pick<ProjectData, 'sessions' | '
   return Object.keys(sessions).length + new Set(archived.map(({ imported }) => imported?.chat)).size;
 }
 
-function asLearned({ outcomes, ...turn }: ProjectData['archived'][number]): SessionRecord[] {
-  return [turn, { type: 'learned', turn: turn.id, outcomes, notes: [], isFinal: true }];
+function asLearned({ outcomes, ends, isTakenBack, ...turn }: ProjectData['archived'][number]): SessionRecord[] {
+  return [turn, { type: 'learned', turn: turn.id, outcomes, notes: [], isFinal: true, ends, isTakenBack }];
 }
 
 export async function mergeScope(

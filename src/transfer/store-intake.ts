@@ -4,6 +4,8 @@ import type { Knowledge } from '../knowledge/knowledge';
 import type { Uses } from '../knowledge/services';
 import { takeBackTurn } from '../knowledge/taking-back';
 import type { Basis } from '../knowledge/terms';
+import { Isolation } from '../project/isolation';
+import { listFolder } from '../storage/files';
 import type { Intake } from './history-intake';
 import { addToLedger, addToLogs } from './import-queue';
 
@@ -18,12 +20,13 @@ const LOGS_SEARCHED = 3;
  */
 export async function storeIntake(
   services: Storing,
-  { turns, takenBack, ids }: Pick<Intake, 'turns' | 'takenBack' | 'ids'>,
+  { turns, gone, takenBack, ids }: Pick<Intake, 'turns' | 'gone' | 'takenBack' | 'ids'>,
   basis: Basis,
   alongside: () => Promise<void> = () => Promise.resolve(),
 ): Promise<Knowledge[] | undefined> {
   const roots = [...turns].flatMap(([root, { length }]) => (length > 0 ? root : []));
   const folders = await services.workspaces.foldersAt([...new Set([...roots, ...takenBack.map(({ root }) => root)])]);
+  await isolateStrangers(services, [...gone].flatMap((root) => folders.get(root) ?? []));
   const projects = new Map<Knowledge, TurnRecord[]>();
   // Linked projects share a folder.
   for (const folder of new Set(folders.values())) {
@@ -40,6 +43,20 @@ export async function storeIntake(
   for (const { root, id } of takenBack)
     await takeBack(services, await services.knowledgeIn(folders.get(root) ?? ''), id);
   return [...projects.keys()];
+}
+
+/**
+ * A folder that is gone, and of which nothing is known, may have been a worktree of a project that is isolated or left
+ * out. If there is such a project, what was said in that folder stays there.
+ */
+async function isolateStrangers({ knowledge, workspaces }: Storing, folders: readonly string[]): Promise<void> {
+  if (folders.length === 0) return;
+  const [open, ...others] = await workspaces.all();
+  const leavesOut = Object.values(await knowledge.connections.read()).some(({ leftOut }) => leftOut.length > 0);
+  const isolations = await Promise.all([open ?? [], ...others].flat().map((folder) => new Isolation(folder).read()));
+  if (!leavesOut && !isolations.includes(true)) return;
+  for (const folder of folders)
+    if (folder !== open && (await listFolder(folder)).length === 0) await new Isolation(folder).set(true);
 }
 
 async function takeBack(services: Storing, knowledge: Knowledge, turn: string): Promise<void> {

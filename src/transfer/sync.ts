@@ -179,8 +179,8 @@ class AgentRun {
         };
         const flaws = [...(earlier?.flaws ?? []), ...(Object.keys(reading.flaws) as FlawKind[])];
         if (said.length > 0) {
-          intake ??= await Intake.open(services, { agent, places, heedsErasure: true });
-          thread = { ...thread, ...(await intake.add(said, file.isShared ? {} : thread, signal)) };
+          intake ??= await Intake.open(services, { agent, places, isByHand: false });
+          thread = { ...thread, ...(await intake.add(file, said, thread, signal)) };
           if (said.some(({ folder }) => !folder)) flaws.push('unplaced');
         }
         characters += sum(said.map(({ text }) => text.length));
@@ -191,7 +191,7 @@ class AgentRun {
       onRead(Math.max(0, unread - (after.stamp ? 0 : this.unread(file))));
     }
     if (!(await this.isAllowed())) return false;
-    const taken = intake ?? { turns: new Map<string, never[]>(), takenBack: [], ids: [] };
+    const taken = intake ?? { turns: new Map<string, never[]>(), gone: new Set<string>(), takenBack: [], ids: [] };
     const projects = await storeIntake(services, taken, basis, () => this.save(intake));
     if (!projects) return false;
     this.projects.push(...projects);

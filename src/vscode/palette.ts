@@ -35,7 +35,7 @@ export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Di
     checkExtractionModel: () => checkExtractionModel(host),
     editSoul: () => edit(host, 'soul'),
     editIdentity: () => edit(host, 'identity'),
-    import: () => importFile(host).finally(() => importLearning.resume()),
+    import: () => importFile(host).finally(() => importLearning.start()),
     stopImport: () => importLearning.offerToStop(),
     linkProject: () => linkProject(host),
     writeInstructions: () => writeInstructions(host),

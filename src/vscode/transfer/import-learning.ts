@@ -4,26 +4,38 @@ import { count } from '../../base/text';
 import { confirm, inform } from '../dialogs';
 import type { EditorHost } from '../editor-host';
 import { forLabel } from '../plain-text';
+import { HistoryFollowing } from './history-following';
 
 const RETRY_MS = 30_000;
+/** The few messages that an agent's chat has just gained are not worth a notification. */
+const FEWEST_ANNOUNCED = 20;
 
 /** Learns from imported messages in the background, from the time that the core is loaded, and shows how far it is. */
 export class ImportLearning implements vscode.Disposable {
   private item?: vscode.StatusBarItem;
   private readonly firstChange: vscode.Disposable;
+  private readonly following: HistoryFollowing;
+  private isAwaited = false;
   private stopping = new AbortController();
   private running = Promise.resolve();
   private retry?: NodeJS.Timeout;
 
   constructor(private readonly host: EditorHost) {
+    this.following = new HistoryFollowing(host, () => this.resume());
     this.firstChange = host.onChange(() => {
       this.firstChange.dispose();
       this.resume();
     });
   }
 
+  /** After an import by hand, whose end is announced. */
+  start(): void {
+    this.isAwaited = true;
+    this.resume();
+  }
+
   /** Starts afresh, so that what has just been imported takes its place in the order of dates. */
-  resume(): void {
+  private resume(): void {
     this.stop();
     const { signal } = (this.stopping = new AbortController());
     this.running = this.running
@@ -32,7 +44,7 @@ export class ImportLearning implements vscode.Disposable {
   }
 
   async offerToStop(): Promise<void> {
-    const detail = 'The messages that still wait are dropped, and can be imported again. What was learned stays.';
+    const detail = 'The messages that still wait are dropped. Those of an export can be imported again, and those of an agent can still be searched. What was learned stays.';
     if (!(await confirm('Stop learning from imports?', detail, 'Stop'))) return;
     this.stop();
     await this.running;
@@ -43,6 +55,7 @@ export class ImportLearning implements vscode.Disposable {
   dispose(): void {
     this.stop();
     this.firstChange.dispose();
+    this.following.dispose();
     this.item?.dispose();
   }
 
@@ -68,7 +81,9 @@ export class ImportLearning implements vscode.Disposable {
       return;
     }
     this.item?.hide();
-    if (read > 0) inform('Sunwell has read all that you imported. The sidebar shows what it learned.');
+    if (read >= (this.isAwaited ? 1 : FEWEST_ANNOUNCED))
+      inform('Sunwell has read all that you imported. The sidebar shows what it learned.');
+    this.isAwaited = false;
   }
 
   private show(icon: string, waiting: number, explanation: string): void {
