@@ -11,6 +11,7 @@ import { benchMemory } from './memory';
 import type { BenchOptions } from './options';
 import { benchOwnWork } from './own-work';
 import { benchRecall } from './recall';
+import { benchSync } from './sync';
 import { benchTagger } from './tagger';
 import { benchYear } from './year';
 
@@ -22,6 +23,7 @@ const BENCHMARKS = new Map([
   ['chat', benchChat],
   ['interruptions', benchInterruptions],
   ['import', benchImport],
+  ['sync', benchSync],
   ['year', benchYear],
   ['memory', benchMemory],
   ['tagger', benchTagger],

@@ -65,8 +65,8 @@ export const outcomeSchema = z.object({
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-/** A turn ended something, or might have, had that been known. It says which step of learning found that. */
-export const endsSchema = z.enum(['at-once', 'by-model']).optional();
+/** Set on a turn that may end what was said before it: only what it names, anything, or what a model found. */
+export const endsSchema = z.enum(['by-name', 'clearly', 'by-model']).optional();
 
 /** The completion mark: a learnable turn without a final one is pending. */
 const learnedSchema = z.object({

@@ -35,8 +35,7 @@ const queuedSchema = z.object({
 
 /** What the client adds to a prompt, before or after the user's words, and what it knows to be pasted. */
 const ADDED = /<(system-reminder|ide_\w+|pasted_content)\b[^>]{0,200}>[^]*?(?:<\/\1\b[^>]{0,200}>|$)/g;
-const NOT_TYPED =
-  /^(?:<(?:command-|local-command-|bash-|task-notification>)|\[Request interrupted)/;
+const NOT_TYPED = /^(?:<(?:command-|local-command-|bash-|task-notification>)|\[Request interrupted)/;
 /** Within a string a quotation mark is escaped, so these match only the structure. */
 const TOOL_OUTPUT_OR_COPY =
   /"message":\{(?:(?!"content")[^{[])*"content":\[\{(?:"tool_use_id"|"type":"tool_result")|^\{"type":"(?:api-request[\w-]*|file-history-snapshot|queue-operation)"/;

@@ -54,7 +54,10 @@ export async function planLesson(
 /** What in a lesson may end a free wish. */
 export function wishEndingsOf({ observations, retractions }: Pick<Lesson, 'observations' | 'retractions'>): string[] {
   const freeWishes = observations.filter((wish) => wish.isSure && wish.source === 'stated' && isFreeText(wish));
-  return [...freeWishes.map(({ value }) => value), ...retractions.filter(({ isFaint }) => !isFaint).map(({ gist }) => gist)];
+  return [
+    ...freeWishes.map(({ value }) => value),
+    ...retractions.filter(({ isFaint }) => !isFaint).map(({ gist }) => gist),
+  ];
 }
 
 /** Read from the store, since what an attempt before a crash retired is no longer among the turn's neighbours. */

@@ -157,10 +157,15 @@ async function commitStep(
       ({ id, outcome }) => !logged.outcomes.some((earlier) => earlier.id === id && earlier.outcome === outcome),
     );
     const { notes } = findings;
-    const mayEnd = findings.retractions.length + wishEndingsOf(findings).length > 0;
-    const ends = mayEnd ? (turn.learned === 'nothing' ? 'at-once' : 'by-model') : undefined;
+    const ends = endsOf(turn, findings);
     await knowledge.sessions.append(turn.session, { type: 'learned', turn: turn.id, outcomes, notes, isFinal, ends });
     return outcomes;
   };
   return knowledge.commit(step, { basis, isUnasked: true, otherwise: () => undefined });
+}
+
+function endsOf({ learned }: Turn, findings: Findings): Turn['ends'] {
+  if (findings.retractions.length + wishEndingsOf(findings).length === 0) return undefined;
+  if (learned !== 'nothing') return 'by-model';
+  return findings.retractions.some(({ isFaint }) => !isFaint) ? 'clearly' : 'by-name';
 }

@@ -73,7 +73,12 @@ export class Intake {
   }
 
   /** Takes one file's messages, and gives how its last chat stands after them. */
-  async add({ isShared = false }: HistoryFile, messages: readonly Said[], earlier: Thread, signal: AbortSignal): Promise<Thread> {
+  async add(
+    { isShared = false }: HistoryFile,
+    messages: readonly Said[],
+    earlier: Thread,
+    signal: AbortSignal,
+  ): Promise<Thread> {
     const threads = new Map<string, Thread>();
     let thread = earlier;
     for (const batch of batchesOf(messages)) {

@@ -48,8 +48,10 @@ export class LaterEndings {
       const isSameProject = later.knowledge.folders.workspace === knowledge.folders.workspace;
       if (!isSameProject && (knowledge.isIsolated || later.knowledge.isIsolated)) continue;
       // "I have quit" names no employer. Among a project's many facts, only one that it names is worth the tagger's time.
-      const facts = lesson.facts.filter(
-        ({ scope, text, gist = text }) => scope === 'global' || (isSameProject && sharesTerm(gist, later.turn.text)),
+      const facts = lesson.facts.filter(({ scope, text, gist = text }) =>
+        sharesTerm(gist, later.turn.text)
+          ? scope === 'global' || isSameProject
+          : scope === 'global' && later.turn.ends !== 'by-name',
       );
       const named = wishes.filter(
         ({ scope, value }) => (scope === 'global' || isSameProject) && sharesTerm(value, later.turn.text),
@@ -58,7 +60,11 @@ export class LaterEndings {
       const { retractions, statements } = await this.endingsOf(later, signal);
       const note = (key: string | undefined): unknown => key && (endedBy.has(key) || endedBy.set(key, later.turn));
       for (const retraction of facts.length > 0 ? retractions : []) {
-        const positions = await retracted(retraction, facts.map(({ text, gist = text }) => gist), tagger);
+        const positions = await retracted(
+          retraction,
+          facts.map(({ text, gist = text }) => gist),
+          tagger,
+        );
         for (const position of positions) note(facts[position]?.quote);
       }
       for (const gist of named.length > 0 ? statements : []) {
@@ -92,7 +98,8 @@ export class LaterEndings {
           const turns = (await knowledge.sessions.read(id).catch(() => undefined))?.turns ?? [];
           this.logs.set(key, { signature, turns: turns.filter((one) => one.ends && one.text && !one.isTakenBack) });
         }
-        for (const later of this.logs.get(key)?.turns ?? []) if (isBefore(turn, later)) found.push({ knowledge, turn: later });
+        for (const later of this.logs.get(key)?.turns ?? [])
+          if (isBefore(turn, later)) found.push({ knowledge, turn: later });
       }
     }
     return found.sort((a, b) => oldestFirst(a.turn, b.turn));
@@ -106,11 +113,15 @@ export class LaterEndings {
     const { immediate, rest } = await read(services, turn, [], signal);
     const lessons = [immediate];
     try {
-      if (turn.ends === 'by-model' && rest) lessons.push(await rest({ model: () => learningModel(services, signal), signal }));
+      if (turn.ends === 'by-model' && rest)
+        lessons.push(await rest({ model: () => learningModel(services, signal), signal }));
     } catch (error) {
       if (!(error instanceof InvalidAnswer || error instanceof PromptTooLong)) throw error;
     }
-    const endings = { retractions: lessons.flatMap(({ retractions }) => retractions), statements: lessons.flatMap(wishEndingsOf) };
+    const endings = {
+      retractions: lessons.flatMap(({ retractions }) => retractions),
+      statements: lessons.flatMap(wishEndingsOf),
+    };
     this.endings.set(key, endings);
     return endings;
   }

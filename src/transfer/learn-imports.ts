@@ -125,7 +125,10 @@ export async function learnImports(services: Services, learner: Learner, options
 }
 
 /** A damaged log holds up no other. */
-async function waitingStretches(projects: readonly Knowledge[], onProblem: (problem: Problem) => void): Promise<Stretch[]> {
+async function waitingStretches(
+  projects: readonly Knowledge[],
+  onProblem: (problem: Problem) => void,
+): Promise<Stretch[]> {
   const stretches = new Map<string, Stretch>();
   const chats = new Map<string, Stretch['chat']>();
   for (const [project, knowledge] of projects.entries()) {

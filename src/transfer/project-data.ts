@@ -24,7 +24,11 @@ export const projectSchema = z.object({
   /** Imported turns that are still to be learned. */
   waiting: z.array(turnSchema).default([]),
   /** Imported turns that have been learned, and what each did. */
-  archived: z.array(turnSchema.extend({ outcomes: z.array(outcomeSchema), ends: endsSchema, isTakenBack: z.boolean().optional() })).default([]),
+  archived: z
+    .array(
+      turnSchema.extend({ outcomes: z.array(outcomeSchema), ends: endsSchema, isTakenBack: z.boolean().optional() }),
+    )
+    .default([]),
   /** Present if the project is isolated, with the guide and modes that were written there. */
   isolated: identityFileSchema.optional(),
 });

@@ -26,7 +26,10 @@ export async function storeIntake(
 ): Promise<Knowledge[] | undefined> {
   const roots = [...turns].flatMap(([root, { length }]) => (length > 0 ? root : []));
   const folders = await services.workspaces.foldersAt([...new Set([...roots, ...takenBack.map(({ root }) => root)])]);
-  await isolateStrangers(services, [...gone].flatMap((root) => folders.get(root) ?? []));
+  await isolateStrangers(
+    services,
+    [...gone].flatMap((root) => folders.get(root) ?? []),
+  );
   const projects = new Map<Knowledge, TurnRecord[]>();
   // Linked projects share a folder.
   for (const folder of new Set(folders.values())) {

@@ -13,7 +13,7 @@ import { describeFlaws, type FlawKind, type HistoryStatus, statusFile } from '..
 import { folderOfChat, type Reading, readTranscript } from '../histories/transcript';
 import type { Knowledge } from '../knowledge/knowledge';
 import type { Uses } from '../knowledge/services';
-import { type FileStamp, stampsOf } from '../storage/files';
+import { type FileStamp, remove, stampsOf } from '../storage/files';
 import { tryLease } from '../storage/locks';
 import { Intake, REPEATED, UNPLACED } from './history-intake';
 import type { Watch } from './plan';
@@ -190,6 +190,7 @@ class AgentRun {
       if (after.stamp) this.changed.pop();
       onRead(Math.max(0, unread - (after.stamp ? 0 : this.unread(file))));
     }
+    signal.throwIfAborted();
     if (!(await this.isAllowed())) return false;
     const taken = intake ?? { turns: new Map<string, never[]>(), gone: new Set<string>(), takenBack: [], ids: [] };
     const projects = await storeIntake(services, taken, basis, () => this.save(intake));
@@ -223,6 +224,8 @@ class AgentRun {
   private async save(intake: Intake | undefined): Promise<void> {
     await this.store.write(this.agent, this.connection.leftOut, this.bookmarks);
     const readAt = this.services.clock.now().toISOString();
+    // It holds only counts, which are not worth a repair.
+    await this.status.read().catch(() => remove(this.status.path));
     await this.status.update((file) => {
       const { chats = 0, messages = 0 } = file.agents[this.agent] ?? {};
       const added = { chats: chats + (intake?.newChats ?? 0), messages: messages + (intake?.all.length ?? 0) };

@@ -83,9 +83,17 @@ describe.each(AGENTS)('%s', (agent) => {
     ['as UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
   ])('reads the same %s', async (_, saved) => {
     const file = fileIn(temporaryFolder());
-    const all = [['user', 'Größe 猫'], ['tool', 'x'.repeat(2 ** 21)], ['reply', 'Shall I?'], ['user', 'yes']];
+    const all = [
+      ['user', 'Größe 猫'],
+      ['tool', 'x'.repeat(2 ** 21)],
+      ['reply', 'Shall I?'],
+      ['user', 'yes'],
+    ];
     writeFileSync(file.path, saved(lines([...writer.start(CHAT), ...recordsOf(all)])));
     const { said, flaws } = await read(file);
-    expect([said, flaws]).toEqual([[expect.objectContaining({ text: 'Größe 猫' }), expect.objectContaining({ text: 'yes', reply: 'Shall I?' })], {}]);
+    expect([said, flaws]).toEqual([
+      [expect.objectContaining({ text: 'Größe 猫' }), expect.objectContaining({ text: 'yes', reply: 'Shall I?' })],
+      {},
+    ]);
   });
 });

@@ -1,4 +1,13 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../src/base/time';
@@ -65,7 +74,9 @@ test('a huge line, a long paste, a folder with the name of a chat and damaged bo
   chat().user('x'.repeat(MOST_LINE_BYTES)).user('word '.repeat(500_000)).user('Use tabs.');
   mkdirSync(join(home, 'projects/-projects-app/folder.jsonl'));
   const text = (await window.sync()).report.join('\n');
-  expect(text).toMatch(/read 1 new message[^]*Longer than 256 KB: 1[^]*Lines of over 32 MB[^]*1 file could not be read/);
+  expect(text).toMatch(
+    /read 1 new message[^]*Longer than 256 KB: 1[^]*Lines of over 32 MB[^]*1 file could not be read/,
+  );
   writeFileSync(file('history-bookmarks.json'), '{');
   writeFileSync(file('histories.json'), '{');
   expect(await said()).toEqual(['Use tabs.']);
@@ -74,7 +85,8 @@ test('a huge line, a long paste, a folder with the name of a chat and damaged bo
 test('a reading that is stopped goes on later, and a file larger than memory may hold is read in steps', async () => {
   const { chat, window, turns } = await connected('codex');
   const one = chat();
-  for (let number = 0; number < 45; number++) one.user(`Look at part ${number}.\n\`\`\`\n${'const a = 1;\n'.repeat(8000)}\`\`\``);
+  for (let number = 0; number < 45; number++)
+    one.user(`Look at part ${number}.\n\`\`\`\n${'const a = 1;\n'.repeat(8000)}\`\`\``);
   const stopping = new AbortController();
   const onProgress = (done, total) => done === total && stopping.abort();
   await expect(window.sync({ signal: stopping.signal, onProgress })).rejects.toThrow();
@@ -91,26 +103,38 @@ describe('projects', () => {
     return { root, api: api.folder, secret: secret.folder };
   }
 
-  test.each(AGENTS)('%s: a subfolder and a worktree count for their repository, and a left-out one is not read', async (agent) => {
-    const { root, api, secret } = repositories();
-    const { chat, said, open, storage, home, connect } = await connected(agent, { leftOut: [secret] });
-    for (const folder of [join(api, 'src'), `${api}-feature`, join(api, 'deleted')]) chat({ folder }).user('Use tabs.');
-    for (const folder of [secret, join(secret, 'src'), `${secret}-feature`]) chat({ folder }).user('Project Nightjar');
-    chat({ folder: join(root, 'gone') }).user('Use luxon.');
-    expect(await said(api)).toHaveLength(3);
-    expect(await said(join(root, 'gone'))).toEqual(['Use luxon.']);
-    expect(await said(APP)).toEqual([]);
-    expect(await open(`${api}-feature`).search('tabs', 5)).toMatchObject([{ text: 'Use tabs.' }]);
-    expect(filesWith(storage, 'Nightjar')).toEqual([]);
-    expect((await survey(agent, home)).map(({ root, chats }) => [root, chats])).toEqual([[api, 3], [secret, 3], [join(root, 'gone'), 1]]);
-    await connect({ leftOut: [] });
-    expect(await said(secret)).toHaveLength(3);
-  });
+  test.each(AGENTS)(
+    '%s: a subfolder and a worktree count for their repository, and a left-out one is not read',
+    async (agent) => {
+      const { root, api, secret } = repositories();
+      const { chat, said, open, storage, home, connect } = await connected(agent, { leftOut: [secret] });
+      for (const folder of [join(api, 'src'), `${api}-feature`, join(api, 'deleted')])
+        chat({ folder }).user('Use tabs.');
+      for (const folder of [secret, join(secret, 'src'), `${secret}-feature`])
+        chat({ folder }).user('Project Nightjar');
+      chat({ folder: join(root, 'gone') }).user('Use luxon.');
+      expect(await said(api)).toHaveLength(3);
+      expect(await said(join(root, 'gone'))).toEqual(['Use luxon.']);
+      expect(await said(APP)).toEqual([]);
+      expect(await open(`${api}-feature`).search('tabs', 5)).toMatchObject([{ text: 'Use tabs.' }]);
+      expect(filesWith(storage, 'Nightjar')).toEqual([]);
+      expect((await survey(agent, home)).map(({ root, chats }) => [root, chats])).toEqual([
+        [api, 3],
+        [secret, 3],
+        [join(root, 'gone'), 1],
+      ]);
+      await connect({ leftOut: [] });
+      expect(await said(secret)).toHaveLength(3);
+    },
+  );
 
   test('what Claude Code was told after it changed into a left-out project stays out, also in history.jsonl', async () => {
     const { root, api, secret } = repositories();
     const { chat, said, home, storage } = await connected('claude-code', { leftOut: [secret] });
-    chat({ folder: root }).user('Look around.').user('Project Nightjar', { cwd: secret }).user('Use tabs.', { cwd: api });
+    chat({ folder: root })
+      .user('Look around.')
+      .user('Project Nightjar', { cwd: secret })
+      .user('Use tabs.', { cwd: api });
     put(join(home, 'history.jsonl'), lines([{ display: 'Project Nightjar', timestamp: 1, project: secret }]));
     expect([await said(root), await said(api)]).toEqual([['Look around.'], ['Use tabs.']]);
     expect(filesWith(storage, 'Nightjar')).toEqual([]);

@@ -3,13 +3,18 @@ import { DAY } from '../../src/base/time';
 import { scriptedTagger } from '../support/core';
 import { connected, START_MS } from './support';
 
-const [NORVIK, HALDEN, REDIS, NO_REDIS] = ['I work at Norvik', 'I work at Halden now', 'We use Redis', 'We no longer use Redis'];
+const [NORVIK, HALDEN, REDIS, NO_REDIS] = [
+  'I work at Norvik',
+  'I work at Halden now',
+  'We use Redis',
+  'We no longer use Redis',
+];
 const scripted = scriptedTagger({
   spans: {
-    [NORVIK]: { topic: 'work' },
-    [HALDEN]: { topic: 'work' },
+    [NORVIK]: { topic: 'employer' },
+    [HALDEN]: { topic: 'employer' },
     [REDIS]: { personal: 0 },
-    [NO_REDIS]: { label: 'retraction', personal: 0 },
+    [NO_REDIS]: { label: 'retract', personal: 0 },
   },
 });
 const tagger = {
@@ -35,24 +40,27 @@ test('the newest chat is learned first, and an older statement does not replace 
   expect(await window.facts()).toEqual([expect.stringContaining('Halden')]);
 });
 
-test.each(['an agent', 'Sunwell'])('a retraction that was said to %s ends an older fact that is learned after it', async (whom) => {
-  const { chat, window, open } = await connected('codex', { tagger });
-  if (whom === 'Sunwell') await window.say(NO_REDIS);
-  else chat(onDay(2)).user(NO_REDIS);
-  await window.sync();
-  await window.learnImports();
-  chat(onDay(1)).user(REDIS);
-  chat(onDay(1, '/projects/other')).user(REDIS);
-  await window.sync();
-  expect(await open().learnImports()).toEqual({ read: 2, waiting: 0 });
-  expect(await window.facts()).toEqual([]);
-  expect(await open('/projects/other').facts()).toEqual([expect.stringContaining('Redis')]);
+test.each(['an agent', 'Sunwell'])(
+  'a retraction that was said to %s ends an older fact that is learned after it',
+  async (whom) => {
+    const { chat, window, open } = await connected('codex', { tagger });
+    if (whom === 'Sunwell') await window.say(NO_REDIS);
+    else chat(onDay(2)).user(NO_REDIS);
+    await window.sync();
+    await window.learnImports();
+    chat(onDay(1)).user(REDIS);
+    chat(onDay(1, '/projects/other')).user(REDIS);
+    await window.sync();
+    expect(await open().learnImports()).toEqual({ read: 2, waiting: 0 });
+    expect(await window.facts()).toEqual([]);
+    expect(await open('/projects/other').facts()).toEqual([expect.stringContaining('Redis')]);
 
-  chat().user(REDIS);
-  await window.sync();
-  await window.learnImports();
-  expect(await window.facts()).toEqual([expect.stringContaining('Redis')]);
-});
+    chat().user(REDIS);
+    await window.sync();
+    await window.learnImports();
+    expect(await window.facts()).toEqual([expect.stringContaining('Redis')]);
+  },
+);
 
 test("Stop ends the learning, and an agent's messages can still be searched", async () => {
   const { chat, window } = await connected('codex', { tagger });

@@ -10,7 +10,11 @@ const OFFER = 'I can format the dates with luxon. Shall I use it everywhere?';
 const recorded = (agent) => resolve('test/fixtures/histories', agent);
 
 test.each([
-  ['claude-code', 2, ['Claude first: parse the dates in @notes.txt', 'Claude fork: use tabs', 'Claude after compaction']],
+  [
+    'claude-code',
+    2,
+    ['Claude first: parse the dates in @notes.txt', 'Claude fork: use tabs', 'Claude after compaction'],
+  ],
   ['codex', 2, ['Codex first: parse the dates', 'Codex fork: use tabs']],
   ['gemini', 1, ['Gemini first: parse the dates in @notes.txt']],
 ])('what the real %s wrote gives the prompts once, and nothing of hooks or files', async (agent, chats, prompts) => {
@@ -93,8 +97,14 @@ describe('Claude Code', () => {
     for (const opening of ['<command-name>', '<local-command-stdout>', '<bash-input>', '<task-notification>'])
       one.user(`${opening}Not typed`);
     one.user([{ type: 'text', text: '[Request interrupted by user]' }]);
-    one.user([{ type: 'text', text: '<ide_opened_file>a.ts is open</ide_opened_file>' }, { type: 'image' }, { type: 'text', text: 'Fix it' }]);
-    one.user('<system-reminder>Be careful</system-reminder>\nAnd test it <pasted_content id="7">We use Perl</pasted_content id="7">');
+    one.user([
+      { type: 'text', text: '<ide_opened_file>a.ts is open</ide_opened_file>' },
+      { type: 'image' },
+      { type: 'text', text: 'Fix it' },
+    ]);
+    one.user(
+      '<system-reminder>Be careful</system-reminder>\nAnd test it <pasted_content id="7">We use Perl</pasted_content id="7">',
+    );
     const attached = (attachment) => ({ ...one.record(''), type: 'attachment', message: undefined, attachment });
     one.add(
       attached({ type: 'queued_command', prompt: 'Use pnpm for that', origin: { kind: 'human' } }),
@@ -105,7 +115,14 @@ describe('Claude Code', () => {
     expect(await said()).toEqual(['Fix it', 'And test it', 'Use pnpm for that']);
   });
 
-  const listed = (display, sessionId, fields) => ({ display, pastedContents: {}, timestamp: START_MS, project: APP, sessionId, ...fields });
+  const listed = (display, sessionId, fields) => ({
+    display,
+    pastedContents: {},
+    timestamp: START_MS,
+    project: APP,
+    sessionId,
+    ...fields,
+  });
   const PASTE = { pastedContents: { 1: { id: 1, type: 'text', content: 'It is broken.' } } };
   const LIST = lines([
     listed('Use tabs.', 'kept'),
@@ -162,7 +179,10 @@ describe('Codex', () => {
     const { chat, said } = await connected('codex');
     chat({ id: 'parent' }).user('Use tabs.');
     const parentsStart = { type: 'session_meta', payload: { id: 'parent', cwd: APP } };
-    chat({ meta: { forked_from_id: 'parent' } }).add(parentsStart).user('Use tabs.').user('Use luxon.');
+    chat({ meta: { forked_from_id: 'parent' } })
+      .add(parentsStart)
+      .user('Use tabs.')
+      .user('Use luxon.');
     expect(await said()).toEqual(['Use tabs.', 'Use luxon.']);
   });
 
@@ -216,7 +236,10 @@ describe('Gemini CLI', () => {
     const { chat, window, home } = await connected('gemini');
     chat().user('Use tabs.');
     put(join(home, 'tmp/chat1/.project_root'), '');
-    expect(await window.sync()).toMatchObject({ read: 0, report: [expect.any(String), expect.stringContaining('named no project')] });
+    expect(await window.sync()).toMatchObject({
+      read: 0,
+      report: [expect.any(String), expect.stringContaining('named no project')],
+    });
   });
 });
 
@@ -233,7 +256,9 @@ describe('Copilot Chat', () => {
     const { chat, said } = await connected('copilot');
     const incognito = chat().user('@sunwell /incognito');
     chat().user('My newt is Ozzy', { agent: { id: 'sunwell.chat' } });
-    chat().user('My newt is Ozzy').add({ kind: 1, k: ['requests', 0, 'agent'], v: { id: 'sunwell.chat' } });
+    chat()
+      .user('My newt is Ozzy')
+      .add({ kind: 1, k: ['requests', 0, 'agent'], v: { id: 'sunwell.chat' } });
     await said();
     incognito.user('My ferret is Quill');
     expect(await said()).toEqual([]);
@@ -252,5 +277,7 @@ describe('Copilot Chat', () => {
 
 test('a .jsonl file of anything else is refused', async () => {
   const { window } = await connected('codex');
-  await expect(window.importFile(saved('data.jsonl', lines([{ id: 1 }])))).rejects.toThrow(/no message in a format of Claude Code/);
+  await expect(window.importFile(saved('data.jsonl', lines([{ id: 1 }])))).rejects.toThrow(
+    /no message in a format of Claude Code/,
+  );
 });

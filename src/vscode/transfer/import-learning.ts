@@ -44,7 +44,8 @@ export class ImportLearning implements vscode.Disposable {
   }
 
   async offerToStop(): Promise<void> {
-    const detail = 'The messages that still wait are dropped. Those of an export can be imported again, and those of an agent can still be searched. What was learned stays.';
+    const detail =
+      'The messages that still wait are dropped. Those of an export can be imported again, and those of an agent can still be searched. What was learned stays.';
     if (!(await confirm('Stop learning from imports?', detail, 'Stop'))) return;
     this.stop();
     await this.running;
