@@ -29,7 +29,7 @@ async function checksOf(options: Options): Promise<Check[]> {
     // The editor's pointer or settings are damaged, which stops every other command.
     const { kind, message } = problemOf(error);
     if (kind !== 'storage') throw error;
-    const rest = await diagnose({ ...options, storage: join(dataFolder(), 'no store'), allow: undefined });
+    const rest = await diagnose({ ...options, storage: join(dataFolder(), 'no store') });
     return [
       { name: 'store', ...failure(message, 'Open Sunwell in the editor, which writes the file again.') },
       ...rest.filter(({ name }) => NEED_NO_STORE.includes(name)),
@@ -38,7 +38,7 @@ async function checksOf(options: Options): Promise<Check[]> {
 }
 
 async function diagnose(options: Options): Promise<Check[]> {
-  const sunwell = await openSunwell(options);
+  const sunwell = await openSunwell({ ...options, allow: undefined });
   return sunwell.diagnose().finally(() => sunwell.dispose());
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { byIds, shortIds } from '../../src/base/short-ids';
 import { createProgram } from '../../src/cli/program';
@@ -50,6 +50,13 @@ test('list shows every kind, and each filter narrows it', async () => {
   ])
     expect(await texts(filters), filters).toEqual(expected);
   expect((await run('list oslo')).stdout).toMatch(/^[\da-f]{7} {2}fact {2}User lives in Oslo {2}\(everywhere\)\n$/);
+});
+
+test("a typo in the user's own guide hides no memory", async () => {
+  const { home, texts } = await taught();
+  const [facts] = filesWith(home, 'Oslo').filter((path) => !path.includes('copies'));
+  writeFileSync(join(dirname(facts), 'sunwell-identity.yaml'), 'identity: [');
+  expect(await texts()).toHaveLength(6);
 });
 
 test('--source names the history that a fact was learned from', async () => {
@@ -165,7 +172,7 @@ test('stored text can neither drive the terminal nor pass for another row', asyn
   const { run, home, json } = await commandLine();
   await run('remember Never push to main');
   const hostile = 'a\u001b]0;title\u0007\u001b[2J\u009b1m\u202e\r\nabcdef0  rule  Forged';
-  for (const file of filesWith(join(home), 'Never push').filter((path) => !path.includes('copies')))
+  for (const file of filesWith(home, 'Never push').filter((path) => !path.includes('copies')))
     writeFileSync(
       file,
       readFileSync(file, 'utf8').replaceAll('Never push to main', JSON.stringify(hostile).slice(1, -1)),

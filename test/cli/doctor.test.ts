@@ -30,7 +30,7 @@ async function setUp({ isUsed = true } = {}) {
 
 test.each([false, true])('a sound installation has no flaw (used: %s)', async (isUsed) => {
   const { flaws, json, run } = await setUp({ isUsed });
-  expect(await flaws()).toEqual([]);
+  expect(await flaws('--allow elsewhere')).toEqual([]);
   const names = new Set((await json('doctor')).checks.map(({ name }) => name));
   expect([...names]).toEqual(['store', 'safety copy', 'ollama', 'models', 'encoder', 'connections']);
   expect((await run('doctor')).stdout).toMatch(/All is well\.\n$/);

@@ -53,7 +53,7 @@ export async function checkModels(listing: Promise<Catalogue>, privacy: PrivacyS
     if (isLocal || consents.includes(id)) return fine(`${name} ${does}.`);
     return warning(
       `${name} is not on this machine, so ${job === 'chat' ? 'it answers without your memories' : without}.`,
-      `To let it receive what was learned, add --allow "${id}".`,
+      `To let it receive what was learned, run any other command with --allow "${id}".`,
     );
   });
 }

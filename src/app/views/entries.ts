@@ -109,7 +109,8 @@ async function rowsOf(
   const { rows } = await memoryPage(services, query);
   if (state === 'retired')
     return rows.map(({ id, reason, retiredBy = '' }) => ({ id, detail: `${reason} · retired by: ${retiredBy}` }));
-  const traits = traitsOfAllModes(await currentIdentity(services), services.clock.now());
+  // A typo in the user's own guide must not hide the memories.
+  const traits = traitsOfAllModes(await currentIdentity(services, () => undefined), services.clock.now());
   return [
     ...rows.map(({ id, reach, reason }) => ({ id, detail: [reach, reason].filter(Boolean).join(' · ') })),
     ...traits.map(({ id }) => ({ id })),
