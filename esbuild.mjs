@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as esbuild from 'esbuild';
 import { compactNgrams } from './scripts/compact-ngrams.mjs';
+import { quickToLoad } from './scripts/hook-bundle.mjs';
 import { copyTaggerRuntime, RUNTIME_ENTRY_POINTS } from './scripts/tagger-runtime.mjs';
 import { thirdPartyNotices } from './scripts/third-party-notices.mjs';
 
@@ -40,18 +41,6 @@ const lazyMcp = {
   },
 };
 
-/** A hook starts with every prompt, so a module of which it uses nothing must not be loaded for its side effects. */
-const onlyWhatIsUsed = {
-  name: 'only-what-is-used',
-  setup(build) {
-    build.onResolve({ filter: /./ }, async ({ path, importer, pluginData, kind, resolveDir }) => {
-      if (pluginData || !importer.startsWith(resolve('src'))) return undefined;
-      const found = await build.resolve(path, { kind, resolveDir, pluginData: true });
-      return { ...found, sideEffects: false };
-    });
-  },
-};
-
 const taggerRuntime = {
   name: 'tagger-runtime',
   setup(build) {
@@ -84,7 +73,7 @@ const TARGETS = {
     ...node,
     entryPoints: { hook: 'src/hook/main.ts', 'hook-core': 'src/hook/core.ts' },
     supported: { 'dynamic-import': false },
-    plugins: [onlyWhatIsUsed],
+    plugins: [quickToLoad],
   },
   worker: {
     ...node,

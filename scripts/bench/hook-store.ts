@@ -80,7 +80,7 @@ function repository(home: string, name: string): string {
  * mean of its sentences. A prompt then finds passages, whose logs must be read.
  */
 async function bySentence(host: string | undefined, said: readonly string[]): Promise<Approved<Embedder>> {
-  const found = await quickEmbedder(parseSettings({ host }), undefined, NEVER);
+  const found = await quickEmbedder(parseSettings({ host }), NEVER);
   const real = found && approve(found, []);
   if (!real) throw new Error('This needs a local Ollama with all-minilm.');
   const known = new Map<string, number[]>();

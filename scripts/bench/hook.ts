@@ -30,24 +30,20 @@ export function timeHooks(
   { host, detail }: Pick<BenchOptions, 'host' | 'detail'>,
   rounds = ROUNDS,
 ): object {
-  const env = { HOME: home, USERPROFILE: home };
+  const env = { HOME: home, USERPROFILE: home, SUNWELL_HOOK_DEADLINE_MS: '60000' };
   const flags = ['--agent', 'claude-code', '--storage', storage, '--verbose', ...(host ? ['--host', host] : [])];
-  const hook = (event: object): Run =>
-    run([join(ROOT, 'dist/hook.js'), ...flags], env, JSON.stringify({ cwd: project, ...event }));
-  const runs: Record<'node' | 'start' | 'prompt' | 'startAfterChange', Run>[] = [];
-  // In turns, so that a busy spell of the machine falls on all alike. The first round compiles, and loads the model.
+  const hook = (event: object, ...more: string[]): Run =>
+    run([join(ROOT, 'dist/hook.js'), ...flags, '--no-sync', ...more], env, JSON.stringify({ cwd: project, ...event }));
+  const runs: Record<'node' | 'start' | 'prompt' | 'startAfterChange' | 'promptWithoutResident', Run>[] = [];
+  // In turns, so that a busy spell of the machine falls on all alike. The first round loads the model, and starts the resident.
   for (const [number, prompt] of messagesFrom(4, rounds + 1).entries()) {
     const chat = { session_id: `chat-${Date.now()}` };
     const start = { ...chat, hook_event_name: 'SessionStart', source: 'startup' };
     utimesSync(join(project, 'CLAUDE.md'), new Date(), new Date());
     const startAfterChange = hook({ ...start, session_id: 'another' });
     const node = run(['-e', '0'], env, '');
-    const timed = {
-      startAfterChange,
-      node,
-      start: hook(start),
-      prompt: hook({ ...chat, hook_event_name: 'UserPromptSubmit', prompt }),
-    };
+    const ask = { ...chat, hook_event_name: 'UserPromptSubmit', prompt };
+    const timed = { startAfterChange, node, start: hook(start), prompt: hook(ask), promptWithoutResident: hook({ ...ask, session_id: 'another' }, '--no-resident') };
     if (!timed.start.output.includes('check number')) throw new Error('The start hook gave no rule.');
     if (number > 0) runs.push(timed);
     detail(Object.fromEntries(Object.entries(timed).map(([name, { ms }]) => [name, round(ms, 0)])));
@@ -69,7 +65,7 @@ export function timeHooks(
   const prompts = (having: RegExp): number => runs.filter(({ prompt }) => having.test(prompt.output)).length;
   return {
     ...Object.fromEntries(
-      (['node', 'start', 'startAfterChange', 'prompt'] as const).map((name) => [name, figuresOf(name)]),
+      (['node', 'start', 'startAfterChange', 'prompt', 'promptWithoutResident'] as const).map((name) => [name, figuresOf(name)]),
     ),
     prompts: runs.length,
     givenPassages: prompts(/From earlier chats/),

@@ -6,6 +6,8 @@ import { pathsNamedIn } from '../facts/path-names';
 import type { Query } from '../facts/query';
 import { standingFacts } from '../facts/standing-facts';
 import { memoriesShown, type View } from '../knowledge/view';
+import { NO_IDENTITY } from '../style/identity-store';
+import type { Brief } from './brief';
 import type { Instructed } from './instructed';
 import { type Line, lineOf, passageLine } from './lines';
 
@@ -15,7 +17,7 @@ export interface Asking {
   query: Query;
   /** The archive's id for the chat that asks, which has its own words already. */
   chat: string;
-  brief: readonly Line[];
+  brief: Brief;
   instructed: Instructed;
 }
 
@@ -26,7 +28,7 @@ export interface Asking {
 export async function bearingOn(view: View, asking: Asking, onDamage: (error: unknown) => void): Promise<Line[]> {
   const { query, chat, brief, instructed } = asking;
   const all = await view.facts();
-  const briefed = new Set(brief.flatMap(({ gift }) => ('id' in gift ? gift.id : [])));
+  const briefed = new Set(brief.lines.flatMap(({ gift }) => ('id' in gift ? gift.id : [])));
   const isNews = (fact: Fact): boolean => !briefed.has(fact.id) && !instructed.has(fact);
   const found = await view.recall(query, 3 * MOST.facts);
   const forPaths = factsForPaths(standingFacts(all).rules, pathsNamedIn(query.text))
@@ -35,12 +37,10 @@ export async function bearingOn(view: View, asking: Asking, onDamage: (error: un
     .slice(0, MOST.pathRules);
   const recalled = found.filter((fact) => isNews(fact) && !forPaths.includes(fact)).slice(0, MOST.facts);
 
-  const [identity, goals] = await Promise.all([view.identity(onDamage), view.agenda(new Date()).catch(() => [])]);
   const shown = (): Shown => {
     const known = [...all.filter(({ id }) => briefed.has(id)), ...found.filter((fact) => !isNews(fact))];
     const facts = [...new Set([...known, ...forPaths, ...recalled])];
-    const open = goals.filter(({ id }) => briefed.has(id));
-    return { chat, turns: new Set(), memories: memoriesShown(facts, open, identity) };
+    return { chat, turns: new Set(), memories: [...memoriesShown(facts, [], NO_IDENTITY), ...brief.shown] };
   };
   const passages = await view.passages(query, MOST.passages, shown).catch((error: unknown) => (onDamage(error), []));
   return [

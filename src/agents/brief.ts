@@ -1,8 +1,10 @@
+import type { Shown } from '../archive/withholding';
 import { sentences } from '../base/text';
 import { standingFacts } from '../facts/standing-facts';
 import { type Goal, staleFromMs, statusOf } from '../goals/goal';
 import type { Uses } from '../knowledge/services';
-import type { View } from '../knowledge/view';
+import { memoriesShown, type View } from '../knowledge/view';
+import { NO_IDENTITY } from '../style/identity-store';
 import { resolveStyle } from '../style/style';
 import { type Instructed, NOT_INSTRUCTED } from './instructed';
 import { keyOf, type Line, lineOf, within } from './lines';
@@ -10,6 +12,8 @@ import { keyOf, type Line, lineOf, within } from './lines';
 /** What holds in every chat, whatever it is about. */
 export interface Brief {
   lines: Line[];
+  /** Its goals and the wishes behind its style, which no passage need say again. */
+  shown: Shown['memories'];
   /** When time alone may change it: at the day's end, as rules do, or when a goal goes stale. */
   holdsUntilMs: number;
 }
@@ -43,6 +47,7 @@ export async function briefOf(
   const lines = [...within(BYTES.style, style), ...within(BYTES.goals, goals.map(goalLine)), ...standing];
   return {
     lines: within(BYTES.all, lines),
+    shown: memoriesShown([], goals, identity ?? NO_IDENTITY),
     holdsUntilMs: Math.min(new Date(now).setHours(24, 0, 0, 0), ...goals.map(staleFromMs)),
   };
 }

@@ -7,7 +7,7 @@ import { homeOf } from '../connections/homes';
 import { listFolder, stampOf } from '../storage/files';
 import { noteRead } from '../storage/reads';
 import { readScratch } from '../storage/scratch';
-import { type Instructed, instructedBy } from './instructed';
+import { gistsIn } from './instructed';
 
 /** Of a folder, the first group that has a file is read. A name that ends in a slash is a folder of Markdown files. */
 const FILES: Record<Agent, Record<'user' | 'project', string[][]>> = {
@@ -29,13 +29,13 @@ const FOR_SOME_PATHS = /^---\r?\n(?:(?!---).*\r?\n){0,20}?(?:paths:|applyTo:(?! 
 /** Claude Code and Gemini put the file that such a line names in its place. */
 const IMPORT = /(?<=^|\s)@([\w~.][\w./~-]{0,200}\.md)\b/g;
 
-/** What the agent reads at the start of a chat in `cwd`: the user's files, and those from there up to the repository's top. */
-export async function ownInstructions(agent: Agent, cwd: string): Promise<Instructed> {
+/** The gists of what the agent reads at the start of a chat in `cwd`: the user's files, and those from there up to the repository's top. */
+export async function ownInstructions(agent: Agent, cwd: string): Promise<string[]> {
   const { user, project } = FILES[agent];
   const ofProject: string[] = [];
   for (const folder of foldersDownTo(cwd)) ofProject.push(...(await filesIn(agent, folder, project)));
   const seen = agent === 'codex' ? [Buffer.from(ofProject.join('\n\n')).toString('utf8', 0, CODEX_BYTES)] : ofProject;
-  return instructedBy([...(await filesIn(agent, await userFolderOf(agent), user)), ...seen]);
+  return gistsIn([...(await filesIn(agent, await userFolderOf(agent), user)), ...seen]);
 }
 
 /** A hook has the agent's own variables. */

@@ -109,14 +109,17 @@ function averageOf(shards: readonly Shard[], dimensions: number): Float32Array {
 
 function sumOfEvery(
   step: number,
-  { rows, dimensions, columns: { scale, values } }: Shard,
+  shard: Shard,
 ): { sum: Float32Array; count: number } {
+  const { rows, dimensions, columns } = shard;
   const sum = new Float32Array(dimensions);
   let count = 0;
   for (let at = 0; at < rows; at += step) {
-    for (let index = 0; index < dimensions; index++)
-      (sum[index] as number) += (values[at * dimensions + index] as number) * (scale[at] as number);
-    if (scale[at]) count++;
+    const scale = columns.scale[at] as number;
+    if (!scale) continue;
+    const values = shard.valuesAt(at);
+    for (let index = 0; index < dimensions; index++) (sum[index] as number) += (values[index] as number) * scale;
+    count++;
   }
   return { sum, count };
 }

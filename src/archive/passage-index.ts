@@ -40,8 +40,18 @@ export class PassageIndex {
     return [...(await this.files.load()).values()];
   }
 
+  /** For a process that makes one search, writes nothing and ends. */
+  readSparingly(): void {
+    this.files.isSkimming = true;
+  }
+
+  /** In shards. */
+  async size(): Promise<number> {
+    return (await this.files.list()).length;
+  }
+
   async isEmpty(): Promise<boolean> {
-    return (await this.files.list()).length === 0;
+    return (await this.size()) === 0;
   }
 
   /** Brings the keywords up to date with every log. It can be stopped between two shards. */

@@ -6,6 +6,7 @@ import { checkLocks, withLock, writeProblem } from '../storage/locks';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../storage/private';
 import { writeWhole } from '../storage/write-whole';
 import { decodeShard, type Shard } from './shard';
+import { skimShard } from './shard-skimming';
 
 /**
  * The numbered files of an index. Each is replaced whole, so a reader needs no lock. One that is missing or cannot be
@@ -13,6 +14,9 @@ import { decodeShard, type Shard } from './shard';
  */
 export class ShardFiles {
   private read = new Map<number, { signature: string; shard: Promise<Shard | undefined> }>();
+
+  /** See `skimShard`. Never for a process that writes. */
+  isSkimming = false;
 
   constructor(readonly folder: string) {}
 
@@ -23,7 +27,9 @@ export class ShardFiles {
     const read = files.map(({ number, signature }) => {
       const known = earlier.get(number);
       if (known?.signature === signature) return [number, known] as const;
-      return [number, { signature, shard: readFile(this.pathOf(number)).then(decodeShard, () => undefined) }] as const;
+      const path = this.pathOf(number);
+      const shard = this.isSkimming ? Promise.resolve(skimShard(path)) : readFile(path).then(decodeShard, () => undefined);
+      return [number, { signature, shard }] as const;
     });
     this.read = new Map(read);
     const shards = new Map<number, Shard>();

@@ -1,5 +1,4 @@
 import { crc32 } from 'node:zlib';
-import { z } from 'zod';
 import type { Vector } from '../base/vectors';
 
 /** What the index knows of a passage. It has no text: that is read from the log, so a stale row can bring nothing back. */
@@ -22,22 +21,23 @@ export interface Row {
 
 /** Goes up when rows would come out differently, so that the index is made again. */
 export const VERSION = 2;
-const headerSchema = z.object({
-  version: z.literal(VERSION),
+
+/** It needs no schema: the checksum vouches for it. */
+interface Header {
+  version: typeof VERSION;
   /** The logs that it covers, with or without passages, and the stamp that each had when it was read. */
-  logs: z.array(z.tuple([z.string(), z.string()])),
-  model: z.string(),
-  dimensions: z.int(),
-  rows: z.int(),
-  terms: z.int(),
-});
-type Header = z.infer<typeof headerSchema>;
+  logs: [string, string][];
+  model: string;
+  dimensions: number;
+  rows: number;
+  terms: number;
+}
 
 /** The passages of some logs, one column for each field, so that a search reads a file's bytes as they are. */
-export type Shard = Header & { columns: ReturnType<typeof columnsIn>['columns'] };
+export type Shard = Header & { columns: ReturnType<typeof columnsIn>['columns']; valuesAt(row: number): Int8Array };
 
 /** A checksum, then the length of the header. */
-const LEAD_BYTES = 8;
+export const LEAD_BYTES = 8;
 
 export function encodeShard(logs: Header['logs'], rows: readonly Row[], model: string): Buffer {
   const dimensions = rows.find(({ vector }) => vector)?.vector?.values.length ?? 0;
@@ -45,7 +45,8 @@ export function encodeShard(logs: Header['logs'], rows: readonly Row[], model: s
   const header: Header = { version: VERSION, logs, model, dimensions, rows: rows.length, terms };
   const json = Buffer.from(JSON.stringify(header));
   const bytes = Buffer.from(new ArrayBuffer(columnsIn(header, undefined, LEAD_BYTES + json.length).end));
-  const { columns } = columnsIn(header, bytes, LEAD_BYTES + json.length);
+  const { columns, valuesStart } = columnsIn(header, bytes, LEAD_BYTES + json.length);
+  const allValues = new Int8Array(bytes.buffer, valuesStart);
   const positionOf = new Map(logs.map(([id], position) => [id, position]));
   const width = signBytes(dimensions);
   rows.forEach((row, at) => {
@@ -62,7 +63,7 @@ export function encodeShard(logs: Header['logs'], rows: readonly Row[], model: s
     if (row.vector?.values.length !== dimensions) return;
     const { values, scale } = row.vector;
     columns.scale[at] = scale;
-    columns.values.set(values, at * dimensions);
+    allValues.set(values, at * dimensions);
     for (let index = 0; index < dimensions; index++) {
       if ((values[index] as number) > 0) (columns.signs[at * width + (index >> 3)] as number) |= 1 << (index & 7);
     }
@@ -78,15 +79,40 @@ export function decodeShard(read: Buffer): Shard | undefined {
   try {
     if (read.readUInt32LE(0) !== crc32(read.subarray(4))) return undefined;
     const bytes = read.byteOffset % 8 === 0 ? read : Buffer.from(new Uint8Array(read).buffer);
-    const start = LEAD_BYTES + bytes.readUInt32LE(4);
-    const header = headerSchema.parse(JSON.parse(bytes.toString('utf8', LEAD_BYTES, start)));
-    return { ...header, columns: columnsIn(header, bytes, start).columns };
+    const layout = layoutOf(bytes);
+    if (!layout) return undefined;
+    const { dimensions } = layout.header;
+    const start = bytes.byteOffset + layout.valuesStart;
+    return decodeStart(layout, bytes, (at) => new Int8Array(bytes.buffer, start + at * dimensions, dimensions));
   } catch {
     return undefined;
   }
 }
 
-export function rowAt({ logs, dimensions, columns }: Shard, at: number): Row {
+/** Where in a file its parts are. The vectors' values come last. */
+interface Layout {
+  header: Header;
+  columnsStart: number;
+  valuesStart: number;
+  end: number;
+}
+
+/** From the start of a file, up to the end of its header. Nothing if it is of another version. */
+export function layoutOf(start: Buffer): Layout | undefined {
+  const columnsStart = LEAD_BYTES + start.readUInt32LE(4);
+  const header = JSON.parse(start.toString('utf8', LEAD_BYTES, columnsStart)) as Header;
+  if (header.version !== VERSION) return undefined;
+  const { valuesStart, end } = columnsIn(header, undefined, columnsStart);
+  return { header, columnsStart, valuesStart, end };
+}
+
+/** `bytes` may end where the values start. */
+export function decodeStart({ header, columnsStart }: Layout, bytes: Buffer, valuesAt: Shard['valuesAt']): Shard {
+  return { ...header, columns: columnsIn(header, bytes, columnsStart).columns, valuesAt };
+}
+
+export function rowAt(shard: Shard, at: number): Row {
+  const { logs, columns } = shard;
   const scale = columns.scale[at] as number;
   return {
     log: logs[columns.log[at] as number]?.[0] ?? '',
@@ -97,7 +123,7 @@ export function rowAt({ logs, dimensions, columns }: Shard, at: number): Row {
     hasProposal: columns.hasProposal[at] === 1,
     followsOn: columns.followsOn[at] === 1,
     terms: columns.terms.subarray(columns.termStart[at], columns.termStart[at + 1]),
-    vector: scale ? { scale, values: columns.values.subarray(at * dimensions, (at + 1) * dimensions) } : undefined,
+    vector: scale ? { scale, values: shard.valuesAt(at) } : undefined,
   };
 }
 
@@ -121,7 +147,7 @@ function columnsIn({ rows, terms, dimensions }: Header, bytes: Buffer | undefine
   function next<Column>(Type: ArrayType<Column>, length: number): Column {
     const offset = Math.ceil(end / 8) * 8;
     end = offset + length * Type.BYTES_PER_ELEMENT;
-    return bytes ? new Type(bytes.buffer, bytes.byteOffset + offset, length) : new Type(new ArrayBuffer(0), 0, 0);
+    return bytes ? new Type(bytes.buffer, bytes.byteOffset + offset, length) : (undefined as Column);
   }
   const columns = {
     log: next<Uint32Array>(Uint32Array, rows),
@@ -137,7 +163,7 @@ function columnsIn({ rows, terms, dimensions }: Header, bytes: Buffer | undefine
     scale: next<Float32Array>(Float32Array, rows),
     /** One bit for each dimension, by which all rows are ranked roughly. */
     signs: next<Uint8Array>(Uint8Array, rows * signBytes(dimensions)),
-    values: next<Int8Array>(Int8Array, rows * dimensions),
   };
-  return { columns, end };
+  const valuesStart = Math.ceil(end / 8) * 8;
+  return { columns, valuesStart, end: valuesStart + rows * dimensions };
 }

@@ -26,6 +26,10 @@ export function terms(text: string): string[] {
   });
 }
 
+/** A few words make up most of any text. */
+const stems = new Map<string, string>();
+const MOST_STEMS = 5000;
+
 /** The stemmer's patterns are slow on a very long run of letters, which is no word anyway. */
 function stem(word: string): string {
   return word.length > 40 ? word : stemmer(word);

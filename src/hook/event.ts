@@ -23,18 +23,19 @@ const KINDS = new Map<string, HookEvent['kind']>([
   ['PreCompress', 'compaction'],
 ]);
 
-/** Nothing for what is no event, or none that Sunwell answers. */
-export function parseEvent(input: string): HookEvent | undefined {
-  const fields = JSON.parse(input.trim()) as Record<string, unknown> | null;
+/** Throws for what is no event, or none that Sunwell answers. */
+export function parseEvent(input: string): HookEvent {
+  const fields = fieldsIn(input);
   // Copilot has written its fields both ways.
   const field = (...names: string[]): string =>
     names.map((name) => fields?.[name]).find((value) => typeof value === 'string') ?? '';
   const name = field('hook_event_name', 'hookEventName');
   const kind = KINDS.get(name);
   const cwd = fields?.cwd === undefined ? process.cwd() : field('cwd');
-  if (!kind || !isAbsolute(cwd)) return undefined;
+  if (!kind) throw new Error(`The event's hook_event_name must be one of ${[...KINDS.keys()].join(', ')}.`);
+  if (!isAbsolute(cwd)) throw new Error("The event's cwd must be a full path.");
   // Gemini sends this before every request, also when it then compresses nothing.
-  if (name === 'PreCompress' && field('trigger') !== 'manual') return undefined;
+  if (name === 'PreCompress' && field('trigger') !== 'manual') throw new Error('Nothing is known to have been compressed.');
   const transcript = field('transcript_path');
   return {
     name,
@@ -45,6 +46,15 @@ export function parseEvent(input: string): HookEvent | undefined {
     prompt: field('prompt'),
     agent: senderOf(name, transcript.replaceAll('\\', '/'), field),
   };
+}
+
+/** The parser's own message would quote the prompt. */
+function fieldsIn(input: string): Record<string, unknown> | null {
+  try {
+    return JSON.parse(input.trim()) as Record<string, unknown> | null;
+  } catch {
+    throw new Error('The input is not JSON.');
+  }
 }
 
 function senderOf(name: string, transcript: string, field: (name: string) => string): Agent {

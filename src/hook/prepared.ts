@@ -1,7 +1,8 @@
 // A brief that was worked out earlier, so that the start of a chat need not load the store's code.
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Gift } from '../agents/given';
+import type { Brief } from '../agents/brief';
+import type { Sighting } from '../project/workspaces';
 import { briefsFolder, DISPOSABLE } from '../storage/disposable';
 import { areUnchanged, type Sources } from '../storage/reads';
 import { keepNewest, readScratch, readScratchJson, removeScratch, shortHash, writeScratch } from '../storage/scratch';
@@ -13,22 +14,30 @@ export interface Prepared {
   request: string;
   sources: Sources;
   madeMs: number;
-  holdsUntilMs: number;
+  project: Sighting;
   /** The user's. */
   folders: Record<'global' | 'workspace', string>;
+  /** Of the agent's own instruction files. */
+  gists: string[];
+  brief: Brief;
+  /** The brief as the agent gets it. */
   text: string;
-  gifts: Gift[];
+  isLarge: boolean;
 }
 
 const MOST_KEPT = 100;
 /** They say where an agent's instruction files are, what a project is, and when a day ends. */
 const VARIABLES = ['HOME', 'USERPROFILE', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME', 'TZ'];
 
+/** What the agent's process adds to the flags and the event. */
+export function environment(): unknown[] {
+  return [__dirname, ...VARIABLES.map((name) => process.env[name])];
+}
+
 export function requestOf({ agent, settings }: Flags, event: HookEvent): string {
-  const variables = VARIABLES.map((name) => process.env[name]);
   // An address may hold a login, and no brief depends on it.
   const kept = { ...settings, host: undefined };
-  return JSON.stringify([agent, agent ?? event.agent, realpathSync.native(event.cwd), kept, variables, __dirname]);
+  return JSON.stringify([agent, agent ?? event.agent, realpathSync.native(event.cwd), kept, environment()]);
 }
 
 /** What the hook keeps for all users. It holds no text of theirs. */
@@ -40,18 +49,23 @@ export function hookFile(storage: string, name: string): string {
 export function readPrepared(storage: string, request: string): Prepared | undefined {
   const path = readScratch(hookFile(storage, shortHash(request)))?.toString();
   const nowMs = Date.now();
-  const holds = ({ madeMs = NaN, holdsUntilMs = NaN, sources, ...rest }: Partial<Prepared>): boolean =>
+  const holds = ({ madeMs = NaN, brief, sources, ...rest }: Partial<Prepared>): boolean =>
     rest.request === request &&
     typeof rest.text === 'string' &&
     madeMs <= nowMs &&
-    nowMs < holdsUntilMs &&
+    nowMs < (brief?.holdsUntilMs ?? NaN) &&
     sources !== undefined &&
     areUnchanged(sources);
   return path ? readScratchJson<Prepared>(path, holds) : undefined;
 }
 
-/** The text goes into `userFolder`, where forgetting and erasing find it. The store's top only says where that is. */
-export function writePrepared(storage: string, userFolder: string, prepared: Prepared): void {
+/**
+ * It goes among the user's files in the project, where forgetting and erasing find it. In a project that Sunwell does not
+ * know, it has only global text, and goes among those. The store's top only says where it is.
+ */
+export function writePrepared(storage: string, prepared: Prepared): void {
+  const { global, workspace } = prepared.folders;
+  const userFolder = existsSync(workspace) ? workspace : global;
   const name = shortHash(prepared.request);
   const path = join(briefsFolder(userFolder), name + DISPOSABLE);
   if (!writeScratch(path, JSON.stringify(prepared))) return;

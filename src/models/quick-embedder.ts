@@ -15,12 +15,11 @@ const LARGEST_ANSWER = 2 ** 22;
  */
 export async function quickEmbedder(
   settings: Settings,
-  token: string | undefined,
   signal: AbortSignal,
+  { token, onSent }: { token?: string; onSent?: (model: string) => void } = {},
 ): Promise<Embedder | undefined> {
   const host = parseHost(settings.host);
-  const ask = <Answer>(path: string, body?: object, own = signal): Promise<Answer> =>
-    send(host, path, body, token, own);
+  const ask = <Answer>(path: string, body?: object): Promise<Answer> => send(host, path, body, { token, signal });
   const { models } = await ask<{ models: { name: string; remote_host?: string }[] }>('tags');
   const installed = models.map(({ name, remote_host: remoteHost }): InstalledModel => ({
     name,
@@ -43,7 +42,7 @@ export async function quickEmbedder(
     destination,
     async embed(texts, own) {
       const request = embeddingRequest(host, name, await outgoingTexts(destination, texts));
-      const { embeddings } = await ask<{ embeddings: number[][] }>('embed', request, own);
+      const { embeddings } = await send<{ embeddings: number[][] }>(host, 'embed', request, { token, signal: own, onSent: () => onSent?.(name) });
       if (embeddings.length !== texts.length) throw new Error(`${embeddings.length} vectors for ${texts.length} texts`);
       return embeddings;
     },
@@ -55,8 +54,7 @@ async function send<Answer>(
   host: URL,
   path: string,
   body: object | undefined,
-  token: string | undefined,
-  signal: AbortSignal,
+  { token, signal, onSent }: { token?: string; signal: AbortSignal; onSent?: () => void },
 ): Promise<Answer> {
   const request = host.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
   const url = new URL(host);
@@ -76,7 +74,7 @@ async function send<Answer>(
         response.statusCode === 200 ? resolve(read) : reject(new Error(`HTTP ${response.statusCode}`)),
       );
     });
-    sent.on('error', reject).end(body && JSON.stringify(body));
+    sent.on('error', reject).end(body && JSON.stringify(body), onSent);
   });
   return JSON.parse(text) as Answer;
 }

@@ -43,8 +43,8 @@ interface Window {
 export interface Sighting {
   /** Where its data is, or would be. */
   folder: string;
-  isKnown: boolean;
-  isolation: Isolation;
+  /** Also where nobody has set its own switch yet. */
+  mustBeIsolated: boolean;
   /** The open folders, their project, and every project that shares that one's memory. */
   places: string[];
 }
@@ -121,8 +121,7 @@ export class Workspaces {
     const linked = Object.keys(known).filter((key) => resolve(this.storage, known[key] ?? '') === folder);
     return {
       folder,
-      isKnown: entry !== undefined,
-      isolation: new Isolation(folder, await mustBeIsolated(project)),
+      mustBeIsolated: await mustBeIsolated(project),
       places: [...new Set([this.opened, ...this.places(), root, ...linked])],
     };
   }

@@ -44,6 +44,11 @@ export function removeScratch(path: string): void {
   }
 }
 
+/** In milliseconds, also if the clock has gone back since. Infinite for a file that is missing. */
+export function ageOf(path: string): number {
+  return Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity));
+}
+
 /** The paths in a folder, the last written first. */
 export function newestFirst(folder: string): string[] {
   return namesIn(folder)
