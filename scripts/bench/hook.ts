@@ -43,7 +43,13 @@ export function timeHooks(
     const startAfterChange = hook({ ...start, session_id: 'another' });
     const node = run(['-e', '0'], env, '');
     const ask = { ...chat, hook_event_name: 'UserPromptSubmit', prompt };
-    const timed = { startAfterChange, node, start: hook(start), prompt: hook(ask), promptWithoutResident: hook({ ...ask, session_id: 'another' }, '--no-resident') };
+    const timed = {
+      startAfterChange,
+      node,
+      start: hook(start),
+      prompt: hook(ask),
+      promptWithoutResident: hook({ ...ask, session_id: 'another' }, '--no-resident'),
+    };
     if (!timed.start.output.includes('check number')) throw new Error('The start hook gave no rule.');
     if (number > 0) runs.push(timed);
     detail(Object.fromEntries(Object.entries(timed).map(([name, { ms }]) => [name, round(ms, 0)])));
@@ -65,7 +71,10 @@ export function timeHooks(
   const prompts = (having: RegExp): number => runs.filter(({ prompt }) => having.test(prompt.output)).length;
   return {
     ...Object.fromEntries(
-      (['node', 'start', 'startAfterChange', 'prompt', 'promptWithoutResident'] as const).map((name) => [name, figuresOf(name)]),
+      (['node', 'start', 'startAfterChange', 'prompt', 'promptWithoutResident'] as const).map((name) => [
+        name,
+        figuresOf(name),
+      ]),
     ),
     prompts: runs.length,
     givenPassages: prompts(/From earlier chats/),

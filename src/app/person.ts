@@ -1,3 +1,4 @@
+import { givenFolder } from '../agents/given';
 import { ownSoulPath } from '../character/soul-files';
 import type { Chats } from '../chat/chats';
 import type { Conversation } from '../chat/conversation';
@@ -47,7 +48,7 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       return { turns: session ? (await knowledge.sessions.read(session)).turns : [], liveSessions: shared.chats.live };
     },
   });
-  const stopWatching = watchFiles(knowledge.paths, showState);
+  const stopWatching = watchFiles([...knowledge.paths, givenFolder(knowledge.folders.global)], showState);
   // A saved soul holds from the next message either way. This has the model read it before that.
   const stopWatchingSoul = watchFiles([ownSoulPath(shared.storage)], () => void worker.wake());
 

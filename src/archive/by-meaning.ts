@@ -107,10 +107,7 @@ function averageOf(shards: readonly Shard[], dimensions: number): Float32Array {
   return total.map((value) => value / counted);
 }
 
-function sumOfEvery(
-  step: number,
-  shard: Shard,
-): { sum: Float32Array; count: number } {
+function sumOfEvery(step: number, shard: Shard): { sum: Float32Array; count: number } {
   const { rows, dimensions, columns } = shard;
   const sum = new Float32Array(dimensions);
   let count = 0;

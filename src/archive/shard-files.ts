@@ -28,7 +28,9 @@ export class ShardFiles {
       const known = earlier.get(number);
       if (known?.signature === signature) return [number, known] as const;
       const path = this.pathOf(number);
-      const shard = this.isSkimming ? Promise.resolve(skimShard(path)) : readFile(path).then(decodeShard, () => undefined);
+      const shard = this.isSkimming
+        ? Promise.resolve(skimShard(path))
+        : readFile(path).then(decodeShard, () => undefined);
       return [number, { signature, shard }] as const;
     });
     this.read = new Map(read);

@@ -45,7 +45,8 @@ export async function answer(
   }
 
   const typed = event.kind === 'prompt' ? typedIn(event.prompt) : '';
-  const all = event.kind === 'compaction' ? [] : [...brief.lines, ...(typed ? await bearing(typed).catch(doWithout) : [])];
+  const all =
+    event.kind === 'compaction' ? [] : [...brief.lines, ...(typed ? await bearing(typed).catch(doWithout) : [])];
   const given = new GivenLog(folders, agent, event.chat);
   const lines = within(MOST_BYTES, event.kind === 'start' ? all : all.filter(({ gift }) => !given.has(gift)));
   const context = await blockOf(lines);

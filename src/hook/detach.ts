@@ -12,5 +12,7 @@ export function detach(job: Job, request: Request): void {
   const { spawn } = process.getBuiltinModule('node:child_process');
   const env = { ...process.env, [JOB_VARIABLE]: JSON.stringify({ job, request }) };
   const options = { detached: true, stdio: 'ignore', windowsHide: true, cwd: parse(__filename).root, env } as const;
-  spawn(process.execPath, [__filename], options).on('error', () => undefined).unref();
+  spawn(process.execPath, [__filename], options)
+    .on('error', () => undefined)
+    .unref();
 }

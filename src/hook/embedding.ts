@@ -39,7 +39,10 @@ export class Embedding {
     const isStalled = ageOf(this.files.stalled) < STALLED_FOR_MS;
     const late = new AbortController();
     // Timers run before sockets are read, so an answer that came while this process was busy gets one more turn.
-    const timer = setTimeout(() => setImmediate(() => late.abort()), isStalled ? PATIENCE_MS.whileStalled : PATIENCE_MS.usual);
+    const timer = setTimeout(
+      () => setImmediate(() => late.abort()),
+      isStalled ? PATIENCE_MS.whileStalled : PATIENCE_MS.usual,
+    );
     this.onSent = (model) => void meanwhile(model);
     const query = await outlet.query(text, late.signal).finally(() => clearTimeout(timer));
     if (baselines.size > known) writeScratch(this.files.baselines, JSON.stringify(Object.fromEntries(baselines)));

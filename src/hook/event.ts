@@ -35,7 +35,8 @@ export function parseEvent(input: string): HookEvent {
   if (!kind) throw new Error(`The event's hook_event_name must be one of ${[...KINDS.keys()].join(', ')}.`);
   if (!isAbsolute(cwd)) throw new Error("The event's cwd must be a full path.");
   // Gemini sends this before every request, also when it then compresses nothing.
-  if (name === 'PreCompress' && field('trigger') !== 'manual') throw new Error('Nothing is known to have been compressed.');
+  if (name === 'PreCompress' && field('trigger') !== 'manual')
+    throw new Error('Nothing is known to have been compressed.');
   const transcript = field('transcript_path');
   return {
     name,

@@ -21,7 +21,11 @@ const SETTINGS = new Map([
 /** Takes the command line's options, and passes over what it does not know: a newer Sunwell may have installed the hook. */
 export function parseFlags(args: readonly string[]): Flags {
   const words = args.flatMap((word) => /^(--[\w-]+)=([^]*)$/.exec(word)?.slice(1) ?? word);
-  const flags: Flags = { settings: {}, mayReside: !words.includes('--no-resident'), maySync: !words.includes('--no-sync') };
+  const flags: Flags = {
+    settings: {},
+    mayReside: !words.includes('--no-resident'),
+    maySync: !words.includes('--no-sync'),
+  };
   words.forEach((word, index) => {
     const value = words[index + 1] ?? '';
     const setting = SETTINGS.get(word);

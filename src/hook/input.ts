@@ -4,7 +4,7 @@ const MOST_BYTES = 16 * 2 ** 20;
 /** All of standard input. What is too long is still read to its end, or the agent's write would fail. */
 export function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
-    if (process.stdin.isTTY) throw new Error("An agent runs this, and writes its event to standard input as JSON.");
+    if (process.stdin.isTTY) throw new Error('An agent runs this, and writes its event to standard input as JSON.');
     const parts: Buffer[] = [];
     let bytes = 0;
     process.stdin

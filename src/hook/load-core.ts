@@ -1,5 +1,5 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { readScratch, shortHash, writeScratch } from '../storage/scratch';
 import type * as Core from './core';
@@ -12,14 +12,14 @@ const LEAD_BYTES = 8;
 const MOST_ADDITIONS = 8;
 
 /**
- * Loads the rest of the hook with what V8 compiled of it in earlier runs, as Node 22 can by itself. That is kept beside
- * the bundle, and so goes with it. `keepCompiled` is for the end of a run.
+ * Loads the rest of the hook with what V8 compiled of it in earlier runs, as Node 22 can by itself. That is kept in the
+ * installation, and so goes with it. `keepCompiled` is for the end of a run.
  */
 export function loadCore(): { core: typeof Core; keepCompiled: () => void } {
   // Only here, since a prepared start has no time to load it.
   const { crc32 } = process.getBuiltinModule('node:zlib');
   const filename = join(__dirname, 'hook-core.js');
-  const path = join(__dirname, `hook-core.${shortHash(process.versions.v8 + process.arch)}.cache`);
+  const path = join(dirname(__dirname), '.cache', `hook-${shortHash(process.versions.v8 + process.arch + filename)}`);
   const { size, mtimeMs } = statSync(filename);
   // V8 checks neither the source nor its own data, and may crash on damage.
   const sumOf = (data: Buffer): number => crc32(data, crc32(`${size} ${mtimeMs}`));
@@ -34,7 +34,7 @@ export function loadCore(): { core: typeof Core; keepCompiled: () => void } {
   return {
     core: loaded.exports as typeof Core,
     keepCompiled() {
-      if (additions >= MOST_ADDITIONS || !isWritable(__dirname)) return;
+      if (additions >= MOST_ADDITIONS || !isWritable(dirname(__dirname))) return;
       const data = script.createCachedData();
       const lead = Buffer.alloc(LEAD_BYTES);
       lead.writeUInt32LE(sumOf(data), 0);

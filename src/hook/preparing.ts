@@ -27,6 +27,14 @@ export async function prepare(
   for (const failure of failures) opening.log(messageOf(failure));
   const { global, workspace } = store.outlet.folders;
   const text = await blockOf(worked.brief.lines);
-  const prepared = { request, sources, madeMs, folders: { global, workspace }, text, isLarge: await store.isLarge(), ...worked };
+  const prepared = {
+    request,
+    sources,
+    madeMs,
+    folders: { global, workspace },
+    text,
+    isLarge: await store.isLarge(),
+    ...worked,
+  };
   return { store, prepared, isWhole: failures.length === 0 };
 }

@@ -17,7 +17,10 @@ const STARTS_WITHIN_MS = 60_000;
 /** It is empty while the resident starts. Each version and environment has its own. */
 export function addressFile(storage: string): string {
   const { OLLAMA_HOST, SUNWELL_OLLAMA_TOKEN } = process.env;
-  return hookFile(storage, `resident-${shortHash(JSON.stringify([environment(), OLLAMA_HOST, Boolean(SUNWELL_OLLAMA_TOKEN)]))}`);
+  return hookFile(
+    storage,
+    `resident-${shortHash(JSON.stringify([environment(), OLLAMA_HOST, Boolean(SUNWELL_OLLAMA_TOKEN)]))}`,
+  );
 }
 
 /** Nothing if there is no resident, or it fails. The hook then has time left to do the work itself. */

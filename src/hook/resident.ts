@@ -30,8 +30,13 @@ export async function reside(first: Request): Promise<void> {
   }
 
   // One search reads the index, and has V8 compile what the next will need.
-  await reply({ ...first, event: { ...first.event, kind: 'prompt', prompt: 'How do we run the tests in this project?' } });
-  const address = await answerLocally(tmpdir(), async (text) => JSON.stringify(await reply(JSON.parse(text) as Request)));
+  await reply({
+    ...first,
+    event: { ...first.event, kind: 'prompt', prompt: 'How do we run the tests in this project?' },
+  });
+  const address = await answerLocally(tmpdir(), async (text) =>
+    JSON.stringify(await reply(JSON.parse(text) as Request)),
+  );
   const isInCharge = (): boolean => readScratch(file)?.toString() === address;
   writeScratch(file, address);
   await new Promise<void>((resolve) => {

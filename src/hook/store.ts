@@ -44,7 +44,10 @@ export function findProject({ storage, cwd }: Opening): Promise<Sighting> {
 }
 
 /** The active user's knowledge, as the agent may see it in a project. It writes nothing and takes no lock. */
-export async function openStore({ storage, flags, embeddersFor, log, held }: Opening, project: Sighting): Promise<Store> {
+export async function openStore(
+  { storage, flags, embeddersFor, log, held }: Opening,
+  project: Sighting,
+): Promise<Store> {
   const settings = parseSettings({ ...editorSettingsIn(storage)(), ...flags.settings });
   const { active } = await new Users(storage).file.read();
   const folders = { global: userFolder(storage, active), workspace: userFolder(project.folder, active) };
@@ -62,7 +65,8 @@ export async function openStore({ storage, flags, embeddersFor, log, held }: Ope
     };
     await Promise.allSettled([indexFacts(), archive.index.shards(), knowledge.withheld(new Date())]);
   }
-  const isLarge = async (): Promise<boolean> => (await knowledge.archive.index.size().catch(() => 0)) >= SHARDS_OF_A_LARGE_ARCHIVE;
+  const isLarge = async (): Promise<boolean> =>
+    (await knowledge.archive.index.size().catch(() => 0)) >= SHARDS_OF_A_LARGE_ARCHIVE;
   return { services, outlet, view, basis, isLarge, readAhead };
 }
 

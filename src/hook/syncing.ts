@@ -11,8 +11,8 @@ import { hookFile } from './prepared';
 const DELAY_MS = Number(process.env.SUNWELL_HOOK_SYNC_DELAY_MS) || MINUTE;
 /** The first reading is the user's own, with progress and Stop. */
 const AFTER_CONNECTING_MS = 30 * MINUTE;
-/** Learning takes the newest first, so a long history is no reason to keep a laptop busy. */
-const LONGEST_MS = MINUTE;
+/** What is left then is read the next time. */
+const LONGEST_MS = 2 * MINUTE;
 
 export function startSync(request: Request, { connectedAt }: Answer): void {
   if (!connectedAt || !request.flags.maySync || Date.now() - Date.parse(connectedAt) < AFTER_CONNECTING_MS) return;
@@ -21,18 +21,18 @@ export function startSync(request: Request, { connectedAt }: Answer): void {
   detach('sync', { ...request, event: { ...request.event, prompt: '' } });
 }
 
-/** Runs the command line's `sync`, which sees to pause, consent, and another sync that is under way. */
-export async function syncLater({ storage, flags, event }: Request): Promise<void> {
+/**
+ * Runs the command line's `sync`, which sees to pause, consent, and another sync that is under way. It does not learn:
+ * that would run a generative model where nobody can see it or stop it.
+ */
+export async function syncLater({ storage, event }: Request): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
   if (!existsSync(storage)) return;
   const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { setPriority, constants } = process.getBuiltinModule('node:os');
   setPriority(constants.priority.PRIORITY_LOW);
-  const { host, ...settings } = flags.settings;
-  const assignments = Object.entries(settings).flatMap(([name, value]) => ['--set', `${name}=${String(value)}`]);
-  spawnSync(process.execPath, [join(__dirname, 'cli.js'), 'sync', '--storage', storage, ...assignments], {
+  spawnSync(process.execPath, [join(__dirname, 'cli.js'), 'sync', '--no-learn', '--storage', storage], {
     cwd: event.cwd,
-    env: { ...process.env, ...(typeof host === 'string' && { OLLAMA_HOST: host }) },
     stdio: 'ignore',
     windowsHide: true,
     timeout: LONGEST_MS,

@@ -42,7 +42,11 @@ export async function quickEmbedder(
     destination,
     async embed(texts, own) {
       const request = embeddingRequest(host, name, await outgoingTexts(destination, texts));
-      const { embeddings } = await send<{ embeddings: number[][] }>(host, 'embed', request, { token, signal: own, onSent: () => onSent?.(name) });
+      const { embeddings } = await send<{ embeddings: number[][] }>(host, 'embed', request, {
+        token,
+        signal: own,
+        onSent: () => onSent?.(name),
+      });
       if (embeddings.length !== texts.length) throw new Error(`${embeddings.length} vectors for ${texts.length} texts`);
       return embeddings;
     },

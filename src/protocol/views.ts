@@ -4,6 +4,7 @@ import type { Problem } from '../base/problem';
 import { type Mode, type Priority, type Scope, scopeSchema } from '../base/vocabulary';
 import type { Receipt } from './events';
 import type { Grounds } from './grounds';
+import type { GivenRow } from './given';
 
 /** All of the sidebar but its memories, which come a page at a time. Every string is plain text. */
 export interface SidebarView {
@@ -28,6 +29,7 @@ export interface SidebarView {
   persona?: PersonaView;
   /** Destinations that may receive what was learned. */
   consents: string[];
+  given: GivenRow[];
 }
 
 export interface Health {

@@ -8,6 +8,7 @@ import { placedVersions } from '../../style/restoration';
 import { resolveStyle } from '../../style/style';
 import type { Person } from '../person';
 import { agendaRows } from './agenda';
+import { givenRows } from './given';
 import { healthOf } from './health';
 import { modeView, versionRow } from './identity';
 import { inbox } from './memories';
@@ -45,6 +46,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
       versionRow(person.knowledge.isIsolated ? { ...version, scope: 'workspace' } : version, now),
     ),
     persona,
+    given: await givenRows(person).catch(() => []),
     consents: [...(await person.knowledge.privacy.read()).consents],
   };
 }
@@ -73,6 +75,7 @@ export function blockedSidebar(problem: Problem, mode: ModeStatus): SidebarView 
     inbox: [],
     agenda: [],
     versions: [],
+    given: [],
     consents: [],
   };
 }
