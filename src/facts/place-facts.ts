@@ -1,4 +1,5 @@
 import type { Origin } from '../archive/session';
+import { idOfWords } from '../base/ids';
 import { daysSince, isBefore, momentOf } from '../base/time';
 import type { Readable } from '../memory/memories';
 import type { Comparison } from '../models/tagger/port';
@@ -69,9 +70,15 @@ export async function placeFact(comparer: Comparer, said: Statement, origin: Ori
     if (reversed.replaces.length > 0) overtakenBy.push(later);
     if (reversed.mayReplace.length > 0) doubtedBy.push(later);
   }
-  const earlier = (facts: readonly Fact[]): Fact[] => facts.filter((fact) => !isLater(fact, origin));
+  const earlier = (facts: readonly Fact[]): Fact[] =>
+    facts.filter((fact) => !isLater(fact, origin) && !(fact.scope === 'global' && isProjectsOwn(said)));
   const bearing = { repeats, replaces: earlier(replaces), mayReplace: earlier(mayReplace), overtakenBy, doubtedBy };
   return { ...found, ...bearing, ...completed(found, bearing.replaces) };
+}
+
+/** A rule from a project's file or a teammate says nothing of how the user works elsewhere. Its id tells. */
+function isProjectsOwn({ id = '', scope }: Statement): boolean {
+  return scope === 'workspace' && idOfWords(id) !== id;
 }
 
 /** People change jobs, homes and tools, so an answer from over a year before loses even in doubt. */

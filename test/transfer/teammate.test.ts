@@ -126,6 +126,21 @@ test("one's own block teaches no other project, and of one that a teammate wrote
   expect(await dana.window.facts()).toEqual([...before, 'Sign each commit'].sort());
 });
 
+test.each([false, true])(
+  "a teammate's rule replaces one of the project, and never a global one (inbox: %s)",
+  async (asks) => {
+    const { window, rule, computer } = await developer();
+    await window.act({ type: 'remember', text: 'Indent with 2 spaces', topic: 'rule', scope: 'global' });
+    await rule('Wrap lines at 80 columns');
+    window.settings['learning.approveFirst'] = asks;
+    const rules = ['Indent with 4 spaces', 'Wrap lines at 120 columns'];
+    await window.importFile(saved('team.json', JSON.stringify({ format: 'sunwell-team', version: 1, rules })));
+    await window.runCommand('/inbox accept all');
+    expect(await window.facts()).toEqual(['Indent with 2 spaces', ...rules]);
+    expect(await computer.open('/projects/other').facts()).toEqual(['Indent with 2 spaces']);
+  },
+);
+
 const blockOf = (body) => `<!-- sunwell:begin -->\n\n${body}\n\n<!-- sunwell:end -->\n`;
 
 test('the block of an earlier version is read, unless it could bring back what was forgotten', async () => {
