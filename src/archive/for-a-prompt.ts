@@ -17,9 +17,9 @@ export const FOR_A_PROMPT: Weights = {
   keyword: 1.2,
   followsMatch: 0.5,
   lasting: 0.5,
-  proposal: 1.5,
+  proposal: 1.8,
   unusual: 18,
-  recency: 2,
+  recency: 3,
 };
 
 /** The least `fit`, where 16 is a cosine of 1. */

@@ -19,6 +19,8 @@ export type PairReader = Pick<Tagger, 'compare'>;
 const MOST_RIVALS = 4;
 /** For one prompt. A reply waits about 10 ms for each. */
 const MOST_COMPARISONS = 3;
+/** The tagger takes one order for the moment to replace another, which is true and of no use. */
+const LEAST_LASTING_OF_BOTH = -3.5;
 const LIKELY = 0.5;
 
 /** Follows passages through whatever has superseded them. That is on the same subject, and so among a question's matches. */
@@ -53,7 +55,10 @@ export class NewerValues {
     const known = this.verdicts.get(pair);
     if (known !== undefined) return known;
     const [now, then] = [later.passage.text, searchableText(earlier.passage)];
-    const canAsk = this.tagger && this.verdicts.size < MOST_COMPARISONS && maySupersede(now, then);
+    const isWorthIt =
+      later.row.lasting + earlier.row.lasting >= LEAST_LASTING_OF_BOTH &&
+      maySupersede(now, then, closeness(later.row, earlier.row, this.question));
+    const canAsk = this.tagger && this.verdicts.size < MOST_COMPARISONS && isWorthIt;
     const isPlain = isSuccessor(later, earlier, this.question, { isStrict: canAsk });
     if (isPlain || !canAsk) return isPlain;
     const [comparison] = await this.tagger.compare([then], now).catch(() => []);

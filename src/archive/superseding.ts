@@ -24,7 +24,7 @@ export function supersedes(
   const [newWords, oldWords] = [onlyIn(now.words, then), onlyIn(then.words, now)];
   const differInValue = onlyIn(now.values, then).length > 0 && onlyIn(then.values, now).length > 0;
   if (differInValue && shared.length >= 2 && Math.min(newWords.length, oldWords.length) === 0) return true;
-  if (!isNews(later) || isQuestion(later)) return false;
+  if (!isNews(later) || !isStatement(later)) return false;
 
   // "Auth runs on port 4180 now" says nothing about billing, if that is what is asked for.
   const asked = new Set(terms(question));
@@ -38,20 +38,20 @@ export function supersedes(
 const ENGLISH = /\b(?:the|a|is|are|be|to|we|our|it|of|for|on|in|with|at|and|so)\b/i;
 const LONGEST_STATEMENT = 160;
 
-/** Whether it is worth the tagger's time: two statements, of which the later brings a value or tells of a change. */
-export function maySupersede(later: string, earlier: string): boolean {
-  const isStatement = (text: string): boolean =>
-    text.length <= LONGEST_STATEMENT && !isQuestion(text) && ENGLISH.test(text);
-  if (!isStatement(later) || !isStatement(earlier)) return false;
-  return isNews(later) || onlyIn(partsOf(later).values, partsOf(earlier)).length > 0;
+/** Whether it is worth the tagger's time: two statements that are alike, or of which the later brings a value or news. */
+export function maySupersede(later: string, earlier: string, likeness = 0): boolean {
+  const isReadable = (text: string): boolean => text.length <= LONGEST_STATEMENT && isStatement(text);
+  if (!isReadable(later) || !isReadable(earlier) || !ENGLISH.test(`${later} ${earlier}`)) return false;
+  return likeness >= ALIKE || isNews(later) || onlyIn(partsOf(later).values, partsOf(earlier)).length > 0;
 }
 
 function isNews(text: string): boolean {
   return tellsOfChange(text) || tellsOfMistake(text);
 }
 
-function isQuestion(text: string): boolean {
-  return /\?\W*$/.test(text);
+/** It takes three terms to name a thing and its value. "Commit now" has not as many. */
+function isStatement(text: string): boolean {
+  return !/\?\W*$/.test(text) && new Set(terms(text)).size >= 3;
 }
 
 function onlyIn(some: ReadonlySet<string>, { all }: Parts): string[] {

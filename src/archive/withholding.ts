@@ -1,5 +1,6 @@
 import { sentences, words } from '../base/text';
 import type { Passage } from '../protocol/passages';
+import { LEAST_LASTING, lastingOdds } from './lasting';
 import { partsOf } from './parts';
 import type { Turn } from './session';
 
@@ -52,9 +53,18 @@ export function notYetShown(passage: Passage, { turns, chat, memories }: Shown):
     return news.length <= all.size / 4 && !news.some((term) => values.has(term));
   };
   const quoted = taught.map(({ quote }) => quote).join(' ');
-  const kept = without(passage, (sentence) => quoted !== '' && says(quoted, sentence));
+  const addsOnlyAnOrder = (sentence: string): boolean => {
+    const clauses = sentence.split(/[,;] | (?=so )/);
+    const others = clauses.filter((clause) => !says(quoted, clause));
+    return others.length < clauses.length && others.every(isOrder);
+  };
+  const kept = without(passage, (sentence) => quoted !== '' && (says(quoted, sentence) || addsOnlyAnOrder(sentence)));
   const whole = kept && `${kept.proposal ?? ''} ${kept.text}`;
   return whole && !memories.some(({ text }) => saysAllOf(text, whole)) ? kept : undefined;
+}
+
+function isOrder(clause: string): boolean {
+  return lastingOdds(clause.replace(/^so /, '')) < LEAST_LASTING && partsOf(clause).values.size === 0 && !/\b(?:because|since|as)\b/i.test(clause);
 }
 
 function saysAllOf(text: string, other: string): boolean {
