@@ -40,15 +40,20 @@ export function benchArchive({ facts = 1000, detail }: BenchOptions): Promise<ob
         );
       const times = {
         startMs: median('startMs'),
+        startProcessorMs: median('startProcessorMs'),
         firstRequestMs: median('firstRequestMs'),
         requestMs: median('requestMs'),
       };
       figures.push({ turns, ...times, ...(await laboratory.probe<object>('search-probe', storage)) });
     }
+    const [small, large] = figures;
+    const ratio = (measure: 'startMs' | 'startProcessorMs'): number =>
+      round((large?.[measure] ?? NaN) / (small?.[measure] ?? NaN), 2);
     return {
       vectors: 'synthetic',
       figures,
-      startRatio: round((figures[1]?.startMs ?? NaN) / (figures[0]?.startMs ?? NaN), 2),
+      startRatio: ratio('startMs'),
+      startProcessorRatio: ratio('startProcessorMs'),
     };
   });
 }

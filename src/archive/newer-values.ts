@@ -19,7 +19,7 @@ export type PairReader = Pick<Tagger, 'compare'>;
 const MOST_RIVALS = 4;
 /** For one prompt. A reply waits about 10 ms for each. */
 const MOST_COMPARISONS = 3;
-/** The tagger takes one order for the moment to replace another, which is true and of no use. */
+/** The tagger takes one order for the moment to replace another, which is of no use unless it changes a number. */
 const LEAST_LASTING_OF_BOTH = -3.5;
 const LIKELY = 0.5;
 
@@ -56,7 +56,7 @@ export class NewerValues {
     if (known !== undefined) return known;
     const [now, then] = [later.passage.text, searchableText(earlier.passage)];
     const isWorthIt =
-      later.row.lasting + earlier.row.lasting >= LEAST_LASTING_OF_BOTH &&
+      (later.row.lasting + earlier.row.lasting >= LEAST_LASTING_OF_BOTH || (/\d/.test(now) && /\d/.test(then))) &&
       maySupersede(now, then, closeness(later.row, earlier.row, this.question));
     const canAsk = this.tagger && this.verdicts.size < MOST_COMPARISONS && isWorthIt;
     const isPlain = isSuccessor(later, earlier, this.question, { isStrict: canAsk });

@@ -9,6 +9,7 @@ import { tryLease } from '../storage/locks';
 import { searchableText } from './cutting';
 import { type LogFile, TIME_SLACK_MS } from './log-index';
 import { passageOf, rowsOfLog } from './rows';
+import type { Session } from './session';
 import type { SessionLogs } from './session-logs';
 import { encodeShard, type Row, rowsOf, type Shard, VERSION } from './shard';
 import { ShardFiles } from './shard-files';
@@ -178,12 +179,11 @@ export class PassageIndex {
     const vectors = new Map<number, Vector>();
     try {
       for (let start = 0; start < rows.length; start += BATCH) {
+        let log: Session | undefined;
         const texts = new Map<number, string>();
         for (const row of rows.slice(start, start + BATCH)) {
-          const passage = await this.logs.read(row.log).then(
-            (log) => passageOf(log, row),
-            () => undefined,
-          );
+          if (log?.id !== row.log) log = await this.logs.read(row.log).catch(() => undefined);
+          const passage = log && passageOf(log, row);
           if (passage) texts.set(row.key, searchableText(passage));
         }
         const embedded = texts.size > 0 ? await embedder.embed([...texts.values()], signal) : [];

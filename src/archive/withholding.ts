@@ -64,7 +64,11 @@ export function notYetShown(passage: Passage, { turns, chat, memories }: Shown):
 }
 
 function isOrder(clause: string): boolean {
-  return lastingOdds(clause.replace(/^so /, '')) < LEAST_LASTING && partsOf(clause).values.size === 0 && !/\b(?:because|since|as)\b/i.test(clause);
+  return (
+    lastingOdds(clause.replace(/^so /, '')) < LEAST_LASTING &&
+    partsOf(clause).values.size === 0 &&
+    !/\b(?:because|since|as)\b/i.test(clause)
+  );
 }
 
 function saysAllOf(text: string, other: string): boolean {

@@ -5,8 +5,8 @@ export interface Vector {
 }
 
 export function quantise(vector: readonly number[]): Vector {
-  const scale = Math.max(...vector.map(Math.abs), Number.EPSILON) / 127;
-  return { scale, values: Int8Array.from(vector, (value) => Math.round(value / scale)) };
+  const scale = vector.reduce((most, value) => Math.max(most, Math.abs(value)), Number.EPSILON) / 127;
+  return { scale, values: new Int8Array(vector.map((value) => Math.round(value / scale))) };
 }
 
 /** Nearly all of recall's time is spent here. Four sums let the processor work on four products at once. */

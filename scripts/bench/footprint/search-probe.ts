@@ -4,10 +4,11 @@ import { setTimeout } from 'node:timers/promises';
 import { Archive } from '../../../src/archive/archive';
 import { TIME_SLACK_MS } from '../../../src/archive/log-index';
 import { SessionLogs } from '../../../src/archive/session-logs';
+import { WordSigns } from '../../../src/archive/word-signs';
 import { embedQuery } from '../../../src/facts/query';
 import { userFolder } from '../../../src/knowledge/users';
 import { Workspaces } from '../../../src/project/workspaces';
-import { NEVER, quantile, round } from '../../eval/harness';
+import { NEVER, quantile, ROOT, round } from '../../eval/harness';
 import { labelledMessages } from './labelled-messages';
 import { NOISE_EMBEDDER } from './noise-embedder';
 
@@ -18,6 +19,7 @@ const NOTHING = { quotesIn: () => [], isUndone: () => false, turns: new Set<stri
 async function main(storage: string): Promise<object> {
   const folder = userFolder(await new Workspaces({ storage }).current(), 'default');
   const archive = new Archive(folder, new SessionLogs(folder));
+  const wordSigns = await WordSigns.read(join(ROOT, 'assets/words/signs.bin'));
   const messages = labelledMessages();
   const [searches, prompts, processor]: [number[], number[], number[]] = [[], [], []];
   // Right after a write, each search also lists the logs.
@@ -27,7 +29,7 @@ async function main(storage: string): Promise<object> {
     const used = process.cpuUsage();
     const started = performance.now();
     await archive.index.follow();
-    const found = await archive.search(query, 10, NOTHING, new Date());
+    const found = await archive.search({ ...query, wordSigns }, 10, NOTHING, new Date());
     const searched = performance.now();
     const { user, system } = process.cpuUsage(used);
     processor.push((user + system) / 1000);

@@ -6,6 +6,8 @@ import { CHAT, NAME_TO_LEARN, openWindow, refreshSidebar } from './probed-window
 export interface Timings {
   /** From the start of the process until a chat is ready, the background work is done and the sidebar has its view. */
   startMs: number;
+  /** The same in processor time, which other work on the machine changes less. */
+  startProcessorMs: number;
   /** From the first message to its request, with whatever is read on first use. */
   firstRequestMs: number;
   requestMs: number;
@@ -35,6 +37,8 @@ async function main(): Promise<Timings> {
   await sunwell.preload({ session });
   await refreshSidebar(sunwell);
   const startMs = performance.now();
+  const { user, system } = process.cpuUsage();
+  const startProcessorMs = (user + system) / 1000;
 
   const [requests, turns, refreshes]: [number[], number[], number[]] = [[], [], []];
   for (const text of CHAT) {
@@ -51,7 +55,14 @@ async function main(): Promise<Timings> {
   if (total === 0) throw new Error('The fact was not learned, so the turns were not timed in full.');
   const median = (times: number[]): number => quantile(times, 0.5);
   const [firstRequestMs = NaN] = requests;
-  return { startMs, firstRequestMs, requestMs: median(requests), turnMs: median(turns), sidebarMs: median(refreshes) };
+  return {
+    startMs,
+    startProcessorMs,
+    firstRequestMs,
+    requestMs: median(requests),
+    turnMs: median(turns),
+    sidebarMs: median(refreshes),
+  };
 }
 
 void main().then((timings) => console.log(JSON.stringify(timings)));
