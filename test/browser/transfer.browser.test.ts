@@ -1,17 +1,18 @@
 import { copyFile, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { Connections } from '../../src/connections/connections';
 import { repository, writeFiles } from '../project/repository';
-import { temporaryFolder } from '../support/core';
+import { filesWith, temporaryFolder } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
-import { runCommand, screenshot, startWorkbench, webviewFrame } from '../support/workbench';
-import { button, choosePath, notification, pick } from '../vscode/chat-view';
+import { runCommand, screenshot, sendToChatView, startWorkbench, WAIT_MS, webviewFrame } from '../support/workbench';
+import { ask, button, choosePath, finishedReply, lastReply, newChat, notification, pick } from '../vscode/chat-view';
 import { confirm, openPanel, reloadWindow, say, textOf } from '../webview/driving';
 
 const fixture = (name) => resolve('test/fixtures/import', name);
 
 const ollama = await scriptedOllama();
-const workbench = await startWorkbench({ settings: { 'sunwell.host': ollama.host } });
+const workbench = await startWorkbench({ settings: { 'sunwell.host': ollama.host }, extension: 'test/fixtures/participant' });
 afterAll(() => workbench.stop().finally(() => ollama.stop()));
 
 test('a new laptop: import, link the moved clone, write AGENTS.md, then import a history and stop it', async () => {
@@ -132,4 +133,38 @@ test('a second clone is offered a link once, and a cut reply is marked as such, 
   await runCommand(page, 'Notifications: Show Notifications');
   await page.locator('.notifications-center.visible').waitFor();
   expect(await offer.count()).toBe(0);
+});
+
+test("the Chat view's own files are followed and learned from, but for a chat with Sunwell", async () => {
+  const page = await workbench.open(temporaryFolder());
+  onTestFinished(() => page.close());
+  const home = join(workbench.globalStorage, '..', '..');
+  const connection = { at: new Date().toISOString(), home, leftOut: [], getsPersonalFacts: false };
+  await new Connections(join(workbench.globalStorage, 'users', 'default')).set('copilot', connection);
+  ollama.reply = () => 'Noted.';
+  const holding = (text, part) => filesWith(home, text).filter((path) => path.includes(part));
+  const awaitFile = (text, part) => vi.waitUntil(() => holding(text, part)[0], { timeout: WAIT_MS, interval: 250 });
+
+  await ask(page, '/incognito');
+  await ask(page, 'My newt is called Ozymandias');
+  // The editor saves a chat now and then, and when it is left.
+  await newChat(page);
+  await awaitFile('Ozymandias', 'chatSessions');
+  for (const text of ['Parse the dates in the report', 'yes, and never use moment']) {
+    await sendToChatView(page, `@helper ${text}`);
+    await page.locator('.interactive-request').getByText(text).waitFor();
+    await textOf(lastReply(page)).toContain('Shall I use it everywhere?');
+    await finishedReply(page);
+  }
+  await screenshot(page, 'chat-view-other-participant');
+  await newChat(page);
+
+  const log = await awaitFile('never use moment', join('default', 'imports'));
+  const records = async () => (await readFile(log, 'utf8')).trim().split('\n').map((line) => JSON.parse(line));
+  expect((await records()).filter(({ type }) => type === 'turn')).toMatchObject([
+    { text: 'Parse the dates in the report', imported: { source: 'Copilot Chat' } },
+    { text: 'yes, and never use moment', proposal: 'I can format the dates with luxon. Shall I use it everywhere?' },
+  ]);
+  await awaitFile('"type":"learned"', log);
+  expect(holding('Ozymandias', 'sunwell.sunwell')).toEqual([]);
 });

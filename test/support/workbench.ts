@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Frame, Page } from 'playwright-core';
@@ -49,12 +49,19 @@ const TEST_SETTINGS = {
 };
 
 /** Starts the real workbench with sunwell.vsix installed in a fresh profile. `env` reaches the extension host. */
-export async function startWorkbench(options: { settings: Settings; env?: NodeJS.ProcessEnv }): Promise<Workbench> {
+export async function startWorkbench(options: {
+  settings: Settings;
+  env?: NodeJS.ProcessEnv;
+  /** The folder of one more extension. */
+  extension?: string;
+}): Promise<Workbench> {
   const scratch = await mkdtemp(join(tmpdir(), 'sunwell-'));
   const profile = join(scratch, 'profile');
   await writeSettings(profile, { ...TEST_SETTINGS, ...options.settings });
   // File dialogs start in the home folder. Without VSCODE_CLI, the editor takes its PATH from a login shell.
   const env = { ...homeIn(scratch), VSCODE_CLI: '1', NODE_COMPILE_CACHE: cachePath('compiled'), ...options.env };
+  // The editor takes up what it finds there when it first makes its list.
+  if (options.extension) await cp(options.extension, join(profile, 'extensions', 'other'), { recursive: true });
   await installInCodeServer(profile, env);
   let server = await startCodeServer(profile, { env });
   const browser = await launchBrowser();
