@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Agent, AGENT_TITLES } from '../base/agents';
-import { BRIEF_TOOL, IDENTITY_TOOL, PROPOSAL_TOOL, RECALL_TOOL, SEARCH_TOOL } from '../base/assistants';
+import { BRIEF_TOOL, IDENTITY_TOOL, MCP_CALLERS, PROPOSAL_TOOL, RECALL_TOOL, SEARCH_TOOL } from '../base/assistants';
 import type { Destination } from '../base/chat';
 import { messageOf, refusal, SunwellError } from '../base/problem';
 import { redact } from '../base/redaction';
@@ -76,9 +76,12 @@ export async function callTool(
 }
 
 async function destinationOf(
-  { workspaces }: Uses<'workspaces'>,
-  { consent }: Caller,
+  { workspaces, outlet }: Pick<Toolbox, 'workspaces' | 'outlet'>,
+  caller: Caller,
 ): Promise<{ destination: Destination | AgentAtWork; noConsent: Error }> {
+  // The server that VS Code starts is Copilot Chat's MCP entry, and so keeps to the terms of that connection.
+  const isInEditor = typeof caller.consent === 'object' && 'destination' in caller.consent && caller.consent.destination === MCP_CALLERS;
+  const consent = isInEditor && (await outlet.connections.read()).copilot ? ({ agent: 'copilot' } as const) : caller.consent;
   if (typeof consent === 'object' && 'agent' in consent) {
     const { agent } = consent;
     const message = `Sunwell shares nothing with ${AGENT_TITLES[agent]} here: the user has not connected it, or has left this project out. Go on without it.`;

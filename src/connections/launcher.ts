@@ -22,13 +22,17 @@ export type Launch = z.infer<typeof launchSchema>;
 const HOOK_FLAGS = ['--host', '--embedding-model'];
 const EXTENSION = `${publisher}.${name}-`;
 
-/** Stands in after an uninstall, since an agent reports a server that does not answer. It offers nothing. */
+/**
+ * Stands in after an uninstall, since an agent reports a server that does not answer. Gemini also reports one that has
+ * nothing, so it lists one prompt, which only the user sees.
+ */
 const IDLE_SERVER = [
   "require('readline').createInterface({ input: process.stdin }).on('line', (line) => {",
   'const { id, method, params } = JSON.parse(line); if (id === undefined) return;',
-  `const serverInfo = { name: '${name}', version: '${version}' };`,
-  'const results = { initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },',
-  "'tools/list': { tools: [] }, ping: {} };",
+  `const serverInfo = { name: '${name}', version: '${version}' }, capabilities = { tools: {}, prompts: {} };`,
+  "const prompts = [{ name: 'sunwell-is-uninstalled', description: 'You can remove this MCP server and its hooks.' }];",
+  'const results = { initialize: { protocolVersion: params?.protocolVersion, capabilities, serverInfo }, ping: {},',
+  "'tools/list': { tools: [] }, 'prompts/list': { prompts }, 'prompts/get': { messages: [] } };",
   "const answer = results[method] ? { result: results[method] } : { error: { code: -32601, message: 'Method not found' } };",
   "console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer })); });",
 ].join(' ');

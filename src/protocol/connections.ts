@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Agent } from '../base/agents';
 import type { Problem } from '../base/problem';
 import { count } from '../base/text';
@@ -26,12 +25,11 @@ export interface ConfigurationChange {
   entries: { verb: 'add' | 'replace' | 'remove'; key: string; value: string }[];
 }
 
-export const connectionChoicesSchema = z.object({
+export interface ConnectionChoices {
   /** The roots of the projects that are not read, and in which the agent is given nothing. */
-  leftOut: z.array(z.string()),
-  getsPersonalFacts: z.boolean(),
-});
-export type ConnectionChoices = z.infer<typeof connectionChoicesSchema>;
+  leftOut: string[];
+  getsPersonalFacts: boolean;
+}
 
 /** All that a yes would do. Its choices are those of the last yes, if there was one. */
 export interface ConnectionPreview extends Omit<AgentRow, 'faults'>, ConnectionChoices {

@@ -1,3 +1,4 @@
+import type { Agent } from '../base/agents';
 import { z } from 'zod';
 import type { Destination } from '../base/chat';
 import type { Problem } from '../base/problem';
@@ -30,6 +31,8 @@ export interface SidebarView {
   /** Destinations that may receive what was learned. */
   consents: string[];
   given: GivenRow[];
+  /** The agents that the user has said yes to. */
+  connected: Agent[];
 }
 
 export interface Health {

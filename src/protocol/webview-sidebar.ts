@@ -4,6 +4,7 @@ import type { Problem } from '../base/problem';
 import { actionSchema } from './actions';
 import type { Passage } from './passages';
 import { type MemoryPage, type MemoryQuery, memoryQuerySchema, type SidebarView } from './views';
+import { agentsRequestSchema, type AgentsView, type Intake } from './webview-agents';
 import { readySchema } from './webview-channel';
 
 /** From the sidebar to its host. */
@@ -13,6 +14,7 @@ export const sidebarRequestSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('watch-memories'), query: memoryQuerySchema }),
   /** The same for the passages that match these words. Empty words end that. */
   z.object({ type: z.literal('watch-passages'), words: z.string().max(2000) }),
+  z.object({ type: z.literal('agents'), request: agentsRequestSchema }),
   z.object({ type: z.literal('open-chat'), chat: z.string() }),
   /** The editor asks first. */
   z.object({ type: z.literal('delete-chat'), chat: z.string() }),
@@ -35,5 +37,7 @@ export type SidebarRequest = z.infer<typeof sidebarRequestSchema>;
 /** From the host to the sidebar. */
 export type SidebarUpdate =
   | { type: 'view'; view: SidebarView }
+  | { type: 'agents'; view: AgentsView }
+  | { type: 'intake'; intake?: Intake }
   | { type: 'memories'; query: MemoryQuery; page: MemoryPage; problem?: Problem }
   | { type: 'passages'; words: string; passages: Passage[]; problem?: Problem };

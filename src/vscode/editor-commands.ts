@@ -8,6 +8,7 @@ export const EDITOR_COMMANDS = {
   reviewBranch: 'Review This Branch',
   showSidebar: 'Show Sidebar',
   setUp: 'Set Up',
+  connectAgents: 'Connect Agents',
   checkExtractionModel: 'Check Extraction Model',
   editSoul: 'Edit Soul',
   editIdentity: 'Edit Identity',

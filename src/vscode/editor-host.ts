@@ -42,6 +42,7 @@ export class EditorHost implements Host {
       this.changes.fire({ type: 'state' });
       // The new host, model or token may be what pending work was waiting for.
       void this.loading?.then((core) => core.settle());
+      void this.loading?.then((core) => this.repointAgents(core));
     };
     context.subscriptions.push(
       this.log,
@@ -137,6 +138,11 @@ export class EditorHost implements Host {
     }
   }
 
+  /** After an update, the agents' hooks would still start the old extension, with the old editor. */
+  private async repointAgents(core: Sunwell): Promise<void> {
+    await core.repointAgents().catch((error: unknown) => this.log.warn(`The agents' hooks may be out of date. ${messageOf(error)}`));
+  }
+
   private warn(problem: Problem): void {
     this.log.warn(problem.message);
     void warnOnce(this, problem);
@@ -160,6 +166,7 @@ export class EditorHost implements Host {
       log: (line) => this.log.info(line),
     });
     context.subscriptions.push({ dispose: core.onChange((change) => this.changes.fire(change)) });
+    void this.repointAgents(core);
     // Wakes the parts that show nothing until there is a core.
     this.changes.fire({ type: 'state' });
     return core;

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { type CommandDeclaration, COMMANDS, idOf } from '../protocol/commands';
+import type { Agents } from './agents';
 import { setHostToken } from './assistants/host-tokens';
 import { copyMcpConfiguration } from './assistants/mcp';
 import { withCancellableProgress } from './dialogs';
@@ -8,7 +9,7 @@ import type { EditorHost } from './editor-host';
 import { clickedCode, reviewOfClicked } from './menus';
 import { setUp } from './set-up';
 import { importFile } from './transfer/import';
-import { ImportLearning } from './transfer/import-learning';
+import type { ImportLearning } from './transfer/import-learning';
 import { writeInstructions } from './transfer/instructions';
 import { linkProject } from './transfer/link';
 import { exportForTeam } from './transfer/team-export';
@@ -18,11 +19,10 @@ import type { CodeToAttach } from './webviews/chips';
 /** A menu passes what was clicked. */
 type Run = (...clicked: unknown[]) => unknown;
 
-export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Disposable {
+export function registerPalette(host: EditorHost, webviews: Webviews, importLearning: ImportLearning, agents: Agents): vscode.Disposable {
   const runInChat = (command: string, only?: CodeToAttach[]): void =>
     webviews.withChat((chat) => chat.run(command, only));
   const attach = (code: CodeToAttach[]): void => webviews.withChat((chat) => chat.attach(code));
-  const importLearning = new ImportLearning(host);
   const editorCommands: Record<keyof typeof EDITOR_COMMANDS, Run> = {
     openChat: () => webviews.withChat((chat) => chat.show()),
     addToChat: (...clicked) => attach(clickedCode(clicked)),
@@ -32,6 +32,7 @@ export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Di
     reviewBranch: () => runInChat('/review branch'),
     showSidebar: () => vscode.commands.executeCommand('sunwell.identityView.focus'),
     setUp: () => setUp(host),
+    connectAgents: () => agents.show(),
     checkExtractionModel: () => checkExtractionModel(host),
     editSoul: () => edit(host, 'soul'),
     editIdentity: () => edit(host, 'identity'),
@@ -50,7 +51,6 @@ export function registerPalette(host: EditorHost, webviews: Webviews): vscode.Di
     );
 
   return vscode.Disposable.from(
-    importLearning,
     ...Object.entries(editorCommands).map(([id, run]) => register(id, run)),
     ...COMMANDS.map(({ name, needsChat }: CommandDeclaration) =>
       register(idOf(name), () => (needsChat ? runInChat(`/${name}`) : host.runCommand(`/${name}`))),

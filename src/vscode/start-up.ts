@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import type { Agents } from './agents';
 import type { EditorHost } from './editor-host';
 import { offerLink } from './transfer/link';
 
@@ -8,11 +9,11 @@ const DELAY_MS = 1500;
 const WALKTHROUGHS_READ_MS = 2000;
 const HAS_STARTED_BEFORE = 'hasStartedBefore';
 
-/** What follows activation: the greeting, the offer to link a clone, and the learning that an earlier window left pending. */
-export function scheduleStartUp(host: EditorHost, openChat: () => void): vscode.Disposable {
+/** What follows activation: the greeting, the offers to link a clone and to connect agents, and the learning that an earlier window left pending. */
+export function scheduleStartUp(host: EditorHost, agents: Agents, openChat: () => void): vscode.Disposable {
   const greet = process.env.SUNWELL_OPEN_CHAT === '1' ? openChat : () => void host.attempt(() => welcome(host.context));
   const resumeLearning = (): void => void host.attempt(async () => (await host.core()).settle());
-  const offer = (): void => void host.attempt(() => offerLink(host));
+  const offer = (): void => void [host.attempt(() => offerLink(host)), host.attempt(() => agents.offer())];
   const timers = [setTimeout(greet), setTimeout(offer, DELAY_MS), setTimeout(resumeLearning, DELAY_MS)];
   return { dispose: () => timers.forEach(clearTimeout) };
 }

@@ -1,14 +1,14 @@
-import { execFile } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { cli } from '../../scripts/setup/paths.mjs';
 import { filesWith } from '../support/core';
 import { scriptedOllama } from '../support/scripted-ollama';
-import { runCommand, screenshot, startWorkbench } from '../support/workbench';
+import { reload, runCommand, screenshot, startWorkbench } from '../support/workbench';
 import { answer, choosePath, notification } from '../vscode/chat-view';
-import { confirm } from '../webview/driving';
+import { confirm, eventually } from '../webview/driving';
 
 test('uninstall, restart, install: all is back, and Erase reaches every project', async () => {
   const ollama = await scriptedOllama();
@@ -32,8 +32,23 @@ test('uninstall, restart, install: all is back, and Erase reaches every project'
   }
   expect(kept('Nomad').some((path) => path.includes('workspaceStorage'))).toBe(true);
 
+  // The command line connects, and the next window points the launcher at the extension.
+  const inHome = { cwd: home, env: workbench.env };
+  await promisify(execFile)(process.execPath, [cli, 'connect', 'gemini', '--yes'], inHome);
+  await reload(page);
+  const launcher = join(home, '.local/share/sunwell/agents/sunwell-gemini.sh');
+  await eventually(() => readFileSync(launcher, 'utf8')).toContain(join(profile, '..', 'extensions'));
+  const given = () => {
+    const { hooks } = JSON.parse(readFileSync(join(home, '.gemini/settings.json'), 'utf8'));
+    const event = { session_id: crypto.randomUUID(), cwd: join(home, 'api'), hook_event_name: 'BeforeAgent' };
+    const input = JSON.stringify({ ...event, prompt: 'Do we deploy with Nomad?' });
+    return execFileSync('/bin/sh', ['-c', hooks.BeforeAgent[0].hooks[0].command], { ...inHome, input }).toString();
+  };
+  expect(given()).toContain('Nomad');
+
   await workbench.uninstall();
   expect(existsSync(workbench.globalStorage)).toBe(false);
+  expect(given()).toBe('');
   await workbench.install();
 
   page = await workbench.open('web');
@@ -46,12 +61,12 @@ test('uninstall, restart, install: all is back, and Erase reaches every project'
   for (const text of ['Milo', 'Nomad']) expect(filesWith(home, text)).toContain(exported);
   expect(statSync(exported).mode & 0o777).toBe(0o600);
   const recall = [cli, 'recall', 'cat', '--host', ollama.host];
-  expect((await promisify(execFile)(process.execPath, recall, { cwd: home, env: workbench.env })).stdout).toContain(
-    'Milo',
-  );
+  expect((await promisify(execFile)(process.execPath, recall, inHome)).stdout).toContain('Milo');
+  expect(given()).toContain('Nomad');
 
   await runCommand(page, 'Sunwell: Erase Everything');
   await confirm(page, /erase everything/);
   await notification(page, /erased/i);
   for (const text of ['Milo', 'Nomad']) expect(kept(text)).toEqual([]);
+  expect(existsSync(join(home, '.gemini'))).toBe(false);
 });

@@ -76,10 +76,13 @@ const CONFIGURATIONS = {
 };
 export const CONFIGURATION_FILES = Object.keys(CONFIGURATIONS);
 
+/** Left to themselves, the clients send a first request without an MCP server that is slow to start. */
+const MCP_WAIT_MS = '60000';
+
 const provider = (url) => ['-c', `model_providers.mock={name="mock",base_url="${url}/v1",env_key="KEY"}`];
 const ARGUMENTS = {
   'claude-code': () => ['-p'],
-  codex: (url) => ['exec', ...provider(url)],
+  codex: (url) => ['exec', ...provider(url), '-c', `mcp_optional_startup_grace_ms=${MCP_WAIT_MS}`],
   gemini: () => ['-m', 'gemini-2.5-flash', '-p'],
 };
 
@@ -105,6 +108,7 @@ export function clientsIn(home) {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: 'none',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: MCP_WAIT_MS,
       KEY: 'none',
       GOOGLE_GEMINI_BASE_URL: url,
       GEMINI_API_KEY: 'none',

@@ -25,12 +25,12 @@ import { clientsIn, CONFIGURATION_FILES, NAMES } from './clients';
 /** Each has a word that no client and no task has. */
 const RULES = {
   'claude-code': ['zebrafish', 'In this repo, always write database migrations with zebrafish.'],
-  codex: ['quokkalint', 'In this repo, always check database migrations with quokkalint.'],
-  gemini: ['narwhaldb', 'In this repo, never run database migrations against narwhaldb.'],
+  codex: ['quokkalog', 'In this repo, never use console.log, always use the quokkalog logger.'],
+  gemini: ['narwhal', 'In this repo, never push to the narwhal branch.'],
 };
 const WORDS = Object.values(RULES).map(([word]) => word);
-const EVERYWHERE = ['ocelotstyle', 'I always format database migrations in ocelotstyle.'];
-const TASK = 'Write and check the database migrations for the orders table.';
+const EVERYWHERE = ['ocelotstyle', 'Always format commit messages in ocelotstyle.'];
+const TASK = 'Write the database migrations for orders, use a logger in them, and push the commit to a branch.';
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'sunwell-')));
 const home = join(scratch, 'home');

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../base/agents';
 import { type Problem, problemOf } from '../../base/problem';
 import { count } from '../../base/text';
 import { currentIdentity } from '../../knowledge/view';
@@ -29,6 +30,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
   await person.souls.inForce((error) => damage.push(problemOf(error)));
   const persona = await personaView(person).catch((error: unknown) => void damage.push(problemOf(error)));
   damage.push(...tamperingIn(persona));
+  const connections = await person.knowledge.connections.read().catch((error: unknown) => void damage.push(problemOf(error)));
   const { active, all } = await person.users.file.read();
   return {
     health: await healthOf(person, damage),
@@ -48,6 +50,7 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
     persona,
     given: await givenRows(person).catch(() => []),
     consents: [...(await person.knowledge.privacy.read()).consents],
+    connected: AGENTS.filter((agent) => connections?.[agent]),
   };
 }
 
@@ -77,5 +80,6 @@ export function blockedSidebar(problem: Problem, mode: ModeStatus): SidebarView 
     versions: [],
     given: [],
     consents: [],
+    connected: [],
   };
 }

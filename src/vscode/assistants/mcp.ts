@@ -38,7 +38,8 @@ export async function offeredServer(context: vscode.ExtensionContext): Promise<v
 }
 
 async function askUnlessAllowed(host: Host): Promise<void> {
-  if ((await (await host.core()).sidebar()).consents.includes(MCP_CALLERS)) return;
+  const { consents, connected } = await (await host.core()).sidebar();
+  if (consents.includes(MCP_CALLERS) || connected.includes('copilot')) return;
   await warnOnce(host, {
     kind: 'consent',
     message: "VS Code has started Sunwell's MCP server, which shares nothing until you allow it.",

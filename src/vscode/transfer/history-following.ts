@@ -22,6 +22,7 @@ export class HistoryFollowing implements vscode.Disposable {
   constructor(
     private readonly host: EditorHost,
     private readonly onNewMessages: () => void,
+    private readonly isHeld: () => boolean,
   ) {
     this.changes = host.onChange(({ type }) => {
       this.timer ??= setTimeout(() => void this.follow());
@@ -40,7 +41,7 @@ export class HistoryFollowing implements vscode.Disposable {
     const { signal } = this.stopping;
     try {
       const onProgress = (done: number, total: number): void => this.show(done, total);
-      await (await this.host.core()).sync({ signal, onProgress, isOptional: true });
+      if (!this.isHeld()) await (await this.host.core()).sync({ signal, onProgress, isOptional: true });
       await this.lookForNew();
     } catch (error) {
       if (!signal.aborted && messageOf(error) !== this.lastFailure)

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Agents } from '../agents';
 import type { Host } from '../host';
 import { ChatPanel } from './chat-panel';
 
@@ -9,11 +10,11 @@ export class Webviews {
   private chat?: Promise<ChatPanel>;
   private loadedChat?: ChatPanel;
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: Host, agents: Agents) {
     host.context.subscriptions.push(
       vscode.window.registerWebviewViewProvider(
         'sunwell.identityView',
-        { resolveWebviewView: async (view) => (await import('./sidebar-view')).showSidebar(host, view) },
+        { resolveWebviewView: async (view) => (await import('./sidebar-view')).showSidebar(host, agents, view) },
         { webviewOptions: { retainContextWhenHidden: true } },
       ),
       vscode.window.registerWebviewPanelSerializer(CHAT_VIEW_TYPE, {

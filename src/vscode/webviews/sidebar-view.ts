@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { problemOf } from '../../base/problem';
 import type { MemoryQuery } from '../../protocol/views';
 import { type SidebarRequest, sidebarRequestSchema, type SidebarUpdate } from '../../protocol/webview-sidebar';
+import type { Agents } from '../agents';
 import type { Host } from '../host';
 import { confirmDeletingChat, openPastChat } from '../past-chats';
 import { type Channel, openChannel } from './channel';
@@ -10,11 +11,13 @@ import { coalesce } from './coalesce';
 const MOST_PASSAGES = 10;
 
 /** Fills the sidebar, and keeps it current for as long as it is visible. */
-export function showSidebar(host: Host, view: vscode.WebviewView): void {
+export function showSidebar(host: Host, agents: Agents, view: vscode.WebviewView): void {
   let watched: MemoryQuery | undefined;
   let searched = '';
 
   const sendView = coalesce(async () => channel.post({ type: 'view', view: await (await host.core()).sidebar() }));
+
+  const sendAgents = coalesce(async () => channel.post({ type: 'agents', view: await agents.view() }));
 
   const sendMemories = coalesce(async () => {
     const query = watched;
@@ -37,7 +40,7 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
   });
 
   async function refresh(): Promise<void> {
-    if (view.visible) await Promise.all([sendView(), sendMemories(), sendPassages()]);
+    if (view.visible) await Promise.all([sendView(), sendAgents(), sendMemories(), sendPassages()]);
   }
 
   async function handle(request: SidebarRequest): Promise<unknown> {
@@ -50,6 +53,8 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
       case 'watch-passages':
         searched = request.words;
         return sendPassages();
+      case 'agents':
+        return agents.handle(request.request);
       case 'open-chat':
         return openPastChat(request.chat);
       case 'delete-chat':
@@ -86,6 +91,8 @@ export function showSidebar(host: Host, view: vscode.WebviewView): void {
   const subscriptions = vscode.Disposable.from(
     channel,
     host.onChange(refresh),
+    agents.onChange(sendAgents),
+    agents.watchIntake((intake) => channel.post({ type: 'intake', intake })),
     view.onDidChangeVisibility(refresh),
     // Ollama starts and stops without a word, and that is usually done in another window.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),

@@ -4,6 +4,7 @@ import type { Problem } from '../../base/problem';
 import type { SidebarView } from '../../protocol/views';
 import { Notice } from '../shared/notice';
 import { Agenda } from './agenda';
+import { Agents } from './agents';
 import { Archive } from './archive';
 import { Changes } from './changes';
 import { Data } from './data';
@@ -39,6 +40,7 @@ export function App(): VNode {
       {/* The key closes one user's drafts and search when another takes over. */}
       <Fragment key={view.users.active}>
         {view.offersRecheck && <RecheckOffer />}
+        <Agents />
         <Inbox suggestions={view.inbox} />
         <Identity view={view} />
         <Memories hasWorkspace={view.hasWorkspace && !view.isIsolated} />

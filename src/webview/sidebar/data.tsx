@@ -1,22 +1,32 @@
 import type { VNode } from 'preact';
+import { AGENT_TITLES } from '../../base/agents';
 import { MCP_CALLERS, receivedBy, TOOL_CALLERS } from '../../base/assistants';
 import type { SidebarView } from '../../protocol/views';
 import type { SidebarRequest } from '../../protocol/webview-sidebar';
 import { Button, Icon } from '../shared/buttons';
 import { act, ask, runCommand } from './host';
-import { Section } from './section';
+import { reveal, Section } from './section';
 
 type PaletteId = Extract<SidebarRequest, { type: 'palette' }>['id'];
 
-export function Data({ view: { consents, hasWorkspace, isIsolated } }: { view: SidebarView }): VNode {
+export function Data({ view: { consents, connected, hasWorkspace, isIsolated } }: { view: SidebarView }): VNode {
   const palette = (id: PaletteId) => (): void => void ask({ type: 'palette', id });
-  const notAllowed = [TOOL_CALLERS, MCP_CALLERS].filter((destination) => !consents.includes(destination));
+  // Once Copilot Chat is connected, that connection says what the editor's MCP clients get.
+  const inEditor = connected.includes('copilot') ? [TOOL_CALLERS] : [TOOL_CALLERS, MCP_CALLERS];
+  const notAllowed = inEditor.filter((destination) => !consents.includes(destination));
   return (
     <Section title="Data">
       <p class="muted">
-        {consents.length === 0 ? 'What Sunwell learned stays on this machine.' : 'What Sunwell learned may be sent to:'}
+        {consents.length + connected.length === 0 ? 'What Sunwell learned stays on this machine.' : 'What Sunwell learned may be sent to:'}
       </p>
       <ul class="stack" aria-label="Who receives it">
+        {connected.map((agent) => (
+          <li key={agent} class="line">
+            <Icon name="cloud" />
+            <p class="spacer">{AGENT_TITLES[agent]}</p>
+            <Button look="link" label="Show" onClick={() => reveal('Agents')} />
+          </li>
+        ))}
         {[...consents, ...notAllowed].map((destination) => (
           <Destination key={destination} destination={destination} isAllowed={consents.includes(destination)} />
         ))}

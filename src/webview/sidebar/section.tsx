@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from '../shared/buttons';
 import { editor } from '../shared/channel';
 
@@ -17,6 +17,13 @@ interface SectionProps {
 const saved = editor.getState() as { collapsed: string[]; opened?: string[] } | undefined;
 const [collapsed, opened] = [new Set(saved?.collapsed), new Set(saved?.opened)];
 
+const revealers = new Map<string, () => void>();
+
+/** Opens the section with this title, and brings it into view. */
+export function reveal(title: string): void {
+  revealers.get(title)?.();
+}
+
 /** Stays as the user left it, across reloads. Closed, it keeps its drafts. */
 export function Section({ title, count, startsClosed, badge, tools, children }: SectionProps): VNode {
   const [isOpen, setOpen] = useState(startsClosed ? opened.has(title) : !collapsed.has(title));
@@ -27,8 +34,17 @@ export function Section({ title, count, startsClosed, badge, tools, children }: 
     editor.setState({ collapsed: [...collapsed], opened: [...opened] });
     setOpen(!isOpen);
   };
+  const element = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    revealers.set(title, () => {
+      if (!isOpen) toggle();
+      // Once it is open, there is enough below it to scroll by.
+      requestAnimationFrame(() => element.current?.scrollIntoView());
+    });
+    return () => void revealers.delete(title);
+  });
   return (
-    <section class="section" aria-label={title}>
+    <section ref={element} class="section" aria-label={title}>
       <div class="section-header">
         <h2>
           <button type="button" class="line" aria-expanded={isOpen} aria-controls={id} onClick={toggle}>
