@@ -4,8 +4,10 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { MCP_CALLERS, NEEDS_CONSENT_VARIABLE, WORKSPACE_VARIABLE } from '../../src/base/assistants';
+import { repository, RULE, withAgents } from '../hook/support';
 import { machine, temporaryFolder } from '../support/core';
 import { tagger } from '../support/dana';
 import { allow, BRIEF, revoke } from './support';
@@ -84,4 +86,30 @@ test('it answers a script that closes its input at once, and then ends', () => {
 test('the other commands do not load the SDK', () => {
   expect(readFileSync(resolve('dist/mcp-server.js'), 'utf8')).toContain('tools/list');
   expect(readFileSync(CLI, 'utf8')).not.toContain('tools/list');
+});
+
+test("it has instructions, follows the client's roots, and serves the brief that a connected agent may have", async () => {
+  const { window, storage, ollama, project, connect } = await withAgents();
+  await window.say(`${RULE}. I live in Oslo`);
+  let roots = [project];
+  const client = new Client({ name: 'test agent', version: '1' }, { capabilities: { roots: { listChanged: true } } });
+  client.setRequestHandler(ListRootsRequestSchema, () => ({
+    roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
+  }));
+  const args = [CLI, 'mcp', '--agent', 'claude-code', '--storage', storage, '--host', ollama.host];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: temporaryFolder() }));
+  onTestFinished(() => client.close());
+  async function briefIn(...folders) {
+    roots = folders;
+    await client.sendRootsListChanged();
+    return (await client.callTool({ name: 'sunwell_brief', arguments: {} })).content[0].text;
+  }
+
+  expect(client.getInstructions()).toContain('sunwell_brief');
+  expect((await client.readResource({ uri: 'sunwell://brief' })).contents[0].text).toMatch(/^(?![^]*Oslo)[^]*abbreviate/);
+  const other = repository();
+  expect(await briefIn(other)).toMatch(/^No rule/);
+  expect(await briefIn(project, other)).toContain('abbreviate');
+  await connect('claude-code', { leftOut: [other] });
+  expect(await briefIn(project, other)).toMatch(/^Sunwell shares nothing/);
 });
