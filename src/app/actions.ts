@@ -6,13 +6,15 @@ import type { CommandResult, Receipt } from '../protocol/events';
 import { isBuiltIn, modeName } from '../style/modes';
 import { forgetItem } from './commands/forget';
 import { takeAnswer } from './commands/forms';
+import { answerHabit } from './habits';
 import type { Person } from './person';
 
-type Change = Exclude<Action, Answer | { type: 'forget' }>;
+type Change = Exclude<Action, Answer | { type: 'forget' | 'habit' }>;
 
 export async function act(person: Person, action: Action): Promise<CommandResult> {
   if (isAnswer(action))
     return takeAnswer({ person, argument: '', attachments: [], signal: new AbortController().signal }, action);
+  if (action.type === 'habit') return answerHabit(person, action);
   if (action.type === 'forget') return forgetItem(person, action.id);
   return { lines: [], receipts: (await carryOut(person, action)) ?? [] };
 }

@@ -20,6 +20,7 @@ import type {
 import type { Assistants } from './assistants';
 import type { AgentConnections } from './connections';
 import type { Curation } from './curation';
+import type { Habits } from './habits';
 import type { Transfer } from './transfer';
 
 /** What a host gives to `createSunwell`. */
@@ -49,7 +50,7 @@ export interface Ports {
 }
 
 /** The whole product, without a view. Unless a method says otherwise, it rejects with an error for `problemOf`. */
-export interface Sunwell extends AgentConnections, Assistants, Curation, Transfer {
+export interface Sunwell extends AgentConnections, Assistants, Curation, Habits, Transfer {
   /** An id for a new chat. Nothing is written until its first message. */
   newSession(): string;
   /** Never throws: a failure is the last event. */

@@ -34,6 +34,7 @@ import { searchArchive } from './commands/search';
 import { createCuration } from './curation';
 import { diagnose } from './doctor';
 import { createConnections, installerFor } from './connections';
+import { createHabits } from './habits';
 import { Housekeeping } from './housekeeping';
 import type { Person, Shared } from './person';
 import { applyFix, chatModels, preload, setUp } from './setup';
@@ -146,6 +147,7 @@ export function createSunwell(ports: Ports, overrides: Overrides = {}): Sunwell 
     ...createAssistants(access),
     ...createConnections(access, ports),
     ...createCuration(access),
+    ...createHabits(access),
     ...createTransfer(access),
     async editableFile(file) {
       await copy?.restoreIfLost();

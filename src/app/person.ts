@@ -4,6 +4,7 @@ import type { Chats } from '../chat/chats';
 import type { Conversation } from '../chat/conversation';
 import { Warmer } from '../chat/warming';
 import type { Installer } from '../connections/installer';
+import { HabitFinder } from '../habits/finder';
 import { receiptsOf } from '../knowledge/receipts';
 import { type Installation, type Services, servicesOf, upToDate } from '../knowledge/services';
 import { outletOf } from '../knowledge/view';
@@ -24,6 +25,7 @@ export interface Shared extends Installation {
 export interface Person extends Shared, Services, Conversation {
   worker: Worker;
   warmer: Warmer;
+  habits: HabitFinder;
   close(): Promise<void>;
 }
 
@@ -48,7 +50,8 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
       return { turns: session ? (await knowledge.sessions.read(session)).turns : [], liveSessions: shared.chats.live };
     },
   });
-  const stopWatching = watchFiles([...knowledge.paths, givenFolder(knowledge.folders.global)], showState);
+  const habits = new HabitFinder(services, showState);
+  const stopWatching = watchFiles([...knowledge.paths, givenFolder(knowledge.folders.global), habits.dismissals.file.path], showState);
   // A saved soul holds from the next message either way. This has the model read it before that.
   const stopWatchingSoul = watchFiles([ownSoulPath(shared.storage)], () => void worker.wake());
 
@@ -57,12 +60,13 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     ...conversation,
     worker,
     warmer,
-    close() {
+    habits,
+    async close() {
       stopWatching();
       stopWatchingSoul();
       warmer.expect(undefined);
       shared.ollamas.close();
-      return worker.stop();
+      await Promise.all([worker.stop(), habits.stop()]);
     },
   };
 }

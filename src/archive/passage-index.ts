@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { derivedId } from '../base/ids';
 import { quantise, type Vector } from '../base/vectors';
 import type { Approved, Embedder } from '../models/ports';
@@ -8,6 +8,7 @@ import { type FileStamp, stampsOf } from '../storage/files';
 import { tryLease } from '../storage/locks';
 import { searchableText } from './cutting';
 import { type LogFile, TIME_SLACK_MS } from './log-index';
+import { LogNotes } from './log-notes';
 import { passageOf, rowsOfLog } from './rows';
 import type { Session } from './session';
 import type { SessionLogs } from './session-logs';
@@ -27,6 +28,8 @@ type Entry = Shard['logs'][number];
  * lock, so whoever follows after a forgetting has the last word. No model is called under that lock.
  */
 export class PassageIndex {
+  /** What habits are found from. They are here so that whatever prunes the index prunes them too. */
+  readonly notes: LogNotes;
   private readonly files: ShardFiles;
   private followed?: string;
 
@@ -35,6 +38,7 @@ export class PassageIndex {
     private readonly logs: SessionLogs,
   ) {
     this.files = new ShardFiles(folder);
+    this.notes = new LogNotes(join(dirname(folder), 'habits'), logs);
   }
 
   async shards(): Promise<Shard[]> {
@@ -72,7 +76,10 @@ export class PassageIndex {
 
   /** Drops what the logs have lost. It reads no new log, so a first indexing never holds up a forgetting. */
   async prune(): Promise<void> {
-    if (existsSync(dirname(this.files.folder))) await this.update(await this.logs.files({ afresh: true }));
+    if (!existsSync(dirname(this.files.folder))) return;
+    const logs = await this.logs.files({ afresh: true });
+    await this.notes.keepOnly(logs);
+    await this.update(logs);
   }
 
   /** Embeds up to `most` passages, the newest first. False if some are left, or another process is at it. */

@@ -8,6 +8,7 @@ import { declareExport } from './export';
 import { declareExtract } from './extract';
 import { declareForget } from './forget';
 import { declareHook } from './hook';
+import { declareHabits } from './habits';
 import { declareImports } from './imports';
 import { declareInstructions } from './instructions';
 import { declareLink } from './link';
@@ -23,6 +24,7 @@ const GROUPS = [
   declareChat,
   declareExtract,
   declareSearch,
+  declareHabits,
   declareList,
   declareCurate,
   declareForget,

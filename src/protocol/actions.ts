@@ -26,9 +26,19 @@ export function isAnswer(action: Action): action is Answer {
   return answerSchema.safeParse(action).success;
 }
 
+/** `text` is the wording of the rule, where that is not to be the proposed one. */
+const habitActionSchema = z.object({
+  type: z.literal('habit'),
+  answer: z.enum(['accept', 'dismiss', 'restore']),
+  habit: id,
+  text: text.optional(),
+});
+export type HabitAction = z.infer<typeof habitActionSchema>;
+
 /** What a button on a receipt or in the sidebar does. An `id` names a fact, an observation or a goal. */
 export const actionSchema = z.discriminatedUnion('type', [
   ...answerSchema.options,
+  habitActionSchema,
   /** Takes back what one turn did to an item, and brings back whatever it replaced. */
   z.object({ type: z.literal('undo'), id, turn: id }),
   /** Erases the item and all that derives from it, for good. On a trait's row, it removes the trait. */

@@ -21,6 +21,7 @@ export const COMMANDS = [
   { name: 'forget', title: 'Forget', description: 'Erase what mentions these words' },
   { name: 'memories', title: 'List Memories', description: 'List or search what is remembered' },
   { name: 'search', title: 'Search Chats', description: 'Search what you said in this project’s chats' },
+  { name: 'habits', title: 'Show Habits', description: 'See what you keep saying, and make it a rule' },
   { name: 'goal', title: 'Set a Goal', description: 'Set a goal, or list the agenda' },
   { name: 'goal done', title: 'Complete a Goal', description: 'Mark a goal as done' },
   { name: 'goal next', title: 'Set a Next Action', description: 'Say what comes next for a goal' },

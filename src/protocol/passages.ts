@@ -30,7 +30,7 @@ export function asQuotation(passage: Passage): string {
 }
 
 /** For a person: "2026-03-04 · ChatGPT", and the proposal if there is one. */
-export function originOf(passage: Passage): string {
+export function originOf(passage: Pick<Passage, 'time' | 'source' | 'proposal'>): string {
   const { source, proposal } = passage;
   return `${dayOf(passage)} · ${source}${proposal ? ` · in answer to the assistant's “${proposal}”` : ''}`;
 }

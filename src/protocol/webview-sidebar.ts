@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { fixSchema } from '../base/fix';
 import type { Problem } from '../base/problem';
 import { actionSchema } from './actions';
+import type { HabitsView } from './habits';
 import type { Passage } from './passages';
 import { type MemoryPage, type MemoryQuery, memoryQuerySchema, type SidebarView } from './views';
 import { agentsRequestSchema, type AgentsView, type Intake } from './webview-agents';
@@ -15,6 +16,7 @@ export const sidebarRequestSchema = z.discriminatedUnion('type', [
   /** The same for the passages that match these words. Empty words end that. */
   z.object({ type: z.literal('watch-passages'), words: z.string().max(2000) }),
   z.object({ type: z.literal('agents'), request: agentsRequestSchema }),
+  z.object({ type: z.literal('watch-habits') }),
   z.object({ type: z.literal('open-chat'), chat: z.string() }),
   /** The editor asks first. */
   z.object({ type: z.literal('delete-chat'), chat: z.string() }),
@@ -39,5 +41,6 @@ export type SidebarUpdate =
   | { type: 'view'; view: SidebarView }
   | { type: 'agents'; view: AgentsView }
   | { type: 'intake'; intake?: Intake }
+  | { type: 'habits'; view: HabitsView }
   | { type: 'memories'; query: MemoryQuery; page: MemoryPage; problem?: Problem }
   | { type: 'passages'; words: string; passages: Passage[]; problem?: Problem };

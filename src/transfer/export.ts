@@ -24,6 +24,7 @@ export const exportSchema = z.object({
   sessions: projectSchema.shape.sessions,
   waiting: projectSchema.shape.waiting,
   archived: projectSchema.shape.archived,
+  dismissedHabits: projectSchema.shape.dismissedHabits,
   isolated: projectSchema.shape.isolated,
   /** The ids of all turns that were ever imported. */
   imported: z.array(z.string()).default([]),
@@ -43,7 +44,7 @@ export async function exportAll(
   const services = inProject(active, await active.workspaces.current());
   const { knowledge, clock, workspaces } = services;
   const { own, histories } = await knowledge.identity.read();
-  const { sessions, waiting, archived, isolated } = await readProject(services);
+  const { sessions, waiting, archived, dismissedHabits, isolated } = await readProject(services);
   const soul = await services.souls.ownText();
   const projects: Export['projects'] = [];
   for (const { key, folder } of await workspaces.others()) {
@@ -62,6 +63,7 @@ export async function exportAll(
     sessions,
     waiting,
     archived,
+    dismissedHabits,
     isolated,
     imported: [...(await importedIds(knowledge))],
     soul: soul === DEFAULT_SOUL_TEXT ? undefined : soul,

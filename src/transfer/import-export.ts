@@ -113,8 +113,8 @@ function hasItsOwnPlace({ project, projects }: Export, open: string): boolean {
 type Project = ProjectData & { project?: string };
 
 function projectsOf(data: Export): [Project, ...Project[]] {
-  const { project, persona, sessions, waiting, archived, isolated } = data;
-  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, archived, isolated }, ...data.projects];
+  const { project, persona, sessions, waiting, archived, dismissedHabits, isolated } = data;
+  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, archived, dismissedHabits, isolated }, ...data.projects];
 }
 
 function scopeOf(data: Export, scope: Scope): Lists & { history: History } {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { endsSchema, isPending, outcomeSchema, recordSchema, type SessionRecord, turnSchema } from '../archive/session';
 import type { Scope } from '../base/vocabulary';
+import { Dismissals, dismissedSchema } from '../habits/dismissals';
 import { KIND_NAMES, Knowledge } from '../knowledge/knowledge';
 import type { Uses } from '../knowledge/services';
 import { projectFolderOf, userFolder } from '../knowledge/users';
@@ -29,6 +30,7 @@ export const projectSchema = z.object({
       turnSchema.extend({ outcomes: z.array(outcomeSchema), ends: endsSchema, isTakenBack: z.boolean().optional() }),
     )
     .default([]),
+  dismissedHabits: dismissedSchema.default([]),
   /** Present if the project is isolated, with the guide and modes that were written there. */
   isolated: identityFileSchema.optional(),
 });
@@ -79,6 +81,7 @@ export async function readProject(services: Uses<'knowledge'>): Promise<ProjectD
     sessions,
     waiting,
     archived,
+    dismissedHabits: await new Dismissals(knowledge.folders.workspace).read(),
     isolated: (await isolation.read()) ? await own.read() : undefined,
   };
 }
@@ -119,6 +122,7 @@ export async function mergeProject(
   for (const [id, records] of chats.toReversed()) await knowledge.sessions.append(id, ...records);
   await enqueue(knowledge, batchesOf(data.waiting), (turns) => Promise.resolve(turns));
   await enqueue(knowledge, batchesOf(data.archived), (turns) => Promise.resolve(turns.flatMap(asLearned)));
+  for (const marks of data.dismissedHabits) await new Dismissals(knowledge.folders.workspace).add(marks);
   return { ...added, chats: chatsIn({ ...data, sessions: Object.fromEntries(chats) }), notes };
 }
 

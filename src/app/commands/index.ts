@@ -11,6 +11,7 @@ import { erase, exportEverything, incognito, isolate, pause, resume } from './da
 import { forgetCommand, forgetIfRemembered, forgetLastMessage } from './forget';
 import { takeAnswer } from './forms';
 import { completeGoal, dropGoal, reopenGoal, setGoal, setNextAction, setPriority } from './goals';
+import { habits } from './habits';
 import { history, restoreVersion } from './history';
 import { clear, rate, refresh, showIdentity } from './identity';
 import { listMemories, openInbox, rememberText } from './memory';
@@ -32,6 +33,7 @@ const HANDLERS: Record<CommandName, Handler> = {
   forget: forgetCommand,
   memories: listMemories,
   search,
+  habits,
   goal: setGoal,
   'goal done': completeGoal,
   'goal next': setNextAction,

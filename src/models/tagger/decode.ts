@@ -1,5 +1,5 @@
 import type { ClassOf, Distribution } from './classes';
-import type { Guess, TaggedSpan } from './port';
+import type { Guess, TaggedSpan, WeighedWord } from './port';
 import { trimClause, type Word } from './words';
 
 type Label = ClassOf<'label'>;
@@ -43,6 +43,16 @@ export function decodeSpans(words: readonly ScoredWord[]): TaggedSpan[] {
     });
   }
   return spans.filter((span) => span.probability >= MIN_PROBABILITY).reverse();
+}
+
+/** Beside these and `fact`, every label is an instruction or a wish. */
+const NO_INSTRUCTION: readonly Label[] = ['none', 'retract', 'goal', 'accept', 'secret'];
+
+export function weighWord({ start, end, label, topic }: ScoredWord): WeighedWord {
+  let instructs = 0;
+  for (const [name, probability] of label)
+    if (!NO_INSTRUCTION.includes(name)) instructs += probability * (name === 'fact' ? (topic.get('rule') ?? 0) : 1);
+  return { start, end, instructs };
 }
 
 /** A message's class from its windows': the surest one that stands out, or else `usual` at its least sure. */

@@ -1,4 +1,4 @@
-import { decodeMessageClass, decodeSpans, type ScoredWord } from './decode';
+import { decodeMessageClass, decodeSpans, type ScoredWord, weighWord } from './decode';
 import { messageInput, pairInput } from './input';
 import type { Network, Outputs } from './network';
 import type { Comparison, Tagging, TagOptions } from './port';
@@ -11,14 +11,15 @@ const STATEMENT_TOKENS = 64;
 /** More than its tokens can come to. */
 const CONTEXT_CHARACTERS = 600;
 
-export async function tag(network: Network, text: string, { context = '', maxTokens }: TagOptions): Promise<Tagging> {
+export async function tag(network: Network, text: string, { context = '', maxTokens, withWords }: TagOptions): Promise<Tagging> {
   const contextWords = readWords(context.trimEnd().slice(-CONTEXT_CHARACTERS), network.tokenize);
   const contextTokens = tokensOf(contextWords).slice(-CONTEXT_TOKENS);
   const windows = await Promise.all(
     cutIntoWindows(text, readWords(text, network.tokenize, maxTokens), WINDOW_TOKENS).map(async (words, index) => {
       // It is the opening of a message that answers the assistant.
       const outputs = await network.run(messageInput(tokensOf(words), index === 0 ? contextTokens : []));
-      return { spans: decodeSpans(scoreWords(words, outputs)), mode: outputs('mode'), mood: outputs('mood') };
+      const scored = scoreWords(words, outputs);
+      return { spans: decodeSpans(scored), words: withWords ? scored.map(weighWord) : [], mode: outputs('mode'), mood: outputs('mood') };
     }),
   );
   const modes = windows.map(({ mode }) => mode);
@@ -27,6 +28,7 @@ export async function tag(network: Network, text: string, { context = '', maxTok
     spans: windows.flatMap(({ spans }) => spans),
     mode: decodeMessageClass(modes, 'general'),
     mood: decodeMessageClass(moods, 'neutral'),
+    ...(withWords && { words: windows.flatMap(({ words }) => words) }),
   };
 }
 

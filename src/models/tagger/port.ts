@@ -18,12 +18,22 @@ export interface TagOptions {
   context?: string;
   /** Reads no more of the text than this. */
   maxTokens?: number;
+  /** Also gives `words`, for a caller that weighs what is too faint to be a span. */
+  withWords?: boolean;
 }
 
 export interface Tagging {
   spans: TaggedSpan[];
   mode: Guess<BuiltInMode>;
   mood: Guess<Mood>;
+  words?: WeighedWord[];
+}
+
+export interface WeighedWord {
+  start: number;
+  end: number;
+  /** The probability that it is in a rule, a wish or a `maybe`: in anything that says how to work. */
+  instructs: number;
 }
 
 export interface Guess<Value> {

@@ -39,8 +39,8 @@ class WorkerTagger implements Tagger {
     return true;
   }
 
-  tag(text: string, { context, maxTokens }: TagOptions = {}): Promise<Tagging> {
-    return this.call({ kind: 'tag', text, context, maxTokens });
+  tag(text: string, { context, maxTokens, withWords }: TagOptions = {}): Promise<Tagging> {
+    return this.call({ kind: 'tag', text, context, maxTokens, withWords });
   }
 
   async compare(earlier: readonly string[], later: string): Promise<Comparison[]> {

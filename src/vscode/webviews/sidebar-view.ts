@@ -39,8 +39,14 @@ export function showSidebar(host: Host, agents: Agents, view: vscode.WebviewView
     }
   });
 
+  const sendHabits = coalesce(async () => {
+    const none = { habits: [], rules: [], dismissed: [] };
+    const habits = (await host.core()).habits().catch((error: unknown) => ({ ...none, problem: problemOf(error) }));
+    channel.post({ type: 'habits', view: await habits });
+  });
+
   async function refresh(): Promise<void> {
-    if (view.visible) await Promise.all([sendView(), sendAgents(), sendMemories(), sendPassages()]);
+    if (view.visible) await Promise.all([sendView(), sendAgents(), sendMemories(), sendPassages(), sendHabits()]);
   }
 
   async function handle(request: SidebarRequest): Promise<unknown> {
@@ -55,6 +61,8 @@ export function showSidebar(host: Host, agents: Agents, view: vscode.WebviewView
         return sendPassages();
       case 'agents':
         return agents.handle(request.request);
+      case 'watch-habits':
+        return sendHabits();
       case 'open-chat':
         return openPastChat(request.chat);
       case 'delete-chat':

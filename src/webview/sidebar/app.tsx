@@ -8,6 +8,7 @@ import { Agents } from './agents';
 import { Archive } from './archive';
 import { Changes } from './changes';
 import { Data } from './data';
+import { Habits } from './habits';
 import { Header } from './header';
 import { ask, listen } from './host';
 import { Identity } from './identity';
@@ -42,6 +43,7 @@ export function App(): VNode {
         {view.offersRecheck && <RecheckOffer />}
         <Agents />
         <Inbox suggestions={view.inbox} />
+        <Habits />
         <Identity view={view} />
         <Memories hasWorkspace={view.hasWorkspace && !view.isIsolated} />
         <Archive />
