@@ -3,10 +3,11 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import type { HabitRow } from '../../src/protocol/habits';
-import { openSunwell, readJsonLines, ROOT, round } from './harness';
+import { core, readJsonLines, ROOT, round } from './harness';
 
 /** A message is named by its line in its source's file, from 1. */
 const sourceSchema = z.object({
@@ -68,7 +69,15 @@ function peopleOf({ source, chats, habits, planted }: Source): Person[] {
 /** Nothing is learned, so that no habit is hidden by a rule. */
 async function proposalsFor({ name, messages, chats }: Person, folder: string): Promise<HabitRow[]> {
   const history = join(folder, name, 'history.jsonl');
-  const sunwell = openSunwell(join(folder, name, 'store'), { host: options.host });
+  const settings = core.parseSettings({ host: options.host });
+  const sunwell = core.createSunwell({
+    storage: join(folder, name, 'store'),
+    workspace: { uri: pathToFileURL(folder).href },
+    installation: ROOT,
+    waitsForLearning: true,
+    settings: () => settings,
+    log: () => undefined,
+  });
   try {
     if (!existsSync(history)) {
       const records = messages.map((display, at) =>
