@@ -40,7 +40,9 @@ const { values: options } = parseArgs({
 });
 
 function peopleOf({ source, chats, habits, planted }: Source): Person[] {
-  const lines = readFileSync(join(ROOT, 'training/data/real', `${source}.txt`), 'utf8').trimEnd().split('\n');
+  const lines = readFileSync(join(ROOT, 'training/data/real', `${source}.txt`), 'utf8')
+    .trimEnd()
+    .split('\n');
   if (lines.length !== chats.length) throw new Error(`${source}.txt no longer has the lines that were labelled.`);
   const messages = lines.map((line) =>
     (line.split(' ⟫ ').at(-1) ?? '')
@@ -81,7 +83,12 @@ async function proposalsFor({ name, messages, chats }: Person, folder: string): 
   try {
     if (!existsSync(history)) {
       const records = messages.map((display, at) =>
-        JSON.stringify({ display, timestamp: START_MS + (at + 1) * STEP_MS, project: folder, sessionId: `c${chats[at]}` }),
+        JSON.stringify({
+          display,
+          timestamp: START_MS + (at + 1) * STEP_MS,
+          project: folder,
+          sessionId: `c${chats[at]}`,
+        }),
       );
       mkdirSync(join(folder, name), { recursive: true });
       writeFileSync(history, `${records.join('\n')}\n`);

@@ -80,8 +80,10 @@ async function destinationOf(
   caller: Caller,
 ): Promise<{ destination: Destination | AgentAtWork; noConsent: Error }> {
   // The server that VS Code starts is Copilot Chat's MCP entry, and so keeps to the terms of that connection.
-  const isInEditor = typeof caller.consent === 'object' && 'destination' in caller.consent && caller.consent.destination === MCP_CALLERS;
-  const consent = isInEditor && (await outlet.connections.read()).copilot ? ({ agent: 'copilot' } as const) : caller.consent;
+  const isInEditor =
+    typeof caller.consent === 'object' && 'destination' in caller.consent && caller.consent.destination === MCP_CALLERS;
+  const consent =
+    isInEditor && (await outlet.connections.read()).copilot ? ({ agent: 'copilot' } as const) : caller.consent;
   if (typeof consent === 'object' && 'agent' in consent) {
     const { agent } = consent;
     const message = `Sunwell shares nothing with ${AGENT_TITLES[agent]} here: the user has not connected it, or has left this project out. Go on without it.`;

@@ -51,7 +51,10 @@ export async function openPerson(shared: Shared, name: string): Promise<Person> 
     },
   });
   const habits = new HabitFinder(services, showState);
-  const stopWatching = watchFiles([...knowledge.paths, givenFolder(knowledge.folders.global), habits.dismissals.file.path], showState);
+  const stopWatching = watchFiles(
+    [...knowledge.paths, givenFolder(knowledge.folders.global), habits.dismissals.file.path],
+    showState,
+  );
   // A saved soul holds from the next message either way. This has the model read it before that.
   const stopWatchingSoul = watchFiles([ownSoulPath(shared.storage)], () => void worker.wake());
 

@@ -46,11 +46,14 @@ async function list(sunwell: Sunwell, options: Options & { dismissed?: boolean; 
     [
       `${habit.id}  ${habit.text}`,
       `  ${toldIn(habit)}:`,
-      ...habit.quotes.slice(0, options.quotes ? undefined : QUOTES_SHOWN).map((one) => `  “${one.text}” (${originOf(one)})`),
+      ...habit.quotes
+        .slice(0, options.quotes ? undefined : QUOTES_SHOWN)
+        .map((one) => `  “${one.text}” (${originOf(one)})`),
     ].join('\n'),
   );
   const made = rules.map(
-    (rule) => `${rule.isStillRepeated ? 'A rule, and still repeated' : 'A rule'}: ${rule.text}\n  ${beforeAndAfter(rule)}.`,
+    (rule) =>
+      `${rule.isStillRepeated ? 'A rule, and still repeated' : 'A rule'}: ${rule.text}\n  ${beforeAndAfter(rule)}.`,
   );
   const none = options.dismissed ? 'No habit is dismissed.' : view.problem ? 'No habits to show.' : NO_HABITS;
   printResult(options.json, fields, [...proposals, ...made].join('\n\n') || none);

@@ -34,7 +34,10 @@ export class Dismissals {
   }
 
   async remove(marks: readonly string[]): Promise<void> {
-    await this.file.update((file) => ({ ...file, dismissed: file.dismissed.filter((one) => !isSameHabit(one, marks)) }));
+    await this.file.update((file) => ({
+      ...file,
+      dismissed: file.dismissed.filter((one) => !isSameHabit(one, marks)),
+    }));
   }
 }
 

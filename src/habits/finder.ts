@@ -74,7 +74,8 @@ export class HabitFinder {
   async find(id: string): Promise<Habit> {
     const { knowledge, clock } = await upToDate(this.services);
     const all = await this.survey.habits(knowledge, await this.load(), clock.now(), this.running !== undefined);
-    const habit = all.find((one) => one.id === id) ?? all.find(({ sayings }) => sayings.some((one) => idOf(one) === id));
+    const habit =
+      all.find((one) => one.id === id) ?? all.find(({ sayings }) => sayings.some((one) => idOf(one) === id));
     if (!habit) throw refusal('This project has no habit with that id. Its chats may have been deleted.');
     if (habit.rule) throw refusal(`That is a rule already: ${habit.rule.text}`);
     return habit;
@@ -173,4 +174,3 @@ export class HabitFinder {
     return dismissed;
   }
 }
-

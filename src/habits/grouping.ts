@@ -94,7 +94,9 @@ async function againstTheCrowd(likeness: readonly Float32Array[]): Promise<Float
     if (at % ROWS_A_STEP === 0) await breathe();
     crowds.push((CROWD.weight * Math.max(CROWD.least, row.toSorted().at(-nth) ?? 0)) / 2);
   }
-  return likeness.map((row, at) => row.map((value, other) => value - (crowds[at] as number) - (crowds[other] as number)));
+  return likeness.map((row, at) =>
+    row.map((value, other) => value - (crowds[at] as number) - (crowds[other] as number)),
+  );
 }
 
 function centreLikenesses(parts: readonly number[][], likeness: readonly Float32Array[]): Float32Array[] {

@@ -57,7 +57,9 @@ export function habitsAmong(
 
 /** What was a rule and is retired comes up again only by what has been said since. */
 function proposalOf(sayings: readonly Saying[], withheld: Withheld, retired: Rule | undefined): Habit | undefined {
-  const habit = habitOf(sayings.filter((one) => one.atMs > (retired?.retiredMs ?? -Infinity) && !isWithheld(one, withheld)));
+  const habit = habitOf(
+    sayings.filter((one) => one.atMs > (retired?.retiredMs ?? -Infinity) && !isWithheld(one, withheld)),
+  );
   return habit && meanOdds(habit.occasions) >= LEAST_ODDS ? habit : undefined;
 }
 

@@ -60,7 +60,8 @@ async function instructionsIn(tagger: Readers['tagger'], message: string): Promi
   const prose = ownProse(message);
   const clauses = clausesOf(prose);
   if (clauses.length === 0) return [];
-  const weigh = async (text: string): Promise<WeighedWord[]> => (await tagger.tag(text, { withWords: true })).words ?? [];
+  const weigh = async (text: string): Promise<WeighedWord[]> =>
+    (await tagger.tag(text, { withWords: true })).words ?? [];
   const inMessage = await weigh(prose.text);
   const judged = clauses.map(async ({ text, sentence, ...range }): Promise<Judged[]> => {
     const within = oddsOf(inMessage, range);

@@ -30,7 +30,12 @@ export function ruleRows(habits: readonly Habit[], chats: ChatTimes, withheld: W
     .sort((a, b) => Number(b.isStillRepeated) - Number(a.isStillRepeated));
 }
 
-function ruleRow({ id, text, taught }: Rule, sayings: readonly Saying[], chats: ChatTimes, withheld: Withheld): RuleRow {
+function ruleRow(
+  { id, text, taught }: Rule,
+  sayings: readonly Saying[],
+  chats: ChatTimes,
+  withheld: Withheld,
+): RuleRow {
   const lesson = sayings.find(({ turn }) => turn.id === taught.turn && turn.imported);
   const sinceMs = Math.max(Date.parse(taught.at), lesson?.noted.readMs ?? 0);
   const occasions = occasionsAmong(sayings.toSorted((a, b) => a.atMs - b.atMs));

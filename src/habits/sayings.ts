@@ -36,7 +36,8 @@ export class Quoter {
   /** Reads each log at most once. The function that it gives has nothing for words that a log no longer holds. */
   async prepare(places: readonly Place[]): Promise<(place: Place, nearness: number) => Saying | undefined> {
     const byLog = new Map<LogFile, Map<string, NotedTurn>>();
-    for (const { log, noted } of places) byLog.set(log, (byLog.get(log) ?? new Map<string, NotedTurn>()).set(noted.id, noted));
+    for (const { log, noted } of places)
+      byLog.set(log, (byLog.get(log) ?? new Map<string, NotedTurn>()).set(noted.id, noted));
     const read = new Map<string, Read>();
     for (const [log, turns] of byLog) read.set(log.id, await this.read(log, turns));
     for (const id of this.known.keys()) if (!read.has(id)) this.known.delete(id);
@@ -44,7 +45,15 @@ export class Quoter {
       const { turn, clauses } = read.get(place.log.id)?.get(place.noted.id) ?? {};
       const clause = clauses?.get(place.clause.key);
       if (!turn || !clause) return undefined;
-      return { ...place, ...clause, turn, chat: chatOf(turn), source: sourceOf(turn), atMs: Date.parse(turn.at), nearness };
+      return {
+        ...place,
+        ...clause,
+        turn,
+        chat: chatOf(turn),
+        source: sourceOf(turn),
+        atMs: Date.parse(turn.at),
+        nearness,
+      };
     };
   }
 

@@ -50,7 +50,13 @@ export class Survey {
         .slice(0, MOST_FREQUENT),
     );
     const wordings = [...often, ...all.filter((one) => !often.has(one))];
-    const of = derivedId(model, all.map(({ key, times }) => `${key}:${times}`).sort().join());
+    const of = derivedId(
+      model,
+      all
+        .map(({ key, times }) => `${key}:${times}`)
+        .sort()
+        .join(),
+    );
     if (this.grouped?.of !== of) this.grouped = { of, groups: groupWordings(wordings, baseline) };
   }
 }

@@ -4,7 +4,8 @@ import type { Saying } from './sayings';
 
 const POINTS_ELSEWHERE = /\b(?:it|this|that|these|those|them|there|here|both|now|again|too|as well|the same)\b/i;
 /** A remark, a question, or half a sentence. */
-const IS_NO_ORDER = /^(?:I|i|you|why|did|can|could|is|are|before|after|when|once|if|because|not|in|for|with|to|@\S+)\b|\?$/i;
+const IS_NO_ORDER =
+  /^(?:I|i|you|why|did|can|could|is|are|before|after|when|once|if|because|not|in|for|with|to|@\S+)\b|\?$/i;
 const HOLDS_FOR_GOOD = /\b(?:always|never|every|each|any|whenever)\b/i;
 
 /**

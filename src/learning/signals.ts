@@ -2,7 +2,7 @@ import { contentWords } from '../base/terms';
 import { oneLine, sentences, shorten, words } from '../base/text';
 import type { Tagging } from '../models/tagger/port';
 import type { FoundObservation, Preference } from '../style/observation';
-import type { Habit } from '../style/wording';
+import type { Mannerism } from '../style/wording';
 import { type Prose, unquoted } from '../archive/own-prose';
 
 /** What code can measure of a message, beyond its words. */
@@ -19,7 +19,7 @@ interface Signal {
   shows(sentence: string, surroundings: Surroundings): boolean;
 }
 
-const habit = (value: Habit): Preference => ({ trait: 'other', value });
+const mannerism = (value: Mannerism): Preference => ({ trait: 'other', value });
 const matching =
   (pattern: RegExp): Signal['shows'] =>
   (sentence) =>
@@ -45,22 +45,22 @@ const SIGNALS: Signal[] = [
       /\b(?:kindly|dear (?:sir|madam|assistant|sunwell)|i (?:would|should) (?:be (?:most |very )?(?:grateful|obliged)|appreciate)|would you be so (?:kind|good)|might i|yours (?:sincerely|faithfully)|kind regards)\b/i,
     ),
   },
-  { preference: habit('appreciative'), confidence: 0.6, shows: matching(THANKS) },
+  { preference: mannerism('appreciative'), confidence: 0.6, shows: matching(THANKS) },
   {
-    preference: habit('frustrated'),
+    preference: mannerism('frustrated'),
     confidence: 0.4,
     shows: (sentence, { mood }) =>
       FRUSTRATION.test(sentence) || (mood?.value === 'frustrated' && mood.probability > 0.9),
   },
   {
-    preference: habit('tests-memory'),
+    preference: mannerism('tests-memory'),
     confidence: 0.8,
     shows: matching(
       /\b(?:do you (?:still )?(?:remember|recall)\b(?! how to)|what do you know about me\b|what did i (?:tell you|say)\b|what(?:['’]?s| is| was| are) my (?:favou?rite \w+|(?:[\w'’]+ )?(?:names?|called))\s*(?:again\s*)?\??$)/i,
     ),
   },
   {
-    preference: habit('follows-up'),
+    preference: mannerism('follows-up'),
     confidence: 0.4,
     shows: (sentence, { followsReply }) =>
       followsReply &&
@@ -87,7 +87,7 @@ export function inferObservations(prose: Prose, surroundings: Surroundings): Fou
   // An order of a few words, with no capital and no full stop, that says nothing about its writer.
   const isTerse =
     words(own).length <= TERSE_WORDS && /^[a-z].* .*[^.!?]$/.test(own) && !/\b(?:i|my|we|our|please)\b/i.test(own);
-  const terse = isTerse && found.length === 0 ? [{ preference: habit('terse'), confidence: 0.3, quote: own }] : [];
+  const terse = isTerse && found.length === 0 ? [{ preference: mannerism('terse'), confidence: 0.3, quote: own }] : [];
   return [...found, ...terse].map(({ preference, confidence, quote }) => ({
     ...preference,
     confidence,

@@ -62,7 +62,8 @@ export function totalOf(periods: readonly Tally[]): Tally {
 /** "Said in 9 of 60 chats before it was a rule, and in 0 of 4 since". */
 export function beforeAndAfter({ before, after }: Pick<RuleRow, 'before' | 'after'>): string {
   const [earlier, later] = [totalOf(before), totalOf(after)];
-  const since = later.chats > 0 ? `, and in ${later.said} of ${later.chats.toLocaleString('en')} since` : '. No chat since';
+  const since =
+    later.chats > 0 ? `, and in ${later.said} of ${later.chats.toLocaleString('en')} since` : '. No chat since';
   return `Said in ${earlier.said} of ${count(earlier.chats, 'chat')} before it was a rule${since}`;
 }
 

@@ -25,7 +25,7 @@ export async function commitObservations(
   origin: Origin,
 ): Promise<Outcome[]> {
   const known = await observations.all();
-  // The same words said again and again are one habit of typing, not more evidence.
+  // The same words said again and again are one way of typing, not more evidence.
   const isEcho = (observation: FoundObservation): boolean =>
     (observation.source === 'inferred' || !observation.isSure) &&
     known.some(

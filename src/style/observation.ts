@@ -11,7 +11,7 @@ export const observationSchema = z.object({
   /** `general` holds in every mode. */
   mode: z.string(),
   trait: traitSchema,
-  /** One of the trait's values; for `other`, the wish's text or the name of a habit. */
+  /** One of the trait's values; for `other`, the wish's text or the name of a mannerism. */
   value: z.string().min(1).max(LIMITS.factCharacters),
   source: z.enum(['stated', 'inferred']),
   /** The weight of this one piece of evidence. A trait's confidence is computed from all of them. */

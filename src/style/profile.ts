@@ -1,6 +1,6 @@
 import { styleKey } from './observation';
 import type { ResolvedTrait } from './traits';
-import { HABITS } from './wording';
+import { MANNERISMS } from './wording';
 
 export interface Profile {
   tone: string;
@@ -21,7 +21,7 @@ const PRIZED = new Map([
   ['format:code-first', 'working code'],
   ['initiative:ask-first', 'staying in control'],
   ['initiative:just-do', 'momentum'],
-  ...Object.entries(HABITS).map(([habit, { prizes }]) => [`other:${habit}`, prizes] as const),
+  ...Object.entries(MANNERISMS).map(([mannerism, { prizes }]) => [`other:${mannerism}`, prizes] as const),
 ]);
 
 /** Tone, pace and values follow from the traits, so they can never disagree with them. Unknown is empty. */

@@ -30,8 +30,8 @@ const STYLES: Record<Style, Wording> = {
   'initiative:just-do': { label: 'Just do it', directive: 'Go ahead without asking.' },
 };
 
-/** Habits are inferred observations of the trait `other`. `prizes` is what the habit shows that the user values. */
-export const HABITS = {
+/** Mannerisms are inferred observations of the trait `other`. `prizes` is what the mannerism shows that the user values. */
+export const MANNERISMS = {
   terse: { label: 'Writes tersely', directive: 'Skip the pleasantries.', prizes: 'efficiency' },
   appreciative: { label: 'Often says thanks', directive: 'Acknowledge thanks in a few words.', prizes: 'courtesy' },
   frustrated: { label: 'Is often frustrated', directive: 'Lead with the fix.', prizes: 'working answers' },
@@ -42,11 +42,11 @@ export const HABITS = {
     prizes: 'being remembered',
   },
 } as const;
-export type Habit = keyof typeof HABITS;
+export type Mannerism = keyof typeof MANNERISMS;
 
 const WORDINGS = new Map<string, Wording>([
   ...Object.entries(STYLES),
-  ...Object.entries(HABITS).map(([habit, wording]) => [`other:${habit}`, wording] as const),
+  ...Object.entries(MANNERISMS).map(([mannerism, wording]) => [`other:${mannerism}`, wording] as const),
 ]);
 
 export function labelOf(preference: Preference): string {

@@ -114,7 +114,10 @@ type Project = ProjectData & { project?: string };
 
 function projectsOf(data: Export): [Project, ...Project[]] {
   const { project, persona, sessions, waiting, archived, dismissedHabits, isolated } = data;
-  return [{ project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, archived, dismissedHabits, isolated }, ...data.projects];
+  return [
+    { project, ...scopeOf(data, 'workspace'), persona, sessions, waiting, archived, dismissedHabits, isolated },
+    ...data.projects,
+  ];
 }
 
 function scopeOf(data: Export, scope: Scope): Lists & { history: History } {

@@ -12,7 +12,7 @@ import { snapshot } from '../style/snapshot';
 import { seenFrom } from '../style/style';
 import { MIN_CONFIDENCE } from '../style/traits';
 import { type Version, withVersion } from '../style/versions';
-import type { Habit } from '../style/wording';
+import type { Mannerism } from '../style/wording';
 import { type IdentityDocument, readIdentityYaml } from './identity-yaml';
 
 /** Says what became of each part of the file. Of several identities in it, the last one's guide holds. */
@@ -103,17 +103,17 @@ function observationsOf({ observations, identity }: IdentityDocument, updated: s
   });
 }
 
-const HABIT_CUES: [Habit, RegExp][] = [
+const MANNERISM_CUES: [Mannerism, RegExp][] = [
   ['tests-memory', /\b(?:test|verif|check)\w*\b.*\b(?:memory|recall)\b/i],
   ['appreciative', /\b(?:appreciation|appreciative|gratitude|grateful|thanks)\b/i],
   ['frustrated', /\bfrustrat/i],
   ['follows-up', /\bfollow[- ]ups?\b|\bback[- ]and[- ]forth\b/i],
 ];
 
-/** As a trait or a habit where it names one, so that it counts together with what is noticed here. */
+/** As a trait or a mannerism where it names one, so that it counts together with what is noticed here. */
 function preferenceIn(observation: string): Preference {
-  const habit = HABIT_CUES.find(([, cue]) => cue.test(observation))?.[0];
-  return mentionedStyles(observation)[0] ?? { trait: 'other', value: habit ?? observation };
+  const mannerism = MANNERISM_CUES.find(([, cue]) => cue.test(observation))?.[0];
+  return mentionedStyles(observation)[0] ?? { trait: 'other', value: mannerism ?? observation };
 }
 
 /** They get the traits that hold now, since the file has none: restoring one changes the guide alone. */

@@ -140,7 +140,9 @@ export class EditorHost implements Host {
 
   /** After an update, the agents' hooks would still start the old extension, with the old editor. */
   private async repointAgents(core: Sunwell): Promise<void> {
-    await core.repointAgents().catch((error: unknown) => this.log.warn(`The agents' hooks may be out of date. ${messageOf(error)}`));
+    await core
+      .repointAgents()
+      .catch((error: unknown) => this.log.warn(`The agents' hooks may be out of date. ${messageOf(error)}`));
   }
 
   private warn(problem: Problem): void {

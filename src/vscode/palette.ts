@@ -19,7 +19,12 @@ import type { CodeToAttach } from './webviews/chips';
 /** A menu passes what was clicked. */
 type Run = (...clicked: unknown[]) => unknown;
 
-export function registerPalette(host: EditorHost, webviews: Webviews, importLearning: ImportLearning, agents: Agents): vscode.Disposable {
+export function registerPalette(
+  host: EditorHost,
+  webviews: Webviews,
+  importLearning: ImportLearning,
+  agents: Agents,
+): vscode.Disposable {
   const runInChat = (command: string, only?: CodeToAttach[]): void =>
     webviews.withChat((chat) => chat.run(command, only));
   const attach = (code: CodeToAttach[]): void => webviews.withChat((chat) => chat.attach(code));

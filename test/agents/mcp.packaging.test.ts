@@ -106,7 +106,9 @@ test("it has instructions, follows the client's roots, and serves the brief that
   }
 
   expect(client.getInstructions()).toContain('sunwell_brief');
-  expect((await client.readResource({ uri: 'sunwell://brief' })).contents[0].text).toMatch(/^(?![^]*Oslo)[^]*abbreviate/);
+  expect((await client.readResource({ uri: 'sunwell://brief' })).contents[0].text).toMatch(
+    /^(?![^]*Oslo)[^]*abbreviate/,
+  );
   const other = repository();
   expect(await briefIn(other)).toMatch(/^No rule/);
   expect(await briefIn(project, other)).toContain('abbreviate');

@@ -55,9 +55,17 @@ test('from the first offer to a rule in the hook, and out again', async () => {
 
   // As Claude Code would run it, with nothing on PATH.
   const { command } = JSON.parse(readFileSync(settings, 'utf8')).hooks.UserPromptSubmit[0].hooks[0];
-  const event = { session_id: 'new', cwd: shop, hook_event_name: 'UserPromptSubmit', prompt: 'Write database migrations' };
+  const event = {
+    session_id: 'new',
+    cwd: shop,
+    hook_event_name: 'UserPromptSubmit',
+    prompt: 'Write database migrations',
+  };
   const given = execFileSync('/bin/sh', ['-c', command], { input: JSON.stringify(event), env: { PATH: '/nowhere' } });
   expect(given.toString()).toContain('zebrafish');
+  await agents.getByText('Given to Claude Code').click();
+  await textOf(agents.getByRole('list', { name: 'Given to Claude Code' })).toContain('zebrafish');
+  await screenshot(page, 'agents-given');
 
   await button(claude, 'Disconnect').click();
   await textOf(claude).toContain('not connected');

@@ -12,7 +12,10 @@ import { confirm, openPanel, reloadWindow, say, textOf } from '../webview/drivin
 const fixture = (name) => resolve('test/fixtures/import', name);
 
 const ollama = await scriptedOllama();
-const workbench = await startWorkbench({ settings: { 'sunwell.host': ollama.host }, extension: 'test/fixtures/participant' });
+const workbench = await startWorkbench({
+  settings: { 'sunwell.host': ollama.host },
+  extension: 'test/fixtures/participant',
+});
 afterAll(() => workbench.stop().finally(() => ollama.stop()));
 
 test('a new laptop: import, link the moved clone, write AGENTS.md, then import a history and stop it', async () => {
@@ -160,7 +163,11 @@ test("the Chat view's own files are followed and learned from, but for a chat wi
   await newChat(page);
 
   const log = await awaitFile('never use moment', join('default', 'imports'));
-  const records = async () => (await readFile(log, 'utf8')).trim().split('\n').map((line) => JSON.parse(line));
+  const records = async () =>
+    (await readFile(log, 'utf8'))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
   expect((await records()).filter(({ type }) => type === 'turn')).toMatchObject([
     { text: 'Parse the dates in the report', imported: { source: 'Copilot Chat' } },
     { text: 'yes, and never use moment', proposal: 'I can format the dates with luxon. Shall I use it everywhere?' },

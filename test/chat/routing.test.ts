@@ -17,9 +17,9 @@ test.each([
   ['precise, in small talk', [expert], {}, SMALL_TALK, BOTH, undefined],
   ['brief', [brief], {}, TECHNICAL, BOTH, 'fast'],
   ['brief in this message', [], { wishes: ['length:brief'] }, TECHNICAL, BOTH, 'fast'],
-  ['terse by habit', terse, {}, TECHNICAL, BOTH, 'fast'],
+  ['terse as a rule', terse, {}, TECHNICAL, BOTH, 'fast'],
   ['terse by their own words', [], { own: { identity: { tone: 'Terse' } } }, TECHNICAL, BOTH, 'fast'],
-  ['terse by habit, and asking for detail', terse, { wishes: ['length:detailed'] }, TECHNICAL, BOTH, undefined],
+  ['terse as a rule, and asking for detail', terse, { wishes: ['length:detailed'] }, TECHNICAL, BOTH, undefined],
 ])('routing when %s', (_, observations, options, message, settings, model) => {
   expect(route(message, styleOf(observations, options), parseSettings(settings))?.model).toBe(model);
 });

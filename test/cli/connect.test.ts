@@ -21,7 +21,12 @@ test('without a terminal and without --yes, connect shows the preview and change
   const { run, json, project, home, hasHooks } = await withHistories();
   const { stdout, code } = await run('connect');
   expect(code).toBe(0);
-  for (const part of ['3 chats of 2 projects', `1. ${project} (2 chats)`, join(home, '.codex/config.toml'), 'Add --yes'])
+  for (const part of [
+    '3 chats of 2 projects',
+    `1. ${project} (2 chats)`,
+    join(home, '.codex/config.toml'),
+    'Add --yes',
+  ])
     expect(stdout).toContain(part);
   expect(stdout).not.toContain('Gemini');
   expect(hasHooks()).toEqual([false, false]);
@@ -49,7 +54,10 @@ test('at a terminal each agent needs its own yes, and a number leaves a project 
   const keyboard = Object.assign(new PassThrough(), { isTTY: true });
   const answers = ['2', 'y', ''];
   // Each question listens anew.
-  const typing = setInterval(() => keyboard.listenerCount('keypress') > 0 && keyboard.write(`${answers.shift() ?? ''}\n`), 20);
+  const typing = setInterval(
+    () => keyboard.listenerCount('keypress') > 0 && keyboard.write(`${answers.shift() ?? ''}\n`),
+    20,
+  );
   const stdin = vi.spyOn(process, 'stdin', 'get').mockReturnValue(keyboard);
   const { isTTY } = process.stdout;
   process.stdout.isTTY = true;
@@ -61,8 +69,14 @@ test('at a terminal each agent needs its own yes, and a number leaves a project 
 
 test('a mistake fails with its cause, and a damaged file holds up no other agent', async () => {
   const { run, home, hasHooks } = await withHistories();
-  expect(await run('connect cursor --yes')).toMatchObject({ code: 1, stderr: expect.stringContaining('claude-code, codex') });
-  expect(await run('connect --yes --leave-out /no/such')).toMatchObject({ code: 1, stderr: 'There is no project in /no/such.\n' });
+  expect(await run('connect cursor --yes')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('claude-code, codex'),
+  });
+  expect(await run('connect --yes --leave-out /no/such')).toMatchObject({
+    code: 1,
+    stderr: 'There is no project in /no/such.\n',
+  });
   expect(hasHooks()).toEqual([false, false]);
 
   writeFileSync(join(home, '.claude.json'), '{"a":');

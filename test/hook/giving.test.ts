@@ -119,7 +119,10 @@ test('a chat gets no passage of its own', async () => {
   const { window, chat, connect, project } = await withAgents();
   const [home, own] = [temporaryFolder(), chat()];
   const record = { type: 'user', uuid: 'u1', sessionId: own.id, timestamp: new Date().toISOString(), cwd: project };
-  write(join(home, 'projects/app', `${own.id}.jsonl`), `${JSON.stringify({ ...record, message: { content: IN_PASSING } })}\n`);
+  write(
+    join(home, 'projects/app', `${own.id}.jsonl`),
+    `${JSON.stringify({ ...record, message: { content: IN_PASSING } })}\n`,
+  );
   await connect('claude-code', { home });
   expect((await window.sync({ signal: NEVER, onProgress() {} })).read).toBe(1);
   await window.indexArchive();
@@ -158,7 +161,10 @@ test('what the block of an imported file says, style included, is not said again
   await window.say(`${RULE}. keep it short`);
   editFacts((items) => [...items, rule('odd', 'Mention @lead in <review> requests')]);
   const { facts } = await window.instructionChoices('AGENTS.md');
-  const edit = await window.planInstructions('AGENTS.md', facts.map(({ id }) => id));
+  const edit = await window.planInstructions(
+    'AGENTS.md',
+    facts.map(({ id }) => id),
+  );
   await edit.accept();
   write(join(project, 'CLAUDE.md'), 'See below.\n');
   expect(await chat().start()).toContain('@lead');
@@ -170,7 +176,14 @@ test('the brief keeps to its budget, and a rule without room comes when it bears
   const { window, chat, editFacts } = await withAgents();
   await window.say(RULE);
   const many = Array.from({ length: 300 }, (_, at) => rule(`r${at}`, `Check part${at} ${'検査'.repeat(15)}`));
-  editFacts(() => [rule('old', 'Quarantine flaky tests before a release is cut, whatever the pressure from sales may be, and tell the team about it', { days: 9 }), ...many]);
+  editFacts(() => [
+    rule(
+      'old',
+      'Quarantine flaky tests before a release is cut, whatever the pressure from sales may be, and tell the team about it',
+      { days: 9 },
+    ),
+    ...many,
+  ]);
   const { start, ask } = chat();
   expect(await start()).not.toContain('Quarantine');
   expect(await ask('quarantine the flaky tests')).toContain('Quarantine');
@@ -271,7 +284,9 @@ test("the tools give the project's conventions, and honour an agent's connection
   const recall = (query) => call(window, 'recall', { query }, caller);
   expect(await recall('project conventions')).toMatch(/abbreviate[^]*cents[^]*Postgres/);
   expect(await call(window, 'brief', {}, caller)).toMatch(/abbreviate[^]*cents/);
-  expect([await recall('cat'), await call(window, 'search', { query: 'cat Milo' }, caller)].join()).not.toContain('Milo');
+  expect([await recall('cat'), await call(window, 'search', { query: 'cat Milo' }, caller)].join()).not.toContain(
+    'Milo',
+  );
   expect((await window.sidebar()).given).toMatchObject([{ agent: 'claude-code' }]);
   await connect('claude-code', { getsPersonalFacts: true });
   expect(await recall('cat')).toContain('Milo');

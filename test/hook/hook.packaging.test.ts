@@ -24,7 +24,11 @@ async function built() {
     const args = [...command, '--storage', storage, '--host', ollama.host];
     const child = spawn(process.execPath, args, { env: { ...home, SUNWELL_HOOK_DEADLINE_MS: '60000', ...env } });
     if (input !== undefined) child.stdin.end(input);
-    const [stdout, stderr, [code]] = await Promise.all([textOf(child.stdout), textOf(child.stderr), once(child, 'close')]);
+    const [stdout, stderr, [code]] = await Promise.all([
+      textOf(child.stdout),
+      textOf(child.stderr),
+      once(child, 'close'),
+    ]);
     expect([code, stderr]).toEqual([0, '']);
     return contextIn(stdout);
   }
@@ -129,7 +133,14 @@ test('with no editor open, what is typed into one agent reaches another', async 
   await window.dispose();
   const [home, env] = [temporaryFolder(), { SUNWELL_HOOK_SYNC_DELAY_MS: '1' }];
   const message = { content: 'the invoice export must stream rows through Papaya' };
-  const record = { type: 'user', uuid: 'u1', sessionId: 'one', timestamp: new Date().toISOString(), cwd: project, message };
+  const record = {
+    type: 'user',
+    uuid: 'u1',
+    sessionId: 'one',
+    timestamp: new Date().toISOString(),
+    cwd: project,
+    message,
+  };
   write(join(home, 'projects/app/one.jsonl'), `${JSON.stringify(record)}\n`);
   await connect('claude-code', { home });
   await ask('go on', { env });

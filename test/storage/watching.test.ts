@@ -9,7 +9,9 @@ test('a watch reports a file that comes and goes, and not one that is missing al
   const calls = { missing: 0, changing: 0 };
   for (const name of Object.keys(calls)) onTestFinished(watchFiles([join(folder, name)], () => calls[name]++));
   // Written until it is seen, since the first look may come after a write.
-  await expect.poll(() => (calls.changing || writeFileSync(join(folder, 'changing'), 'text'), calls.changing)).toBeGreaterThan(0);
+  await expect
+    .poll(() => (calls.changing || writeFileSync(join(folder, 'changing'), 'text'), calls.changing))
+    .toBeGreaterThan(0);
   const before = calls.changing;
   rmSync(join(folder, 'changing'));
   await expect.poll(() => calls.changing).toBeGreaterThan(before);

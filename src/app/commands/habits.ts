@@ -20,7 +20,9 @@ export async function habits({ person, argument, session, signal }: Invocation):
     return answerHabit(person, { type: 'habit', answer: verb, habit, text: text || undefined });
   }
   if (habit || (verb && verb !== 'dismissed'))
-    throw refusal('Use /habits, /habits accept ID [WORDING], /habits dismiss ID, /habits dismissed or /habits restore ID.');
+    throw refusal(
+      'Use /habits, /habits accept ID [WORDING], /habits dismiss ID, /habits dismissed or /habits restore ID.',
+    );
   await Promise.race([person.habits.catchUp(), sleep(LONGEST_WAIT_MS, undefined, { ref: false, signal })]);
   const view = await person.habits.view();
   if (verb) return listDismissed(view.dismissed);

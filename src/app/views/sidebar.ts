@@ -30,7 +30,9 @@ export async function sidebarOf(person: Person): Promise<SidebarView> {
   await person.souls.inForce((error) => damage.push(problemOf(error)));
   const persona = await personaView(person).catch((error: unknown) => void damage.push(problemOf(error)));
   damage.push(...tamperingIn(persona));
-  const connections = await person.knowledge.connections.read().catch((error: unknown) => void damage.push(problemOf(error)));
+  const connections = await person.knowledge.connections
+    .read()
+    .catch((error: unknown) => void damage.push(problemOf(error)));
   const { active, all } = await person.users.file.read();
   return {
     health: await healthOf(person, damage),

@@ -11,7 +11,11 @@ const STATEMENT_TOKENS = 64;
 /** More than its tokens can come to. */
 const CONTEXT_CHARACTERS = 600;
 
-export async function tag(network: Network, text: string, { context = '', maxTokens, withWords }: TagOptions): Promise<Tagging> {
+export async function tag(
+  network: Network,
+  text: string,
+  { context = '', maxTokens, withWords }: TagOptions,
+): Promise<Tagging> {
   const contextWords = readWords(context.trimEnd().slice(-CONTEXT_CHARACTERS), network.tokenize);
   const contextTokens = tokensOf(contextWords).slice(-CONTEXT_TOKENS);
   const windows = await Promise.all(
@@ -19,7 +23,12 @@ export async function tag(network: Network, text: string, { context = '', maxTok
       // It is the opening of a message that answers the assistant.
       const outputs = await network.run(messageInput(tokensOf(words), index === 0 ? contextTokens : []));
       const scored = scoreWords(words, outputs);
-      return { spans: decodeSpans(scored), words: withWords ? scored.map(weighWord) : [], mode: outputs('mode'), mood: outputs('mood') };
+      return {
+        spans: decodeSpans(scored),
+        words: withWords ? scored.map(weighWord) : [],
+        mode: outputs('mode'),
+        mood: outputs('mood'),
+      };
     }),
   );
   const modes = windows.map(({ mode }) => mode);

@@ -28,7 +28,11 @@ export class ImportLearning implements vscode.Disposable {
   readonly onIntake = this.intakeChanges.event;
 
   constructor(private readonly host: EditorHost) {
-    this.following = new HistoryFollowing(host, () => this.resume(), () => this.isHeld);
+    this.following = new HistoryFollowing(
+      host,
+      () => this.resume(),
+      () => this.isHeld,
+    );
     this.firstChange = host.onChange(() => {
       this.firstChange.dispose();
       this.resume();

@@ -10,7 +10,10 @@ export class Webviews {
   private chat?: Promise<ChatPanel>;
   private loadedChat?: ChatPanel;
 
-  constructor(private readonly host: Host, agents: Agents) {
+  constructor(
+    private readonly host: Host,
+    agents: Agents,
+  ) {
     host.context.subscriptions.push(
       vscode.window.registerWebviewViewProvider(
         'sunwell.identityView',

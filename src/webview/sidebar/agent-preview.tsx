@@ -37,7 +37,11 @@ export function AgentPreview({ preview }: { preview: ConnectionPreview }): VNode
             {projects.map(({ root, chats, isLeftOut }) => (
               <li key={root}>
                 <label class="line" title={root}>
-                  <input type="checkbox" checked={!isLeftOut} onChange={(event) => tick(root, event.currentTarget.checked)} />
+                  <input
+                    type="checkbox"
+                    checked={!isLeftOut}
+                    onChange={(event) => tick(root, event.currentTarget.checked)}
+                  />
                   <span class="spacer">{nameOf(root, projects)}</span>
                   <span class="small muted">{count(chats, 'chat')}</span>
                 </label>
@@ -46,7 +50,11 @@ export function AgentPreview({ preview }: { preview: ConnectionPreview }): VNode
           </ul>
           <p>{describeGiving(title, getsPersonalFacts)}</p>
           <label class="line">
-            <input type="checkbox" checked={getsPersonalFacts} onChange={(event) => setPersonal(event.currentTarget.checked)} />
+            <input
+              type="checkbox"
+              checked={getsPersonalFacts}
+              onChange={(event) => setPersonal(event.currentTarget.checked)}
+            />
             Give it personal facts too
           </label>
           {changes.map((change) => (
@@ -65,8 +73,14 @@ export function AgentPreview({ preview }: { preview: ConnectionPreview }): VNode
         </Notice>
       )}
       <div class="buttons">
-        {!preview.problem && <Button look="primary" label={isConnected ? 'Save' : `Connect ${title}`} onClick={connect} />}
-        <Button look="link" label={isConnected ? 'Cancel' : 'Not now'} onClick={() => askAgents({ step: 'close-preview', agent })} />
+        {!preview.problem && (
+          <Button look="primary" label={isConnected ? 'Save' : `Connect ${title}`} onClick={connect} />
+        )}
+        <Button
+          look="link"
+          label={isConnected ? 'Cancel' : 'Not now'}
+          onClick={() => askAgents({ step: 'close-preview', agent })}
+        />
       </div>
     </div>
   );

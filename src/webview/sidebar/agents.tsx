@@ -1,16 +1,18 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { count } from '../../base/text';
+import type { GivenRow } from '../../protocol/given';
 import type { AgentsView, Intake } from '../../protocol/webview-agents';
 import { Button, Icon } from '../shared/buttons';
 import { Notice } from '../shared/notice';
 import { AgentPreview } from './agent-preview';
 import './agents.css';
+import { Given } from './given';
 import { ask, askAgents, listen } from './host';
 import { reveal, Section } from './section';
 
 /** Absent on a machine with no agent. */
-export function Agents(): VNode | null {
+export function Agents({ given }: { given: readonly GivenRow[] }): VNode | null {
   const [view, setView] = useState<AgentsView>();
   const [intake, setIntake] = useState<Intake>();
   useLayoutEffect(() => {
@@ -25,7 +27,7 @@ export function Agents(): VNode | null {
   const hasPreviews = previews.length > 0;
   useEffect(() => void (hasPreviews && reveal('Agents')), [hasPreviews]);
 
-  if (agents.length === 0) return null;
+  if (agents.length + given.length === 0) return null;
   const connected = agents.filter(({ isConnected }) => isConnected);
   const needsAttention = agents.some(({ faults }) => faults.length > 0);
   return (
@@ -41,6 +43,7 @@ export function Agents(): VNode | null {
           );
         })}
       </ul>
+      <Given rows={given} />
       {connected.length < agents.length && !hasPreviews && (
         <div class="stack">
           {connected.length === 0 && (
@@ -99,7 +102,9 @@ function IntakeStatus({ intake }: { intake: Intake }): VNode {
     case 'learning': {
       const { step, done, total } = intake;
       const label =
-        step === 'reading' ? 'Reading your chats' : `Learning from ${count(total - done, 'more message')}, newest first`;
+        step === 'reading'
+          ? 'Reading your chats'
+          : `Learning from ${count(total - done, 'more message')}, newest first`;
       return (
         <div class="stack intake">
           <div class="line">
@@ -113,7 +118,10 @@ function IntakeStatus({ intake }: { intake: Intake }): VNode {
     }
     case 'waiting': {
       const { message, fix } = intake.problem;
-      const mend = async (): Promise<unknown> => (fix && (await ask({ type: 'fix', fix })), askAgents({ step: 'go-on' }));
+      const mend = async (): Promise<unknown> => (
+        fix && (await ask({ type: 'fix', fix })),
+        askAgents({ step: 'go-on' })
+      );
       return (
         <Notice severity="warning" message={`Learning from your chats waits. ${message}`}>
           <Button look="primary" label={fix?.label ?? 'Try Again'} onClick={mend} />

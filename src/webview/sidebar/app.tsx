@@ -41,7 +41,7 @@ export function App(): VNode {
       {/* The key closes one user's drafts and search when another takes over. */}
       <Fragment key={view.users.active}>
         {view.offersRecheck && <RecheckOffer />}
-        <Agents />
+        <Agents given={view.given} />
         <Inbox suggestions={view.inbox} />
         <Habits />
         <Identity view={view} />

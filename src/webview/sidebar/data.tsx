@@ -17,7 +17,9 @@ export function Data({ view: { consents, connected, hasWorkspace, isIsolated } }
   return (
     <Section title="Data">
       <p class="muted">
-        {consents.length + connected.length === 0 ? 'What Sunwell learned stays on this machine.' : 'What Sunwell learned may be sent to:'}
+        {consents.length + connected.length === 0
+          ? 'What Sunwell learned stays on this machine.'
+          : 'What Sunwell learned may be sent to:'}
       </p>
       <ul class="stack" aria-label="Who receives it">
         {connected.map((agent) => (

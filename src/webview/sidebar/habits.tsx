@@ -48,7 +48,9 @@ export function Habits(): VNode {
           <Icon name="loading" /> {describeProgress(progress)}
         </p>
       )}
-      {view && !problem && progress === undefined && habits.length + rules.length === 0 && <p class="muted">{NO_HABITS}</p>}
+      {view && !problem && progress === undefined && habits.length + rules.length === 0 && (
+        <p class="muted">{NO_HABITS}</p>
+      )}
       <Rows label="Proposed rules" first={FIRST.habits}>
         {habits.map((habit) => (
           <Proposal key={habit.id} habit={habit} />
@@ -120,7 +122,10 @@ function Rule({ rule }: { rule: RuleRow }): VNode {
         <p class="small muted">{beforeAndAfter(rule)}</p>
       </div>
       {isStillRepeated && (
-        <Notice severity="warning" message="You still have to say this. Reword the rule, or check that the agent is connected." />
+        <Notice
+          severity="warning"
+          message="You still have to say this. Reword the rule, or check that the agent is connected."
+        />
       )}
       <HabitChart before={before} after={after} label={beforeAndAfter(rule)} />
       <Quotes quotes={quotes} first={0} of={text} />
@@ -172,14 +177,22 @@ function Quotes({ quotes, first, of, children }: QuotesProps): VNode | null {
             <span class="origin muted">
               <time dateTime={quote.time}>{dayOf(quote)}</time> · {quote.source}
               {isOpen && ' · '}
-              {isOpen && <Button look="link" label="Open chat" onClick={() => ask({ type: 'open-chat', chat: quote.chat })} />}
+              {isOpen && (
+                <Button look="link" label="Open chat" onClick={() => ask({ type: 'open-chat', chat: quote.chat })} />
+              )}
             </span>
           </li>
         ))}
       </ul>
       {isOpen && children}
       <div class="small">
-        <button type="button" class="button link" aria-expanded={isOpen} aria-controls={id} onClick={() => setOpen(!isOpen)}>
+        <button
+          type="button"
+          class="button link"
+          aria-expanded={isOpen}
+          aria-controls={id}
+          onClick={() => setOpen(!isOpen)}
+        >
           {isOpen ? 'Show less' : `Show ${count(quotes.length, 'quote')}`}
         </button>
       </div>
