@@ -22,7 +22,7 @@ import type {
 } from '../protocol/connections';
 import { dataFolder } from '../storage/data-folder';
 import type { Access } from './access';
-import type { Ports } from './api';
+import type { Ports } from './ports';
 import type { Shared } from './person';
 
 /** The user's yes to other agents, and Sunwell's entries in their configurations. */

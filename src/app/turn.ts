@@ -1,8 +1,10 @@
-import { isIncognito } from '../archive/session-logs';
+import { isIncognito } from '../base/incognito';
 import { checkMessageSize } from '../base/limits';
 import { type Problem, problemOf } from '../base/problem';
+import { dayOf } from '../base/time';
 import type { ReplyRequest } from '../chat/conversation';
 import { reply } from '../chat/reply';
+import { statusOf } from '../goals/goal';
 import { finishForgetting } from '../knowledge/forgetting';
 import { loadedTagger } from '../knowledge/models';
 import { NO_BASIS } from '../knowledge/terms';
@@ -93,10 +95,13 @@ async function* answer(person: Person, request: ReplyRequest, signal: AbortSigna
 }
 
 /** Each is the very same for as long as it is unchanged. What cannot be read is never the same. */
-async function sourcesOf({ knowledge, settings }: Person): Promise<unknown[]> {
+async function sourcesOf(person: Person): Promise<unknown[]> {
   try {
-    const { facts, goals, tombstones } = await knowledge.current();
-    return await Promise.all([JSON.stringify(settings()), facts.inForce(), goals.inForce(), tombstones.read()]);
+    const { facts, goals, tombstones } = await person.knowledge.current();
+    const [now, agenda] = [person.clock.now(), await goals.inForce()];
+    // Time alone ends a rule, and makes a goal stale.
+    const moment = JSON.stringify([person.settings(), dayOf(now), agenda.map((goal) => statusOf(goal, now))]);
+    return [moment, agenda, await facts.inForce(), await tombstones.read()];
   } catch {
     return [NaN];
   }

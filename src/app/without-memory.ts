@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SLASH_COMMAND } from '../app/commands';
 import type { Shared } from '../app/person';
-import { INCOGNITO_PREFIX } from '../archive/session-logs';
+import { INCOGNITO_PREFIX } from '../base/incognito';
 import { checkMessageSize } from '../base/limits';
 import { type Problem, problemOf, SunwellError } from '../base/problem';
 import { SoulFiles } from '../character/soul-files';

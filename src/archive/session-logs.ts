@@ -1,3 +1,4 @@
+import { isIncognito } from '../base/incognito';
 import { join } from 'node:path';
 import { type Problem, problemOf, refusal } from '../base/problem';
 import { REDACTED } from '../base/redaction';
@@ -15,13 +16,6 @@ import {
   type SessionRecord,
   type Turn,
 } from './session';
-
-/** In the id itself, so that an incognito chat that is resumed after a reload still writes nothing. */
-export const INCOGNITO_PREFIX = 'incognito-';
-
-export function isIncognito(session: string): boolean {
-  return session.startsWith(INCOGNITO_PREFIX);
-}
 
 /** Such logs have a folder of their own, so that no list of chats or search for pending turns meets them. */
 export const IMPORTED_PREFIX = 'imported-';

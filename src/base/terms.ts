@@ -32,7 +32,10 @@ const MOST_STEMS = 5000;
 
 /** The stemmer's patterns are slow on a very long run of letters, which is no word anyway. */
 function stem(word: string): string {
-  return word.length > 40 ? word : stemmer(word);
+  if (word.length > 40) return word;
+  const stemmed = stems.get(word) ?? stemmer(word);
+  if (stems.size < MOST_STEMS) stems.set(word, stemmed);
+  return stemmed;
 }
 
 const TOKEN = /[\p{L}\p{N}][\p{L}\p{N}+#]*(?:[.-][\p{L}\p{N}+#]+)*/gu;

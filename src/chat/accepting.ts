@@ -1,5 +1,5 @@
 import { replay, type Session } from '../archive/session';
-import { isIncognito } from '../archive/session-logs';
+import { isIncognito } from '../base/incognito';
 import { redact } from '../base/redaction';
 import type { Uses } from '../knowledge/services';
 import { THIS_MACHINE } from '../knowledge/view';

@@ -1,4 +1,4 @@
-import { isIncognito } from '../archive/session-logs';
+import { isIncognito } from '../base/incognito';
 import type { ChatModel } from '../base/chat';
 import { withDeadline } from '../base/deadline';
 import { problemOf, refusal } from '../base/problem';

@@ -176,6 +176,8 @@ class Reader {
         break;
       case 'changed':
         this.note('changed');
+        break;
+      case 'notice':
     }
     // The reply to something that stays out may repeat it.
     this.reply = cursor.reply = undefined;

@@ -40,7 +40,7 @@ export function parseFlags(args: readonly string[]): Flags {
 
 function assigned(assignment: string): Record<string, unknown> {
   const [, name = '', text = ''] = /^(?:sunwell\.)?([^=]*)=([^]*)$/.exec(assignment) ?? [];
-  return { [name]: /^(?:true|false|0|[1-9]\d*)$/.test(text) ? JSON.parse(text) : text };
+  return { [name]: /^(?:true|false|0|[1-9]\d*)$/.test(text) ? (JSON.parse(text) as unknown) : text };
 }
 
 function agentNamed(name: string): Agent {

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { INCOGNITO_PREFIX } from '../archive/session-logs';
+import { INCOGNITO_PREFIX } from '../base/incognito';
 import type { CommandResult } from '../protocol/events';
 
 /** What VS Code keeps with a reply. It has no id for a chat, so the session travels here. */

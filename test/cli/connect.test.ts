@@ -83,6 +83,6 @@ test('a mistake fails with its cause, and a damaged file holds up no other agent
   const { code, stdout, stderr } = await run('connect --yes');
   expect([code, ...hasHooks()]).toEqual([1, false, true]);
   expect(stderr).toContain('.claude.json: line 1 is not JSON');
-  expect(stdout).toContain('until you approve them');
+  expect(stdout).toContain('Codex is connected');
   expect(readFileSync(join(home, '.claude.json'), 'utf8')).toBe('{"a":');
 });

@@ -18,7 +18,7 @@ test('a chat starts with style, rules and goals, and a prompt gets what bears on
   await window.say(`${RULE}. keep it short. we use Postgres`);
   await window.say(IN_PASSING);
   await window.runCommand('/remember In src/billing/, amounts are whole cents');
-  await window.runCommand('/goals add Ship the importer');
+  await window.runCommand('/goal Ship the importer');
   const { start, ask } = chat();
   const brief = await start();
   for (const part of [BRIEF, 'abbreviate names', 'Ship the importer']) expect(brief).toContain(part);

@@ -1,4 +1,4 @@
-import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
+import { INCOGNITO_PREFIX, isIncognito } from '../../base/incognito';
 import type { Attachment } from '../../base/chat';
 import { refusal } from '../../base/problem';
 import type { ReplyRequest } from '../../chat/conversation';

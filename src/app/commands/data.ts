@@ -1,4 +1,4 @@
-import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
+import { INCOGNITO_PREFIX, isIncognito } from '../../base/incognito';
 import { refusal } from '../../base/problem';
 import { count } from '../../base/text';
 import { eraseEverything } from '../../knowledge/forgetting';

@@ -1,4 +1,4 @@
-import { isIncognito } from '../../archive/session-logs';
+import { isIncognito } from '../../base/incognito';
 import { count } from '../../base/text';
 import { heading, item, line } from '../../protocol/lines';
 import { type ChatStatistics, summarise } from '../../telemetry/statistics';

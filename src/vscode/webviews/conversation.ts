@@ -1,5 +1,5 @@
 import type { Sunwell } from '../../app/api';
-import { INCOGNITO_PREFIX, isIncognito } from '../../archive/session-logs';
+import { INCOGNITO_PREFIX, isIncognito } from '../../base/incognito';
 import { problemOf, refusal } from '../../base/problem';
 import type { Action, Answer } from '../../protocol/actions';
 import { COMMANDS } from '../../protocol/commands';
