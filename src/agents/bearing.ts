@@ -19,14 +19,16 @@ export interface Asking {
   chat: string;
   brief: Brief;
   instructed: Instructed;
+  /** Whether the chat has a fact already, and so needs no passage that says the same. */
+  wasGiven: (fact: Fact) => boolean;
 }
 
 /**
- * The path rules, facts and passages that bear on a prompt, in that order. It does not know what the chat was given
- * before: the next best would then take the place of each, and a long chat would fill up with ever looser matches.
+ * The path rules, facts and passages that bear on a prompt, in that order. What the chat was given before is still
+ * among them: the next best would else take the place of each, and a long chat would fill up with ever looser matches.
  */
 export async function bearingOn(view: View, asking: Asking, onDamage: (error: unknown) => void): Promise<Line[]> {
-  const { query, chat, brief, instructed } = asking;
+  const { query, chat, brief, instructed, wasGiven } = asking;
   const all = await view.facts();
   const briefed = new Set(brief.lines.flatMap(({ gift }) => ('id' in gift ? gift.id : [])));
   const isNews = (fact: Fact): boolean => !briefed.has(fact.id) && !instructed.has(fact);
@@ -38,7 +40,10 @@ export async function bearingOn(view: View, asking: Asking, onDamage: (error: un
   const recalled = found.filter((fact) => isNews(fact) && !forPaths.includes(fact)).slice(0, MOST.facts);
 
   const shown = (): Shown => {
-    const known = [...all.filter(({ id }) => briefed.has(id)), ...found.filter((fact) => !isNews(fact))];
+    const known = [
+      ...all.filter((fact) => briefed.has(fact.id) || wasGiven(fact)),
+      ...found.filter((fact) => !isNews(fact)),
+    ];
     const facts = [...new Set([...known, ...forPaths, ...recalled])];
     return { chat, turns: new Set(), memories: [...memoriesShown(facts, [], NO_IDENTITY), ...brief.shown] };
   };

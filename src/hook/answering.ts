@@ -2,9 +2,10 @@ import { realpathSync } from 'node:fs';
 import { bearingOn } from '../agents/bearing';
 import { GivenLog } from '../agents/given';
 import { instructedBy } from '../agents/instructed';
-import { blockOf, type Line, within } from '../agents/lines';
+import { blockOf, type Line, lineOf, within } from '../agents/lines';
 import { derivedId } from '../base/ids';
 import { messageOf } from '../base/problem';
+import type { Fact } from '../facts/fact';
 import { IMPORTED_CHAT } from '../protocol/passages';
 import type { Answer, Request } from './answer';
 import { Embedding } from './embedding';
@@ -33,11 +34,13 @@ export async function answer(
   const { outlet, view, basis } = store;
   if (!view.isInformed) return undefined;
   const { brief, folders, gists, isLarge } = prepared;
+  const given = new GivenLog(folders, agent, event.chat);
 
   async function bearing(typed: string): Promise<Line[]> {
     const query = await embedding.query(outlet, typed, store.readAhead);
     const chat = IMPORTED_CHAT + derivedId(agent, event.chat);
-    return bearingOn(view, { query, chat, brief, instructed: instructedBy(gists) }, doWithout);
+    const wasGiven = (fact: Fact): boolean => given.has(lineOf(fact).gift);
+    return bearingOn(view, { query, chat, brief, instructed: instructedBy(gists), wasGiven }, doWithout);
   }
   function doWithout(error: unknown): [] {
     log(messageOf(error));
@@ -47,7 +50,6 @@ export async function answer(
   const typed = event.kind === 'prompt' ? typedIn(event.prompt) : '';
   const all =
     event.kind === 'compaction' ? [] : [...brief.lines, ...(typed ? await bearing(typed).catch(doWithout) : [])];
-  const given = new GivenLog(folders, agent, event.chat);
   const lines = within(MOST_BYTES, event.kind === 'start' ? all : all.filter(({ gift }) => !given.has(gift)));
   const context = await blockOf(lines);
   if (!kept && isWhole) writePrepared(storage, prepared);
