@@ -9,3 +9,6 @@ export const AGENT_TITLES: Record<Agent, string> = {
   gemini: 'Gemini CLI',
   copilot: 'Copilot Chat',
 };
+
+/** Names the folder to which a window's chats belong. */
+export const WINDOW_FILE = 'workspace.json';

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
+import { WINDOW_FILE } from '../base/agents';
 import { NO_FOLDER } from '../project/workspaces';
 import { readText } from '../storage/files';
 import {
@@ -25,6 +26,8 @@ const requestSchema = z.object({
 });
 const windowSchema = z.object({ folder: z.string().optional(), workspace: z.string().optional() });
 const WITHOUT_A_FOLDER = 'emptyWindowChatSessions';
+/** Where `noteWindow` says what the editor has not. */
+const OWN_FOLDER = 'sunwell.sunwell';
 const [WHOLE, SET, APPEND] = [0, 1, 2];
 
 /** The Chat view of VS Code: a chat's state, and then the changes to it. */
@@ -55,8 +58,10 @@ export const COPILOT: Format = {
 
 export async function copilotFolderOf(path: string): Promise<string | undefined> {
   if (basename(dirname(path)) === WITHOUT_A_FOLDER) return NO_FOLDER;
+  const readIn = (folder: string): Promise<string | undefined> =>
+    readText(join(dirname(dirname(path)), folder, WINDOW_FILE), 4096);
   try {
-    const text = await readText(join(dirname(dirname(path)), 'workspace.json'), 4096);
+    const text = (await readIn('.')) ?? (await readIn(OWN_FOLDER));
     const { folder, workspace } = windowSchema.parse(JSON.parse(text ?? ''));
     return folder ?? workspace;
   } catch {

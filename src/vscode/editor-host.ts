@@ -14,6 +14,7 @@ import { presentResult } from './present';
 import { offerLearningParts } from './set-up';
 import { userSettings } from './settings';
 import { PROJECT, workspaceUri } from './workspace';
+import { noteWindow } from './transfer/window-note';
 
 const CONFIRMATIONS: Partial<Record<Action['type'], { question: string; detail: string; button: string }>> = {
   forget: {
@@ -155,6 +156,7 @@ export class EditorHost implements Host {
     const { context } = this;
     const workspace = workspaceUri();
     await this.shareStore();
+    await noteWindow(context, workspace).catch((error: unknown) => this.log.warn(messageOf(error)));
     const core = createSunwell({
       storage: context.globalStorageUri.fsPath,
       safetyCopy: { dataFolder: dataFolder(), warn: (problem) => this.warn(problem) },
