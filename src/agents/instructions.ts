@@ -12,7 +12,7 @@ import { resolveStyle } from '../style/style';
 import { asPlainText, itemOf, projectSection, userSection } from '../transfer/block-text';
 import { rulesOfFile } from '../transfer/file-rules';
 import { findBlock, linesOf, withBlock } from '../transfer/marked-block';
-import { isAboutItsAuthor, sharedStatementOf } from '../transfer/sharing';
+import { hasContactDetails, isAboutItsAuthor, sharedStatementOf } from '../transfer/sharing';
 import { type InstructionFile, readInstructionFile, replaceInstructionFile } from './instruction-file';
 import { namesFolder } from './instruction-folder';
 import { openUnticked } from './unticked';
@@ -172,7 +172,10 @@ export function personalIn({ isIsolated }: View): (fact: Fact) => boolean {
   const aboutProject = ['stack', 'rule', 'decision', ...(isIsolated ? [] : ['other'])];
   // "I use Postgres here" is said of the project, and "never on Fridays, when my son swims" is not.
   return ({ scope, topic, text }) =>
-    scope === 'global' || !aboutProject.includes(topic) || (topic !== 'stack' && isAboutItsAuthor(text));
+    scope === 'global' ||
+    !aboutProject.includes(topic) ||
+    hasContactDetails(text) ||
+    (topic !== 'stack' && isAboutItsAuthor(text));
 }
 
 function asSentence(text: string): string {

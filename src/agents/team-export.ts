@@ -26,7 +26,6 @@ type Exporter = Uses<'project' | 'workspaces'> & { outlet: Outlet };
 
 const MACHINE_PATH =
   /(?<![\w.*}/-])(?:\/(?:home|Users|root|mnt|media|Volumes|tmp|private|var\/folders)\/[\w.]|~\w*[\\/]|[A-Za-z]:[\\/]\w|\\\\[\w.]+\\|file:\/\/)/;
-const EMAIL = /(?<![\w.+-])(?!git@)[\w.+-]+@[a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}\b/i;
 
 /** This project's facts, of which the rules and decisions start ticked. No global one is among them. */
 export async function teamChoices({ outlet, project, workspaces }: Exporter): Promise<TeamChoice[]> {
@@ -46,10 +45,7 @@ export async function teamChoices({ outlet, project, workspaces }: Exporter): Pr
       const { text: written, topic } = sharedStatementOf(fact);
       const text = fromRoot(written, workspaces.key);
       const isAboutUser =
-        isPersonal(fact) ||
-        isAboutItsAuthor(text) ||
-        EMAIL.test(text) ||
-        words(text).some((word) => ownNames.includes(word));
+        isPersonal(fact) || isAboutItsAuthor(text) || words(text).some((word) => ownNames.includes(word));
       const barring = await whyBarred(text, isAboutUser, [...roots, homedir()]);
       const doubt = topic === 'other' ? 'it is neither a rule nor a decision' : undefined;
       const reason = barring ?? doubt ?? (unticked.has(id) ? 'you kept it out of an instruction file' : undefined);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Agent, AGENT_TITLES, AGENTS } from '../base/agents';
-import { problemOf } from '../base/problem';
+import { problemOf, SunwellError } from '../base/problem';
 import type { Configuration } from '../connections/configuration';
 import { type Connection, Connections } from '../connections/connections';
 import { entriesOf, filesOf } from '../connections/entries';
@@ -109,7 +109,13 @@ export function createConnections({ shared, person, changing }: Access, ports: P
       const earlier = taking.status === 'fulfilled' ? taking.value : undefined;
       const users = taking.status === 'fulfilled' ? await usersOf(shared, agent) : [];
       const title = AGENT_TITLES[agent];
-      const changes = users.length > 0 ? [] : changesIn(await uninstall(shared, agent, earlier?.home));
+      const leftBehind = (error: unknown): never => {
+        const problem = problemOf(error);
+        const message = `${stillThere(agent, error)} Once that is mended, run "sunwell disconnect ${agent}".`;
+        throw new SunwellError({ ...problem, message });
+      };
+      const changes =
+        users.length > 0 ? [] : changesIn(await uninstall(shared, agent, earlier?.home).catch(leftBehind));
       if (taking.status === 'rejected') throw taking.reason;
       const notes = users.length > 0 ? [`Its hooks stay for ${users.join(', ')}, and give nothing of yours.`] : [];
       return { agent, title, wasConnected: earlier !== undefined, changes, notes };
@@ -135,12 +141,14 @@ export async function uninstallUnused(shared: Shared): Promise<string[]> {
       const isUnused = (await shared.installer.installed(agent)) && (await usersOf(shared, agent)).length === 0;
       if (isUnused) await uninstall(shared, agent);
     } catch (error) {
-      failures.push(
-        `Sunwell's entries in ${AGENT_TITLES[agent]} give nothing now, but are still there. ${problemOf(error).message}`,
-      );
+      failures.push(stillThere(agent, error));
     }
   }
   return failures;
+}
+
+function stillThere(agent: Agent, error: unknown): string {
+  return `Sunwell's entries in ${AGENT_TITLES[agent]} give nothing now, but are still there. ${problemOf(error).message}`;
 }
 
 /** What another editor's store has installed is not this one's to take out. */

@@ -44,8 +44,23 @@ export async function redact(
   return { text: redacted + text.slice(end), secrets };
 }
 
+/** Programs that take a password after a short flag, by that flag. */
+const PASSWORD_FLAGS = {
+  p: 'sshpass|(?:docker|podman|az|oc|cf|helm registry) login|mongo(?:sh|dump|restore|import|export)?|cqlsh|7za?',
+  P: 'sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub|ipmitool',
+  a: '(?:redis|valkey)-cli',
+  w: 'ldap(?:search|add|modify|delete|whoami)',
+};
+
 /** Each pattern's first group is the secret. */
 const SHAPES = [
+  ...Object.entries(PASSWORD_FLAGS).map(
+    ([flag, programs]) =>
+      new RegExp(
+        String.raw`\b(?:${programs}) (?:(?!ssh )[^\n|&;]){0,120}?(?<= )-${flag} ?["']?([^\s$"'<-][^\s"']{3,200})`,
+        'dg',
+      ),
+  ),
   /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@/dg,
   /\b(?:Bearer|Authorization: (?:Basic|Token)) ((?![a-z]+\b)[\w.~+/=-]{12,4000})/dg,
   /\b(?:mysql\w{0,5}|mariadb) [^\n]{0,80}?(?<= )-p([^\s$]\S{3,200})/dg,

@@ -3,7 +3,7 @@ import { oneLine, shorten } from './text';
 
 export const SHOWN_ID_LENGTH = 7;
 /** A shorter start would too easily be a slip that happens to match. */
-const LEAST_LENGTH = 4;
+export const LEAST_ID_LENGTH = 4;
 const MOST_NAMED = 3;
 
 /** For each id, a start that no other has. One that is the start of another stays whole. */
@@ -39,8 +39,8 @@ export function byIds<Item extends { id: string; text: string }>(
       throw refusal(
         `There is no ${noun} with the id "${shown}" here, so nothing was changed. "sunwell list" shows the ids.`,
       );
-    if (start.length < LEAST_LENGTH)
-      throw refusal(`Give at least ${LEAST_LENGTH} characters of the id "${shown}". Nothing was changed.`);
+    if (start.length < LEAST_ID_LENGTH)
+      throw refusal(`Give at least ${LEAST_ID_LENGTH} characters of the id "${shown}". Nothing was changed.`);
     if (others.length === 0) return only;
     const short = shortIds(items.map(({ id }) => id));
     const some = [only, ...others]

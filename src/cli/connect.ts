@@ -131,7 +131,8 @@ async function choicesOf(preview: ConnectionPreview, options: ConnectOptions): P
   };
 }
 
-function previewText({ title, folder, projects, getsPersonalFacts, changes, notes }: ConnectionPreview): string {
+function previewText(preview: ConnectionPreview): string {
+  const { title, folder, projects, leftOut, getsPersonalFacts, changes, notes } = preview;
   return [
     `${title}, in ${folder}`,
     describeReading(projects),
@@ -139,6 +140,7 @@ function previewText({ title, folder, projects, getsPersonalFacts, changes, note
       ({ root, chats, isLeftOut }, index) =>
         `  ${index + 1}. ${oneLine(root)} (${count(chats, 'chat')}${isLeftOut ? ', left out' : ''})`,
     ),
+    ...[...new Set(leftOut)].map((root) => `Left out, as a whole project: ${oneLine(root)}`),
     describeGiving(title, getsPersonalFacts),
     ...(getsPersonalFacts ? [] : ['It gets no personal facts unless you add --personal.']),
     ...(changes.length > 0 ? changes.flatMap(changeLines) : ['Its configuration needs no change.']),

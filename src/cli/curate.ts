@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { Sunwell } from '../app/api';
 import { refusal } from '../base/problem';
@@ -42,6 +43,8 @@ export function declareCurate(program: Command): void {
       const { kind = 'rule', scope, path } = command.opts<Remembering>();
       if (path && (kind === 'wish' || kind === 'goal')) command.error(`a ${kind} cannot have --path`);
       if (path?.some((pattern) => !pattern.trim())) command.error('--path needs a file, a folder or a pattern');
+      if (path?.some((pattern) => isAbsolute(pattern) || pattern.startsWith('..')))
+        command.error("--path starts at the project's root, as in src/api/**");
       if (kind === 'goal' && scope === 'global')
         command.error('a goal starts in this project; "edit --scope" moves it');
     })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Sunwell } from '../app/api';
+import { SHOWN_ID_LENGTH } from '../base/short-ids';
 import type { HabitAction } from '../protocol/actions';
 import { beforeAndAfter, type HabitRow, NO_HABITS, toldIn, totalOf } from '../protocol/habits';
 import { originOf } from '../protocol/passages';
@@ -16,11 +17,17 @@ export function declareHabits(program: Command): void {
     .description("list what you keep saying in this project's chats, the best first")
     .option('--dismissed', 'list those that you dismissed')
     .option('--quotes', 'show every quote, not only three')
+    .allowExcessArguments()
+    .hook('preAction', (command, chosen) => {
+      if (chosen === command && command.args.length > 0)
+        command.error('after "habits" comes accept, dismiss or restore');
+    })
     .action(run(list));
   const declare = (usage: string, answer: HabitAction['answer'], description: string): unknown =>
     habits
       .command(usage)
       .description(description)
+      .allowExcessArguments(false)
       .action(run((sunwell, options, words) => respond(sunwell, options, answer, words)));
   declare('accept <id> [wording...]', 'accept', 'make a habit a rule, as proposed or in other words');
   declare('dismiss <id>', 'dismiss', 'never propose a habit again');
@@ -68,7 +75,11 @@ async function respond(
   await read(sunwell);
   const result = await sunwell.act({ type: 'habit', answer, habit, text: words.join(' ') || undefined });
   const facts = result.receipts?.map(({ id, text, outcome }) => ({ id, text, outcome }));
-  printReport(json, resultAsText(result), { facts });
+  const receipts = result.receipts?.map((one) => ({
+    ...one,
+    summary: `${one.summary}  [${one.id.slice(0, SHOWN_ID_LENGTH)}]`,
+  }));
+  printReport(json, resultAsText({ ...result, receipts }), { facts });
 }
 
 async function read(sunwell: Sunwell): Promise<void> {

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { Sunwell } from '../app/api';
+import { count } from '../base/text';
 import { learnWaiting } from './imports';
 import type { Options } from './options';
-import { printReport, withProgress } from './output';
+import { print, printReport, withProgress } from './output';
 import { run } from './run';
 import { indexArchive } from './search';
 
@@ -20,7 +21,9 @@ async function sync(sunwell: Sunwell, { json, learn }: Options & { learn: boolea
   const { read, report } = await withProgress('Reading', (watch) => sunwell.sync(watch));
   printReport(json, report.join('\n'), { read });
   if (!learn) return;
-  await learnWaiting(sunwell);
+  const learned = await learnWaiting(sunwell);
+  if (learned.read > 0 && !json)
+    print(`Learned from ${count(learned.read, 'message')}. "sunwell list" shows what a project has.`);
   await indexArchive(sunwell);
   await sunwell.settle();
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IMPORTED_PREFIX } from '../archive/session-logs';
 import { type Problem, problemOf, refusal, SunwellError } from '../base/problem';
+import { LEAST_ID_LENGTH } from '../base/short-ids';
 import { embedQuery } from '../facts/query';
 import { approvedEmbedder, loadedTagger } from '../knowledge/models';
 import { embedNewFacts } from '../knowledge/searching';
@@ -70,13 +71,14 @@ export class HabitFinder {
     };
   }
 
-  /** By the id that it has, or had before an earlier saying was read. */
+  /** By the start of the id that it has, or by the one that it had before an earlier saying was read. */
   async find(id: string): Promise<Habit> {
     const { knowledge, clock } = await upToDate(this.services);
     const all = await this.survey.habits(knowledge, await this.load(), clock.now(), this.running !== undefined);
+    const starting = id.length >= LEAST_ID_LENGTH ? all.filter((one) => one.id.startsWith(id.toLowerCase())) : [];
     const habit =
-      all.find((one) => one.id === id) ?? all.find(({ sayings }) => sayings.some((one) => idOf(one) === id));
-    if (!habit) throw refusal('This project has no habit with that id. Its chats may have been deleted.');
+      starting.length === 1 ? starting[0] : all.find(({ sayings }) => sayings.some((one) => idOf(one) === id));
+    if (!habit) throw refusal('This project has no habit with that id. List the habits again to see their ids.');
     if (habit.rule) throw refusal(`That is a rule already: ${habit.rule.text}`);
     return habit;
   }

@@ -38,7 +38,9 @@ export class Forgotten {
 
   async note(memories: readonly Memory[], named: readonly string[], newSalt: string, now: Date): Promise<void> {
     const stated = memories.filter(({ kind }) => kind !== 'inferred');
-    const phrases = [...named, ...stated.flatMap(({ trace }) => trace ?? [])].filter((text) => terms(text).length > 0);
+    const phrases = [...named, ...stated.flatMap(({ trace }) => (trace ? gistOf(trace) : []))].filter(
+      (text) => terms(text).length > 0,
+    );
     const quotes = stated.flatMap(({ sources }) => sources.flatMap(({ quote }) => sentences(quote)));
     if (phrases.length + quotes.length === 0) return;
     await this.file.update((file) => {
@@ -68,6 +70,12 @@ export class Forgotten {
       return kept.length === all.length ? text : kept.join('').trim();
     };
   }
+}
+
+/** What makes a statement a rule differs each time that it is said. One term alone would match far too much. */
+function gistOf(statement: string): string {
+  const gist = statement.replace(/\b(?:always|never|ever|must|anymore|repo(?:sitory)?|project|codebase|team)\b/gi, '');
+  return terms(gist).length >= 2 ? gist : statement;
 }
 
 /** `hashes` are sorted. */

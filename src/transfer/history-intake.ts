@@ -37,8 +37,8 @@ export const UNPLACED = 'In no known project';
 export class Intake {
   /** By the root of their project. */
   readonly turns = new Map<string, TurnRecord[]>();
-  /** Turns that are stored already, and that the user has since told the agent to disregard. */
-  readonly takenBack: { root: string; id: string }[] = [];
+  /** Turns that are stored already, and that the user has since told the agent to disregard, or to forget. */
+  readonly takenBack: { root: string; id: string; isErased: boolean }[] = [];
   /** The roots that are no longer on the disk. */
   readonly gone = new Set<string>();
   /** For the ledger, also of what stays out: a copy of it elsewhere must stay out too. */
@@ -122,7 +122,8 @@ export class Intake {
     if (isMissing && origins.length === 0 && isAbsolute(root)) this.gone.add(root);
     const typed = withoutBlocks(said.text.replace(/\r\n?/g, '\n'), '').trim();
     const request = forgetRequest(typed);
-    if (request ? !request.subject : isTakingBack(typed)) return this.takeBack(root, thread.last);
+    if (request ? !request.subject : isTakingBack(typed))
+      return this.takeBack(root, thread.last, request !== undefined);
     if (request) return 'Off the record';
     if (said.isResend && !this.proposalFor(said, typed)) return REPEATED;
     return reasonToLeave(typed) ?? this.keep({ ...said, text: typed }, at, root, thread);
@@ -151,11 +152,11 @@ export class Intake {
     return reply && answers(text, '?') ? proposalIn(withoutBlocks(reply, ''), text) : undefined;
   }
 
-  private takeBack(root: string, id: string | undefined): string {
+  private takeBack(root: string, id: string | undefined, isErased: boolean): string {
     const turns = this.turns.get(root) ?? [];
     const position = turns.findLastIndex((turn) => turn.id === id);
     if (position >= 0) turns.splice(position, 1);
-    else if (id) this.takenBack.push({ root, id });
+    else if (id) this.takenBack.push({ root, id, isErased });
     return 'Taken back';
   }
 

@@ -49,6 +49,14 @@ export function isAboutItsAuthor(text: string): boolean {
   );
 }
 
+const EMAIL = /(?<![\w.+-])(?!git@)[\w.+-]+@[a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}\b/i;
+const PHONE =
+  /(?<![\w.+-])(?:\+\d{1,3}(?:[ .-]?\(?\d\)?){7,12}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|0\d{2,4}[ /]\d{3,4} ?\d{3,4})(?![\w-]|\.\d)/;
+
+export function hasContactDetails(text: string): boolean {
+  return EMAIL.test(text) || PHONE.test(text);
+}
+
 /** In the ledger of imports, these say "this came from you". They outlive a forgetting, and hold no text. */
 export function idOfOwnBlock(whole: string): string {
   return derivedId('own block', words(whole).join(' '));

@@ -1,6 +1,8 @@
 import type { TurnRecord } from '../archive/session';
 import { oldestFirst } from '../base/time';
+import { forget } from '../knowledge/forgetting';
 import type { Knowledge } from '../knowledge/knowledge';
+import { taughtIn } from '../knowledge/mentions';
 import type { Uses } from '../knowledge/services';
 import { takeBackTurn } from '../knowledge/taking-back';
 import type { Basis } from '../knowledge/terms';
@@ -43,8 +45,11 @@ export async function storeIntake(
     return true;
   };
   if (!(await services.knowledge.commit(write, { basis, otherwise: () => false }))) return undefined;
-  for (const { root, id } of takenBack)
-    await takeBack(services, await services.knowledgeIn(folders.get(root) ?? ''), id);
+  for (const { root, id, isErased } of takenBack) {
+    const knowledge = await services.knowledgeIn(folders.get(root) ?? '');
+    if (isErased) await forget(services, async () => ({ turns: [id], memories: await taughtIn(knowledge, id) }));
+    else await takeBack(services, knowledge, id);
+  }
   return [...projects.keys()];
 }
 

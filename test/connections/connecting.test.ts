@@ -206,7 +206,7 @@ describe("an agent's configuration", () => {
     for (const agent of ['gemini', 'codex']) await sunwell.connect(agent, YES);
     const path = join(home, '.gemini/settings.json');
     writeFileSync(path, `${readFileSync(path, 'utf8')}}`);
-    await expect(sunwell.disconnect('gemini')).rejects.toThrow('is not JSON');
+    await expect(sunwell.disconnect('gemini')).rejects.toThrow(/still there.*is not JSON.*disconnect gemini/);
     expect(runHook()).toBe('');
 
     writeFileSync(join(storage, 'users.json'), '{');

@@ -68,10 +68,10 @@ test('an accepted habit is a rule in the next prompt, and is flagged once it has
   expect((await window.say('What is a monad?')).system).toContain(WORDINGS[0]);
 });
 
-test('a habit can be accepted in other words', async () => {
+test('a habit can be accepted in other words, and by the start of its id', async () => {
   const { tellEach, look, answer, window } = await withHabits();
   tellEach(THREE);
-  await answer('accept', (await look()).habits[0], 'Run `make lint-sql` first');
+  await answer('accept', { id: (await look()).habits[0].id.slice(0, 4) }, 'Run `make lint-sql` first');
   expect(await window.facts()).toEqual(['Run `make lint-sql` first']);
   expect(await look()).toMatchObject({ habits: [], rules: [{ text: 'Run `make lint-sql` first', chats: 3 }] });
 });

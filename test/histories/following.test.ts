@@ -251,6 +251,32 @@ describe('what stays out', () => {
     expect(await other.search('Milo', 5)).toEqual([]);
   });
 
+  test.each([APP, '/projects/other'])(
+    '"forget that" erases a message that was read and learned, in %s',
+    async (folder) => {
+      const { chat, window, storage } = await connected('gemini', { tagger });
+      const one = chat({ folder }).user('My cat is called Milo');
+      await window.sync();
+      await window.learnImports();
+      expect(await window.facts()).toHaveLength(1);
+      one.user('forget that');
+      await window.sync();
+      expect([await window.facts(), filesWith(storage, 'Milo')]).toEqual([[], []]);
+    },
+  );
+
+  test('a forgotten rule does not come back from an older chat in slightly other words', async () => {
+    const { chat, window, said } = await connected('gemini', { tagger });
+    const { receipts } = await window.act({
+      type: 'remember',
+      text: 'Never use default exports in this repo',
+      topic: 'rule',
+    });
+    await window.say(`/forget --id ${receipts[0].id}`);
+    chat({ from: START_MS }).user("Don't use default exports here. The default port is 80.");
+    expect(await said()).toEqual(['The default port is 80.']);
+  });
+
   test('a store that was moved by an export reads nothing twice', async () => {
     const first = await connected('claude-code');
     first.chat().user('Use tabs.');

@@ -69,6 +69,30 @@ test('personal facts, and passages that hold them, go only to an agent that may 
   expect(await chat({ args: [] }).ask('what is my cat called?')).not.toMatch(/Oslo|Milo/);
 });
 
+test.each([
+  ['Never deploy on Fridays because I have physio', 'Never deploy on Fridays'],
+  ['Never page me at night, when my daughter sleeps', 'Never page User at night'],
+  ['Avoid red and green charts (I was diagnosed colour-blind)', 'Avoid red and green charts'],
+  ['Never book reviews during my therapy hour', undefined],
+  ['Hospital ids are UUIDs, because the old ones clashed', 'Hospital ids are UUIDs, because the old ones clashed'],
+  ['Ask me before a push, because CI is slow', 'Ask User before a push, because CI is slow'],
+  ['We never log hospital ids', "User's team never logs hospital ids"],
+])("a rule loses what it tells of the user's life: %s", async (text, given) => {
+  const { window, chat, connect } = await withAgents();
+  await window.act({ type: 'remember', text, topic: 'rule', scope: 'workspace' });
+  expect(/^- (.*)$/m.exec(await chat().start())?.[1]).toBe(given);
+  await connect('claude-code', { getsPersonalFacts: true });
+  expect(await chat().start()).toContain((await window.facts())[0]);
+});
+
+test('a passage on health is kept back before anything is learned from it', async () => {
+  const { window, chat, connect } = await withAgents();
+  await window.say('the invoice export must wait until after the surgery');
+  expect(await chat().ask('why is the invoice export late?')).toBe('');
+  await connect('claude-code', { getsPersonalFacts: true });
+  expect(await chat().ask('why is the invoice export late?')).toContain('surgery');
+});
+
 test('nothing goes to an agent that is not connected, or into a left-out project', async () => {
   const { window, chat, connect, connections, project } = await withAgents();
   await window.say(`${RULE}. always use tabs`);

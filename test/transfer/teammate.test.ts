@@ -170,6 +170,8 @@ test('an export has words alone: no person, no path of the machine, no other pro
   const barred = [
     'Ask Dana before a release',
     'Send the logs to d.k@example.com',
+    'Ring the on-call on 555-201-3344 before a deploy',
+    'Escalate to +47 912 34 567',
     'Use the certificates in /home/dk/certs',
     String.raw`Build in C:\Users\dk\shop`,
     'Take the keys from ~/keys',
