@@ -84,8 +84,8 @@ test('it answers a script that closes its input at once, and then ends', () => {
 });
 
 test('the other commands do not load the SDK', () => {
-  expect(readFileSync(resolve('dist/mcp-server.js'), 'utf8')).toContain('tools/list');
-  expect(readFileSync(CLI, 'utf8')).not.toContain('tools/list');
+  expect(readFileSync(resolve('dist/mcp-server.js'), 'utf8')).toContain('notifications/roots/list_changed');
+  expect(readFileSync(CLI, 'utf8')).not.toContain('notifications/roots/list_changed');
 });
 
 test("it has instructions, follows the client's roots, and serves the brief that a connected agent may have", async () => {
