@@ -10,7 +10,7 @@ const REPLY = 'That depends on the case, and here is the usual way to go about i
 
 /**
  * The time from a message to its request, and with `--against` as a ratio to another build's. The two take turns. The
- * tagger and the embeddings are real, and only the replies, which come after what is timed, are scripted.
+ * tagger and the embeddings are real, and only the replies and learning's questions, which come after what is timed, are scripted.
  */
 export async function benchOwnWork(options: BenchOptions): Promise<object> {
   const builds = options.against ? [ROOT, resolve(options.against)] : [ROOT];
@@ -52,7 +52,7 @@ async function withEach(
   if (!build) return work([]);
   const { host, model, extractionModel = model } = options;
   return withFreshSunwell(
-    { host, model, extractionModel, 'chat.warmCache': false },
+    { host, model, extractionModel, 'chat.warmCache': false, 'identity.digest.enabled': false },
     async (sunwell, folder) => {
       await teachBackground(sunwell, folder, options.facts);
       await withEach(others, options, (windows) => work([sunwell, ...windows]));

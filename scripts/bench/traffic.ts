@@ -30,13 +30,14 @@ export class Traffic {
   private readonly events = new EventEmitter();
   private readonly realFetch = globalThis.fetch;
 
-  /** Where the replies are not the point: `reply` is the most tokens that one may have, or the text of all. */
+  /** Where the replies are not the point: `reply` is the most tokens that one may have, or the text of all, and then no model is asked. */
   constructor(reply: number | string) {
     globalThis.fetch = async (url, init) => {
       if (!String(url).endsWith('/api/chat')) return this.realFetch(url, init);
       const sentAt = performance.now();
       const body = JSON.parse(init?.body as string) as {
         model: string;
+        messages: { content: string }[];
         format?: object;
         options: { num_predict: number };
       };
@@ -44,11 +45,12 @@ export class Traffic {
       const request: Request = { kind, model: body.model, sentAt, received: '' };
       this.requests.push(request);
       this.events.emit('request', request);
-      if (kind === 'reply') {
-        if (typeof reply === 'string')
-          return Response.json({ message: { role: 'assistant', content: reply }, done: true });
-        body.options.num_predict = reply;
+      if (typeof reply === 'string') {
+        const confirmation = { lasting: true, fact: body.messages.at(-1)?.content.split('Clause: ').at(-1) };
+        const content = kind === 'question' ? JSON.stringify(confirmation) : reply;
+        return Response.json({ message: { role: 'assistant', content }, done: true });
       }
+      if (kind === 'reply') body.options.num_predict = reply;
       const response = await this.realFetch(url, { ...init, body: JSON.stringify(body) });
       const copier = new TransformStream<Uint8Array, Uint8Array>({
         transform(chunk, controller) {
