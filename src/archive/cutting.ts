@@ -1,3 +1,4 @@
+import { AT_SPACES, piecesOf } from '../base/ranges';
 import { oneLine, sentences } from '../base/text';
 import { findQuotations, ownText } from './own-prose';
 import { IMPORTED_CHAT, OWN_SOURCE, type Passage } from '../protocol/passages';
@@ -61,7 +62,7 @@ export function lastWordsOf(reply: string): string | undefined {
   if (!lastWords) return undefined;
   while (all.length > 0 && `${all.at(-1)} ${lastWords}`.length <= PROPOSAL_CHARACTERS)
     lastWords = `${all.pop()} ${lastWords}`;
-  return lastWords.length > PROPOSAL_CHARACTERS ? `${piecesOf(lastWords, PROPOSAL_CHARACTERS)[0]}…` : lastWords;
+  return lastWords.length > PROPOSAL_CHARACTERS ? `${wrap(lastWords, PROPOSAL_CHARACTERS)[0]}…` : lastWords;
 }
 
 /** The words by which a passage is found: "yes, do that" has none of its own. */
@@ -71,7 +72,7 @@ export function searchableText({ text, proposal }: Passage): string {
 
 function cut(message: string): string[] {
   const passages: string[] = [];
-  for (const piece of sentences(withoutLongQuotations(ownText(message))).flatMap((one) => piecesOf(oneLine(one)))) {
+  for (const piece of sentences(withoutLongQuotations(ownText(message))).flatMap((one) => wrap(oneLine(one)))) {
     const joined = `${passages.at(-1)} ${piece}`;
     if (passages.length > 0 && joined.length <= PASSAGE_CHARACTERS) passages[passages.length - 1] = joined;
     else passages.push(piece);
@@ -95,7 +96,7 @@ function withoutLongQuotations(text: string): string {
 }
 
 /** Breaks at a space where there is one. */
-function piecesOf(sentence: string, length = PASSAGE_CHARACTERS): string[] {
-  if (sentence.length <= length) return [sentence];
-  return sentence.match(new RegExp(String.raw`\S.{0,${length - 1}}(?= |$)|\S{1,${length}}`, 'gu')) ?? [];
+function wrap(sentence: string, length = PASSAGE_CHARACTERS): string[] {
+  const pieces = piecesOf(sentence, { start: 0, end: sentence.length }, length, AT_SPACES);
+  return pieces.map(({ start, end }) => sentence.slice(start, end).trim());
 }

@@ -5,7 +5,7 @@ import { contentWords } from '../base/terms';
 import { oneLine, type Range, sentenceRanges, shorten, trimClause } from '../base/text';
 import type { SpanLabel, TaggedSpan } from '../models/tagger/port';
 import { withPlainWishes } from './plain-wishes';
-import { overlaps } from './ranges';
+import { overlaps } from '../base/ranges';
 import { completeSpans, isFragment, joinContinuations } from './span-repair';
 
 /** A span that code has found no reason to reject. */

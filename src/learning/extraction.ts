@@ -17,7 +17,7 @@ import { confirm } from './confirmation';
 import { type Findings, merge, noFindings } from './findings';
 import { withIntroduction } from './introductions';
 import { isTakingBack } from './plain-commands';
-import { overlaps } from './ranges';
+import { overlaps } from '../base/ranges';
 import { inferObservations } from './signals';
 import { findThroughEnglish, type TranslatedCandidate } from './translation';
 import { readWholeMessage } from './whole-message';

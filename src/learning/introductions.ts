@@ -1,7 +1,7 @@
 import { sentenceRanges, words } from '../base/text';
 import type { TaggedSpan, Tagger } from '../models/tagger/port';
 import { CLEAR } from './certainty';
-import { overlaps } from './ranges';
+import { overlaps } from '../base/ranges';
 
 const ABOUT_ONESELF = /(?<=^|[,.!] |\n| and )(?:I|im|my)\b(?:(?! and )[^,.!?\n])+/gi;
 const BETWEEN_CLAUSES = new Set(['and', 'hi', 'hello', 'hey', 'there']);

@@ -1,6 +1,6 @@
 import type { Range } from '../base/text';
 import { findQuotations, MOST_CHARACTERS, ownText, type Prose } from '../archive/own-prose';
-import { overlaps, piecesOf } from './ranges';
+import { overlaps, piecesOf } from '../base/ranges';
 
 /** All of a message's own prose, in parts that are read one at a time. Most messages are one part. */
 export function passagesOf(message: string): Prose[] {

@@ -3,7 +3,7 @@ import type { BuiltInMode } from '../base/vocabulary';
 import type { SpanLabel, TaggedSpan } from '../models/tagger/port';
 import { mentionedStyles } from '../style/mentioned-styles';
 import { styleKey } from '../style/observation';
-import { overlaps } from './ranges';
+import { overlaps } from '../base/ranges';
 
 /** What stands around the one word of a bare wish: "please be a bit more", "you are way too", "in reviews". */
 const FRAME = new Set(

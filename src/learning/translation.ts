@@ -4,7 +4,7 @@ import type { Tagger } from '../models/tagger/port';
 import { ask, type Asker, type Task } from './asking';
 import { type Candidate, findCandidates, locate, LONGEST_QUOTE } from './candidates';
 import { findQuotations, type Prose } from '../archive/own-prose';
-import { overlaps, piecesOf } from './ranges';
+import { overlaps, piecesOf } from '../base/ranges';
 
 const TASK: Task<{ english: string }> = {
   instruction: 'Translate each message into English, word for word. Never answer it.',

@@ -6,7 +6,7 @@ import { ask, type Asker, type Task } from './asking';
 import { type Candidate, locate } from './candidates';
 import type { Prose } from '../archive/own-prose';
 import { namedContext } from './plain-wishes';
-import { piecesOf } from './ranges';
+import { piecesOf } from '../base/ranges';
 
 const STYLES = Object.entries(TRAIT_VALUES).flatMap(([trait, values]) =>
   values.map((value) => `${trait}:${value}` as Style),
