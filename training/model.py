@@ -52,7 +52,7 @@ class Tagger(nn.Module):
         message = torch.cat([opening, first], dim=-1)
         pair = torch.cat([opening, second, first * second, (first - second).abs()], dim=-1)
         inputs = dict.fromkeys(WORD_HEADS, states) | dict.fromkeys(MESSAGE_HEADS, message) | {"verdict": pair}
-        return {head: layer(inputs[head]).float() for head, layer in self.heads.items()}
+        return {head: layer(inputs[head]) for head, layer in self.heads.items()}
 
 
 class Layer(nn.Module):
@@ -75,16 +75,14 @@ class Layer(nn.Module):
 
     def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         query, key, value = self.attend(states).unflatten(-1, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
-        # Its many small products are quicker in full precision.
-        with torch.autocast("cpu", enabled=False):
-            attended = nn.functional.scaled_dot_product_attention(query.float(), key.float(), value.float(), mask)
+        attended = nn.functional.scaled_dot_product_attention(query, key, value, mask)
         states = self.mixed_norm(states + self.dropout(self.mix(attended.transpose(1, 2).flatten(2))))
         return self.norm(states + self.dropout(self.narrow(nn.functional.gelu(self.widen(states)))))
 
 
 @cache
 def dropout_masks() -> torch.Tensor:
-    return nn.functional.dropout(torch.ones(MASK_LENGTH, dtype=torch.bfloat16), DROPOUT)
+    return nn.functional.dropout(torch.ones(MASK_LENGTH), DROPOUT)
 
 
 def load_linear(weights: Weights, *names: str) -> nn.Linear:

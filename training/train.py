@@ -84,7 +84,7 @@ def ship(model: Tagger, held_out: Corpus, output: Path) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=7)
+    parser.add_argument("--epochs", type=int, default=5)
     parser.add_argument("--learning-rate", type=float, default=2e-4, help="at its peak")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
@@ -141,9 +141,7 @@ def schedule(epochs_done: float, epochs: int) -> float:
 
 
 def train_step(model: Tagger, optimizers: list[torch.optim.Optimizer], batch: Batch, learning_rate: float) -> float:
-    with torch.autocast("cpu", dtype=torch.bfloat16):
-        logits = model(batch.token_ids, batch.roles)
-    loss = loss_of(logits, batch)
+    loss = loss_of(model(batch.token_ids, batch.roles), batch)
     model.zero_grad()
     loss.backward()
     nn.utils.clip_grad_norm_([weight for weight in model.parameters() if weight is not model.words.weight], 1.0)
