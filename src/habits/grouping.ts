@@ -13,20 +13,19 @@ export interface Group {
   nearness(vector: Vector): number;
 }
 
-const T = JSON.parse(process.env.HT ?? '{}') as Record<string, number>;
 /** Every pair of these is compared. The others join the groups that those make. */
 const MOST_COMPARED = 1500;
 /** The weight of shared rare words beside meaning. */
-const WORDS = T.words ?? 0.2;
+const WORDS = 0.15;
 /** How crowded it is around a wording is measured at its nth neighbour, and counts against its likenesses by `weight`. */
-const CROWD = { nth: T.nth ?? 20, weight: T.hub ?? 0.7, least: T.floor ?? 0.1 };
-const LEAST_LIKENESS = T.th ?? 0.19;
+const CROWD = { nth: 20, weight: 0.7, least: 0.1 };
+const LEAST_LIKENESS = 0.12;
 /** Of two groups' centres. A much-repeated habit is a crowd itself, and so falls into several groups at first. */
-const SAME_CENTRE = T.merge ?? 0.65;
+const SAME_CENTRE = 0.55;
 /** Further from the centre, a wording only shares the subject. */
-const LEAST_NEARNESS = T.near ?? 0.55;
+const LEAST_NEARNESS = 0.6;
 /** For a wording that had no part in making the centre. */
-const JOINING_NEARNESS = T.join ?? 0.7;
+const JOINING_NEARNESS = 0.7;
 const ROWS_A_STEP = 32;
 
 /**

@@ -20,11 +20,13 @@ export interface Habit {
 }
 
 export const FEWEST_CHATS = 3;
-const T = JSON.parse(process.env.HT ?? '{}') as Record<string, number>;
-/** The mean log-odds that its sayings tell how to work. Below these it is a request, however often it is made. */
-const LEAST_ODDS = T.gt ?? 0;
+/** The log-odds that a group tells how to work. Below these it is a request, however often it is made. */
+const LEAST_ODDS = 0.5;
 /** Surer than this is no better, so that one plain rule does not carry a group of requests. */
-const MOST_ODDS = T.cap ?? 4;
+const MOST_ODDS = 2;
+/** A few loosely alike clauses meet by chance, and many close ones do not. Fitted to scripts/eval/cases/habits.jsonl. */
+const SIZE = { weight: 2, most: 8 };
+const NEARNESS = { weight: 8, usual: 0.8 };
 
 export function idOf(saying: Saying): string {
   return derivedId(markOf(saying)).slice(0, 8);
@@ -60,7 +62,7 @@ function proposalOf(sayings: readonly Saying[], withheld: Withheld, retired: Rul
   const habit = habitOf(
     sayings.filter((one) => one.atMs > (retired?.retiredMs ?? -Infinity) && !isWithheld(one, withheld)),
   );
-  return habit && meanOdds(habit.occasions) >= LEAST_ODDS ? habit : undefined;
+  return habit && oddsOfGroup(habit.occasions) >= LEAST_ODDS ? habit : undefined;
 }
 
 function habitOf(all: readonly Saying[]): Habit | undefined {
@@ -77,6 +79,12 @@ function habitOf(all: readonly Saying[]): Habit | undefined {
   const sayings = agreeing.sort(oldestFirst);
   const worth = Math.log(occasions.length) + meanOdds(occasions) / 3;
   return { id: idOf(sayings[0] as Saying), text: asRule(best.text), occasions, sayings, worth };
+}
+
+function oddsOfGroup(occasions: readonly Saying[]): number {
+  const nearness = occasions.reduce((sum, one) => sum + one.nearness, 0) / occasions.length;
+  const size = Math.log(Math.min(SIZE.most, occasions.length) / FEWEST_CHATS);
+  return meanOdds(occasions) + SIZE.weight * size + NEARNESS.weight * (nearness - NEARNESS.usual);
 }
 
 function meanOdds(sayings: readonly Saying[]): number {

@@ -19,6 +19,7 @@ import { withIntroduction } from './introductions';
 import { isTakingBack } from './plain-commands';
 import { overlaps } from '../base/ranges';
 import { inferObservations } from './signals';
+import { standingAlone } from './standing-alone';
 import { findThroughEnglish, type TranslatedCandidate } from './translation';
 import { readWholeMessage } from './whole-message';
 import { type ModeContext, wishesIn } from './wishes';
@@ -118,10 +119,11 @@ async function extractPassage(
       withModel: () => Promise.resolve(noFindings()),
     };
   const tagging = isEnglish && tagger ? await tagger.tag(prose.text, { context: lastWords }) : undefined;
-  const tagged = findCandidates(
+  const marked = findCandidates(
     prose,
     tagger && tagging ? await withIntroduction(tagger, prose.text, tagging.spans) : [],
   );
+  const tagged = tagger ? await standingAlone(tagger, marked) : marked;
   const wishes = wishesIn(tagged, modes);
   const inferred = isEnglish ? inferObservations(prose, { mood: tagging?.mood, followsReply }) : [];
   // "too wordy" is a wish, not a sign of terseness, and "stop saying lol" is no sign of a casual tone.
