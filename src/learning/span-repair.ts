@@ -4,7 +4,7 @@ import type { TaggedSpan } from '../models/tagger/port';
 
 /** What is left of a clause: the words up to the next punctuation, or up to a word that opens another clause. */
 const REST_OF_CLAUSE =
-  /^(?: (?!(?:and|but|so|or|because|since|which|if|when|can|could|please|pls|btw|anyway|though|ok(?:ay)?|lol|how|what|why|where|i|we|you)\b)[\p{L}\p{N}](?:[\p{L}\p{N}'’+#-]|\.(?=\w))*)+/iu;
+  /^(?: (?!(?:and|but|so|or|because|since|which|if|when|can|could|please|pls|btw|anyway|though|ok(?:ay)?|lol|how|what|why|where|i|we|you)\b)[\p{L}\p{N}](?:[\p{L}\p{N}'’+#_-]|[./:@](?=[\w/]))*)+/iu;
 const DANGLES = /\b(?:an?|the|my|our|is|are|of|to|for|with|on|in|at|from|called|named|gets?|uses?|has|have)$|['’]s$/i;
 /** A longer rest is likelier to be the next thought of someone who uses no punctuation. */
 const MOST_WORDS_ADDED = 2;

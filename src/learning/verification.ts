@@ -29,6 +29,7 @@ export function faultOfWording(wording: string, quote: string, referents: readon
   if (terms(withoutContractions(quote)).some((term) => !used.has(term) && !DISPENSABLE.has(term)))
     return 'it leaves out part of what was said';
   if (negations(wording) !== negations(quote)) return 'it changes a negation';
+  if (/^(?:s?he|they)\b/i.test(quote) && /^User\b(?!['’]s)/.test(wording)) return 'it takes someone else for the user';
   if (!keepsOrder(namesIn(quote), wording)) return 'it swaps names';
   return undefined;
 }

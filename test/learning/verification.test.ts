@@ -13,6 +13,7 @@ test.each([
   ['we run Postgres 16', "User's team runs Postgres", 'it leaves out a name or a number'],
   ['i sometimes write haskell', 'User writes haskell', 'it leaves out part of what was said'],
   ["I don't use Docker", 'User uses Docker', 'it changes a negation'],
+  ['she owns our billing', "User owns the team's billing", 'it takes someone else for the user'],
   ['I moved from Vim to Zed', 'User moved from Zed to Vim', 'it swaps names'],
 ])('the wording of "%s" as "%s"', (quote, wording, fault) => {
   expect(faultOfWording(wording, quote)).toBe(fault);
@@ -39,6 +40,8 @@ test.each([
   ['[my name is] Oriel, fix this', 'my name is Oriel'],
   ['[we host on Fly] machines and nothing else', 'we host on Fly machines'],
   ['[I keep hens (Ada and Grace]) out back', 'I keep hens (Ada and Grace)'],
+  ['[jobs run on] big_pool_2, always', 'jobs run on big_pool_2'],
+  ['[helpers live in] src/lib/util.ts', 'helpers live in src/lib/util.ts'],
   ['[i use nix] so give me a flake', 'i use nix'],
   ['[i use nix] give me a flake for it', 'i use nix'],
 ])('the span in "%s" runs to "%s"', (marked, completed) => {
