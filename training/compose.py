@@ -1,12 +1,11 @@
 """Makes new messages and pairs out of the labelled ones, for what is too rare among them."""
 
-import re
 import string
 from dataclasses import replace
 from random import Random
 
 from augment import combine, content_words
-from corpus import CLAUSE_PUNCTUATION, Message, Pair, Part, Tag, trim_clause
+from corpus import CLAUSE_PUNCTUATION, Message, Pair, Part, trim_clause
 from vocabulary import WISH_LABELS
 from words import split_words
 
@@ -16,25 +15,6 @@ GREETINGS = ("", "", "", "hi,", "Hi!", "hey", "hello.", "hey there,", "good morn
 LIST_JOINTS = (",", ",", "and", ", and", ".", ".", "")
 FAREWELLS = ("", "", "", ".", ".", "!", ", thanks", ". nice to meet you")
 IN_THIS_PROJECT = ("in this project", "for this project", "in this repo", "in this workspace", "in this codebase")
-#: What stands around an order, and whether it then is a rule. Words inside the braces belong to its span.
-FRAMES = {
-    "{from now on _}": True, "{_ from now on}": True, "{going forward, _}": True, "{in future _}": True,
-    "{_, every time}": True, "{_, always}": True, "{in this repo, _}": True, "as a rule, {_}": True,
-    "general rule: {_}": True, "{_}. that goes for the whole project": True, "remember for next time: {_}": True,
-    "how many times do I have to tell you, {_}": True, "{_}. I've told you three times": True,
-    "I already told you, {_}": True, "{_}, I keep having to say this": True, "{_}. I've asked you twice now": True,
-    "{_}": False, "{_} for now": False, "{_} this time": False, "for this one, {_}": False, "ok now {_}": False,
-    "just for this PR, {_}": False, "also {_}": False, "{_} please": False, "can you {_}?": False,
-    "before you go on, {_}": False, "make sure you {_}": False, "{_} here": False, "yes, and {_}": False,
-}  # fmt: skip
-ORDER_OPENINGS = frozenset(
-    "add ask avoid check clean commit create delete do don't dont ensure follow keep leave make open put read remove "
-    "reuse review run test update use verify wait write".split()
-)
-#: An order with one of these is tied to the task at hand, whatever stands around it.
-POINTERS = frozenset("this that these those it them there here now yet too also again instead well".split())
-SUPPOSITIONS = ("suppose", "supposing", "imagine", "what if", "let's say", "lets assume", "hypothetically,", "if")
-CONSEQUENCES = (", what would change?", ". would that work?", ", how would you do it?", ", what then", "?")
 ALPHABETS = (string.ascii_letters + string.digits, string.digits + "abcdef", string.ascii_lowercase + string.digits)
 #: What Sunwell leaves where its patterns have found a secret.
 REDACTED = "[secret]"
@@ -86,34 +66,12 @@ def confine(wish: Part, random: Random) -> Message:
     return Message("composed", (replace(wish, words=words),), "general", None)
 
 
-def is_general_order(part: Part) -> bool:
-    words = [word.lower() for word in part.words]
-    return part.tag == Tag("maybe") and words[0] in ORDER_OPENINGS and POINTERS.isdisjoint(words)
-
-
-def reframe(order: Part, random: Random) -> Message:
-    """The same order as a rule or as a one-off, so that only the words around it can tell which."""
-    frame, is_rule = random.choice(list(FRAMES.items()))
-    before, opening, closing, after = map(plain, re.split(r"[{_}]", frame))
-    tag = Tag("fact", scope="workspace", topic="rule") if is_rule else order.tag
-    parts = (before, Part(opening.words + order.words + closing.words, tag), after)
-    return Message("composed", tuple(part for part in parts if part.words), None, None)
-
-
-def suppose(fact: Part, random: Random) -> Message:
-    """What is only supposed is no fact."""
-    words = plain(random.choice(SUPPOSITIONS)).words + fact.words + plain(random.choice(CONSEQUENCES)).words
-    return Message("composed", (Part(words),), None, None)
-
-
 def vary_secrets(message: Message, random: Random) -> Message:
     def vary(part: Part) -> Part:
         if not part.tag or part.tag.label != "secret":
             return part
         if random.random() < REDACTED_RATE:
             return plain(REDACTED)
-        if "".join(part.words).isdigit():
-            return replace(part, words=tuple("".join(random.choices(string.digits, k=len(w))) for w in part.words))
         if len(part.words) == 1 and random.random() < NEW_SECRET_RATE:
             return replace(part, words=("".join(random.choices(random.choice(ALPHABETS), k=random.randint(8, 32))),))
         return part

@@ -68,6 +68,7 @@ class Corpus:
     everyday: list[Message]
     working: list[Message]
     real: list[Message]
+    closing: list[Message]
     pairs: list[Pair]
     store_pairs: list[Pair]
 
@@ -79,6 +80,7 @@ def read_corpus(folder: Path) -> Corpus:
         everyday=[replace(message, is_fully_labelled=False) for message in everyday],
         working=read_messages(folder / "working"),
         real=read_messages(folder / "real"),
+        closing=read_messages(folder / "closing"),
         pairs=story_pairs + read_pairs(folder / "pairs"),
         store_pairs=read_pairs(folder / "store-pairs"),
     )

@@ -7,32 +7,18 @@ from random import Random
 from typing import TypeVar
 
 from augment import add_slips, collect_names, respell, vary_messages, vary_pairs
-from compose import (
-    confine,
-    introduce,
-    is_general_order,
-    is_plain_wish,
-    lend_context,
-    plant,
-    reframe,
-    spans_of,
-    suppose,
-    unrelated_pairs,
-    vary_secrets,
-)
+from compose import confine, introduce, is_plain_wish, lend_context, plant, spans_of, unrelated_pairs, vary_secrets
 from corpus import Corpus, Message, Pair
 from vocabulary import WISH_LABELS
 
 Item = TypeVar("Item")
 
 #: How often an epoch has each message or pair, on average.
-EVERYDAY_RATE, EXTRA_WISH_RATE, WORKING_RATE, PAIR_RATE, STORE_PAIR_RATE = 0.6, 0.3, 1.3, 0.9, 1.1
+EVERYDAY_RATE, WORKING_RATE, PAIR_RATE, STORE_PAIR_RATE = 0.55, 2.0, 0.55, 1.3
 #: A real source of this many messages is read once. Others count by the square root of their size.
-USUAL_SOURCE = 400
-HIGHEST_SOURCE_RATE = 2
-#: How many of each an epoch makes.
-PLANTED_WORKING, PLANTED_EVERYDAY, REFRAMED_ORDERS, UNRELATED_PAIRS = 1500, 400, 600, 4000
-INTRODUCTIONS, CONFINED_WISHES, SUPPOSED_FACTS = 700, 120, 200
+USUAL_SOURCE = 800
+HIGHEST_SOURCE_RATE = 3
+PLANTED_WORKING, PLANTED_EVERYDAY, INTRODUCTIONS, CONFINED_WISHES, UNRELATED_PAIRS = 1300, 600, 600, 150, 5500
 LONGEST_HOST = 70
 CONTEXT_DROP_RATE = 0.35
 LENT_CONTEXT_RATE = 0.2
@@ -40,53 +26,48 @@ OWN_OPENINGS = frozenset({"i", "i'm", "im", "my", "we", "our", "call"})
 SHORT_CLAUSE = 10
 
 
-def draw_epoch(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pair]]:
+def draw_basics(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pair]]:
+    """Short everyday messages teach the labels at the least cost, so some epochs have nothing else."""
+    return vary_messages(corpus.everyday, random), vary_pairs(corpus.pairs, corpus.everyday, random)
+
+
+def draw_everything(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pair]]:
     return draw_messages(corpus, random), draw_pairs(corpus, random)
 
 
-def draw_messages(corpus: Corpus, random: Random) -> list[Message]:
-    real = draw_real(corpus.real, random)
-    wishing = with_label(corpus.everyday, WISH_LABELS)
-    written = repeat(corpus.everyday, EVERYDAY_RATE, random) + repeat(wishing, EXTRA_WISH_RATE, random)
-    written += repeat(corpus.working + with_label(corpus.working, ["accept", "secret"]), WORKING_RATE, random)
+def draw_closing(corpus: Corpus, random: Random) -> tuple[list[Message], list[Pair]]:
+    """Real people seldom state a rule, so the model comes to take their way of writing for a sign that they do not."""
 
-    orders = [part for part in spans_of(corpus.working + corpus.real) if is_general_order(part)]
-    reframed = [reframe(order, random) for order in random.choices(orders, k=REFRAMED_ORDERS)]
+    def marked(messages: list[Message], labels: Container[str]) -> list[Message]:
+        return [m for m in messages if any(part.tag and part.tag.label in labels for part in m.parts)]
+
+    real = corpus.real + 3 * marked(corpus.real, ["fact"]) + marked(corpus.real, ["maybe"])
+    working = corpus.working + 3 * corpus.closing + marked(corpus.working, ["accept"])
+    everyday = corpus.everyday + repeat(marked(corpus.everyday, WISH_LABELS), 0.5, random)
+    return draw_everything(replace(corpus, everyday=everyday, working=working, real=real), random)
+
+
+def draw_messages(corpus: Corpus, random: Random) -> list[Message]:
+    sizes = Counter(message.voice for message in corpus.real)
+    rates = {source: min((USUAL_SOURCE / size) ** 0.5, HIGHEST_SOURCE_RATE) for source, size in sizes.items()}
+    real = [copy for message in corpus.real for copy in repeat([message], rates[message.voice], random)]
+    written = repeat(corpus.everyday, EVERYDAY_RATE, random) + repeat(corpus.working, WORKING_RATE, random)
 
     # Guests without a span are planted too, or a change of voice would give a span away.
     hosts = [message for message in real if len(message.words) <= LONGEST_HOST and not spans_of([message])]
-    guests = random.choices(corpus.working + reframed, k=PLANTED_WORKING)
-    guests += random.choices(corpus.everyday, k=PLANTED_EVERYDAY)
+    guests = random.choices(corpus.working, k=PLANTED_WORKING) + random.choices(corpus.everyday, k=PLANTED_EVERYDAY)
     planted = [plant(guest, random.choice(hosts), random) for guest in guests]
 
-    names = collect_names(corpus.everyday)
-    composed = real + reframed + planted + draw_composed(corpus, random)
-    messages = vary_messages(written, random) + [respell(message, names, random) for message in composed]
-    contexts = [message.context for message in corpus.real + corpus.working if message.context]
-    return [vary_context(vary_secrets(message, random), contexts, random) for message in messages]
-
-
-def draw_real(real: list[Message], random: Random) -> list[Message]:
-    """Real people seldom state a rule, so the model would take their way of writing for a sign that they do not."""
-    sizes = Counter(message.voice for message in real)
-    rates = {source: min((USUAL_SOURCE / size) ** 0.5, HIGHEST_SOURCE_RATE) for source, size in sizes.items()}
-    drawn = [copy for message in real for copy in repeat([message], rates[message.voice], random)]
-    return drawn + with_label(real, ["fact"])
-
-
-def draw_composed(corpus: Corpus, random: Random) -> list[Message]:
     clauses = [part for part in spans_of(corpus.everyday + corpus.working) if len(part.words) <= SHORT_CLAUSE]
     facts = [part for part in clauses if part.tag and part.tag.topic and part.words[0].lower() in OWN_OPENINGS]
     wishes = list(filter(is_plain_wish, clauses))
-    return [
-        *(introduce(facts, wishes, random) for _ in range(INTRODUCTIONS)),
-        *(confine(wish, random) for wish in random.choices(wishes, k=CONFINED_WISHES)),
-        *(suppose(fact, random) for fact in random.choices(facts, k=SUPPOSED_FACTS)),
-    ]
+    composed = [introduce(facts, wishes, random) for _ in range(INTRODUCTIONS)]
+    composed += [confine(wish, random) for wish in random.choices(wishes, k=CONFINED_WISHES)]
 
-
-def with_label(messages: list[Message], labels: Container[str]) -> list[Message]:
-    return [m for m in messages if any(part.tag and part.tag.label in labels for part in m.parts)]
+    names = collect_names(corpus.everyday)
+    messages = vary_messages(written, random) + [respell(m, names, random) for m in real + planted + composed]
+    contexts = [message.context for message in corpus.real + corpus.working if message.context]
+    return [vary_context(vary_secrets(message, random), contexts, random) for message in messages]
 
 
 def vary_context(message: Message, contexts: list[tuple[str, ...]], random: Random) -> Message:

@@ -1,7 +1,5 @@
 """The encoder (a BERT) with one linear head for each task. export.py writes the same arithmetic as an ONNX graph."""
 
-from functools import cache
-
 import safetensors.torch
 import torch
 from torch import nn
@@ -13,7 +11,6 @@ from words import PAD, encoder_file
 WIDTH, LAYERS, ATTENTION_HEADS = 384, 6, 12
 NORM_EPSILON = 1e-12
 DROPOUT = 0.1
-MASK_LENGTH = 2**22
 # Starting the common classes ahead saves the first epoch from learning only that they are common.
 HEAD_STARTS = {"label": (3.5, 2.5), "position": (2.0,), "binding": (3.0,), "mode": (2.5,), "mood": (3.0,)}
 
@@ -52,7 +49,7 @@ class Tagger(nn.Module):
         message = torch.cat([opening, first], dim=-1)
         pair = torch.cat([opening, second, first * second, (first - second).abs()], dim=-1)
         inputs = dict.fromkeys(WORD_HEADS, states) | dict.fromkeys(MESSAGE_HEADS, message) | {"verdict": pair}
-        return {head: layer(inputs[head]) for head, layer in self.heads.items()}
+        return {head: layer(inputs[head]).float() for head, layer in self.heads.items()}
 
 
 class Layer(nn.Module):
@@ -64,25 +61,15 @@ class Layer(nn.Module):
         self.widen = load_linear(weights, f"{name}.intermediate.dense")
         self.narrow = load_linear(weights, f"{name}.output.dense")
         self.norm = load_norm(weights, f"{name}.output")
-
-    def dropout(self, states: torch.Tensor) -> torch.Tensor:
-        """Drawing a mask takes a tenth of a step, so each is cut from one long one."""
-        if not self.training:
-            return states
-        masks = dropout_masks()
-        start = int(torch.randint(len(masks) - states.numel(), ()))
-        return states * masks[start : start + states.numel()].view_as(states)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         query, key, value = self.attend(states).unflatten(-1, (3, ATTENTION_HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = nn.functional.scaled_dot_product_attention(query, key, value, mask)
+        # Its many small products are quicker in full precision.
+        with torch.autocast("cpu", enabled=False):
+            attended = nn.functional.scaled_dot_product_attention(query.float(), key.float(), value.float(), mask)
         states = self.mixed_norm(states + self.dropout(self.mix(attended.transpose(1, 2).flatten(2))))
         return self.norm(states + self.dropout(self.narrow(nn.functional.gelu(self.widen(states)))))
-
-
-@cache
-def dropout_masks() -> torch.Tensor:
-    return nn.functional.dropout(torch.ones(MASK_LENGTH), DROPOUT)
 
 
 def load_linear(weights: Weights, *names: str) -> nn.Linear:

@@ -10,11 +10,10 @@ from typing import TypeVar
 
 import torch
 from torch import nn
-from torch.optim.swa_utils import AveragedModel
 
 from batches import IGNORED, Batch, encode_message, encode_pair, make_batches
 from corpus import Corpus, Message, Pair, read_corpus
-from epochs import draw_epoch, draw_unrelated
+from epochs import draw_basics, draw_closing, draw_everything, draw_unrelated
 from export import export
 from model import Tagger
 from parity import record_parity
@@ -29,8 +28,7 @@ HELD_OUT_VOICES = ("dictated-commuter", "east-asian-engineer", "r4", "r7")
 HELD_OUT_ONE_IN = 10
 UNRELATED_CASES = 2000
 BATCH_TOKENS = 1024
-WARM_UP_EPOCHS, COOL_DOWN_EPOCHS, AVERAGED_EPOCHS = 0.2, 3, 1
-AVERAGE_EVERY = 50
+WARM_UP_EPOCHS, COOL_DOWN_EPOCHS = 0.2, 2
 # What starts from nothing learns faster. At one pace, the encoder would be bent to suit the heads' random weights.
 NEW_WEIGHTS_PACE = 10
 # Losses are summed, not averaged, so that an example weighs the same in any batch. A head that gives one answer for a
@@ -48,13 +46,17 @@ def main() -> None:
     training, held_out = hold_out(read_corpus(options.data))
     model = Tagger().train()
     optimizers = make_optimizers(model)
-    random = Random(options.seed)
+    first_epoch = restore(options.resume, model, optimizers) if options.resume else 0
     options.checkpoints.mkdir(parents=True, exist_ok=True)
-    mean = AveragedModel(model)
 
-    for epoch in range(options.epochs):
+    for epoch in range(first_epoch, options.epochs):
         started = time.process_time()
-        messages, pairs = draw_epoch(training, random)
+        # Each epoch has its own seed, so that a run that is resumed ends as it would have.
+        random = Random(f"{options.seed} {epoch}")
+        torch.manual_seed(random.getrandbits(32))
+        is_closing = epoch >= options.epochs - COOL_DOWN_EPOCHS
+        draw = draw_closing if is_closing else (draw_basics, draw_everything)[epoch % 2]
+        messages, pairs = draw(training, random)
         examples = [*(window for message in messages for window in encode_message(message)), *map(encode_pair, pairs)]
         batches = make_batches(random.sample(examples, len(examples)), BATCH_TOKENS)
         random.shuffle(batches)
@@ -62,16 +64,17 @@ def main() -> None:
         for index, batch in enumerate(batches):
             pace = schedule(epoch + (index + 0.5) / len(batches), options.epochs)
             loss += train_step(model, optimizers, batch, options.learning_rate * pace)
-            # The weights lean towards their last batches, and their mean finds fewer false facts than any one of them.
-            if epoch >= options.epochs - AVERAGED_EPOCHS and index % AVERAGE_EVERY == 0:
-                mean.update_parameters(model)
         tokens = sum(len(example.token_ids) for example in examples)
         seconds = time.process_time() - started
         print(f"\nEpoch {epoch + 1}: loss {loss / len(batches):.3f}, {tokens} tokens, {seconds:.0f} s\n", flush=True)
 
-        torch.save(model.state_dict(), options.checkpoints / f"epoch-{epoch + 1}.pt")
+        states = [part.state_dict() for part in (model, *optimizers)]
+        torch.save({"epochs": epoch + 1, "states": states}, options.checkpoints / f"epoch-{epoch + 1}.pt")
 
-    model.load_state_dict(mean.module.state_dict())
+    # Each epoch ends with leanings of its own, and their mean finds fewer false facts than the last alone.
+    closing = range(options.epochs - COOL_DOWN_EPOCHS, options.epochs)
+    weights = [torch.load(options.checkpoints / f"epoch-{epoch + 1}.pt")["states"][0] for epoch in closing]
+    model.load_state_dict({name: sum(each[name] for each in weights) / len(weights) for name in weights[0]})
     ship(model, held_out, options.output)
 
 
@@ -84,16 +87,17 @@ def ship(model: Tagger, held_out: Corpus, output: Path) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--learning-rate", type=float, default=2e-4, help="at its peak")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--resume", type=Path, metavar="CHECKPOINT", help="goes on with the epoch after it")
     parser.add_argument("--data", type=Path, default=ROOT / "training" / "data", help="see labels.md")
     parser.add_argument("--checkpoints", type=Path, default=ROOT / ".cache" / "tagger", help="gets epoch-N.pt")
     parser.add_argument("--output", type=Path, default=ROOT, help="gets assets/tagger/ and the tests' parity.json")
     options = parser.parse_args()
-    if options.epochs < 1:
-        parser.error("--epochs must be 1 or more")
+    if options.epochs < COOL_DOWN_EPOCHS:
+        parser.error(f"--epochs must be {COOL_DOWN_EPOCHS} or more")
     return options
 
 
@@ -111,8 +115,8 @@ def hold_out(corpus: Corpus) -> tuple[Corpus, Corpus]:
     working = split(corpus.working, lambda message: is_drawn(message.words))
     pairs, store_pairs = split(corpus.pairs, is_held_pair), split(corpus.store_pairs, is_held_pair)
     return (
-        Corpus(everyday[0], working[0], real[0], pairs[0], store_pairs[0]),
-        Corpus(everyday[1], working[1], real[1], pairs[1], store_pairs[1]),
+        Corpus(everyday[0], working[0], real[0], corpus.closing, pairs[0], store_pairs[0]),
+        Corpus(everyday[1], working[1], real[1], [], pairs[1], store_pairs[1]),
     )
 
 
@@ -135,13 +139,22 @@ def make_optimizers(model: Tagger) -> list[torch.optim.Optimizer]:
     ]
 
 
+def restore(checkpoint: Path, model: Tagger, optimizers: list[torch.optim.Optimizer]) -> int:
+    saved = torch.load(checkpoint)
+    for part, state in zip((model, *optimizers), saved["states"], strict=True):
+        part.load_state_dict(state)
+    return saved["epochs"]
+
+
 def schedule(epochs_done: float, epochs: int) -> float:
     """Rises, holds, then falls to nothing."""
     return min(epochs_done / WARM_UP_EPOCHS, 1, (epochs - epochs_done) / COOL_DOWN_EPOCHS)
 
 
 def train_step(model: Tagger, optimizers: list[torch.optim.Optimizer], batch: Batch, learning_rate: float) -> float:
-    loss = loss_of(model(batch.token_ids, batch.roles), batch)
+    with torch.autocast("cpu", dtype=torch.bfloat16):
+        logits = model(batch.token_ids, batch.roles)
+    loss = loss_of(logits, batch)
     model.zero_grad()
     loss.backward()
     nn.utils.clip_grad_norm_([weight for weight in model.parameters() if weight is not model.words.weight], 1.0)

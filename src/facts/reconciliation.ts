@@ -32,8 +32,8 @@ export type PairReader = Pick<Tagger, 'compare'>;
 // The tagger's probabilities. The less the words show, the surer it must be.
 const POSSIBLE = 0.15;
 const LIKELY = 0.5;
-const SURE = 0.7;
-const CERTAIN = 0.9;
+const SURE = 0.8;
+const CERTAIN = 0.95;
 
 /** A person has one of each of these, unless they say otherwise. */
 const SINGLE_VALUED: readonly Topic[] = ['name', 'role', 'employer', 'place', 'editor', 'os', 'shell'];
