@@ -21,7 +21,7 @@ export interface Habit {
 
 export const FEWEST_CHATS = 3;
 /** The log-odds that a group tells how to work. Below these it is a request, however often it is made. */
-const LEAST_ODDS = 0.5;
+const LEAST_ODDS = 0;
 /** Surer than this is no better, so that one plain rule does not carry a group of requests. */
 const MOST_ODDS = 2;
 /** A few loosely alike clauses meet by chance, and many close ones do not. Fitted to scripts/eval/cases/habits.jsonl. */

@@ -1,4 +1,4 @@
-import { lastingOdds } from '../archive/lasting';
+import { words } from '../base/text';
 import type { Candidate } from './candidates';
 import { stylesAskedFor } from './plain-wishes';
 
@@ -18,23 +18,19 @@ const AMID_WORK = 1;
 export const CLEAR = 0.75;
 const WISH_IN_COMPANY = 0.5;
 const NAMES_ITS_STYLE = 1.2;
-/** Talk of work is seldom about oneself, so the tagger has fewer chances to be wrong there. */
-const OF_ONESELF = 0.5;
-/**
- * The tagger can be sure of an order for the task on the strength of one word, such as "code". The archive's model of
- * lasting wording errs elsewhere, so its doubt counts: by `weight` for each step of log-odds below `from`.
- */
-const WORDING = { fact: { weight: 1.5, from: 0 }, wish: { weight: 0.7, from: -1.5 } };
+/** A message as short as "go deep" has no task in it. */
+const MOST_WORDS_OF_A_BARE_WISH = 4;
+/** A wish that names no style speaks of answering, or of more than this once. */
+const OF_MANNER =
+  /\b(?:answer|repl[yi]|respon|expla|talk|speak|say|tell|ask|word|text|tone|review|always|n?ever\b|from now|going forward|future|in general|stop|quit|keep|every|too\b|less\b|no\b|don['’]?t)/i;
 
 /** How likely a candidate is a fact: the tagger's word, with the model's and the rest of the message weighed in. */
 export function certaintyOf(candidate: Candidate, all: readonly Candidate[], modelProbability = 0.5): number {
   const hasCompany = all.some((other) => other !== candidate && other.label === 'fact' && other.probability >= CLEAR);
   const isOfTheTask = candidate.isAmidWork && candidate.personal < 0.5;
-  const isOfWork = candidate.personal < 0.5 || candidate.topic.value === 'rule';
   const logOdds =
     logit(candidate.probability) +
     MODEL_WEIGHT * logit(modelProbability) +
-    (isOfWork ? doubtOfWording(candidate, WORDING.fact) : OF_ONESELF) +
     (isOfTheTask ? -AMID_WORK : hasCompany ? IN_COMPANY : 0);
   return Math.min(sigmoid(logOdds), modelProbability < VETO ? WORTH_SUGGESTING : 1);
 }
@@ -45,12 +41,16 @@ export function certaintyOfWish(candidate: Candidate, all: readonly Candidate[])
     (other) => other !== candidate && other.label.includes(':') && other.probability >= CLEAR,
   );
   const isNamed = stylesAskedFor(candidate.quote).includes(candidate.label);
+  const isOfManner = OF_MANNER.test(candidate.message) || stylesAskedFor(candidate.message).length > 0;
   const support = (hasCompany ? WISH_IN_COMPANY : 0) + (isNamed ? NAMES_ITS_STYLE : 0);
-  return sigmoid(logit(candidate.probability) + support + doubtOfWording(candidate, WORDING.wish));
-}
-
-function doubtOfWording({ quote }: Candidate, { weight, from }: typeof WORDING.fact): number {
-  return weight * Math.min(0, lastingOdds(quote) - from);
+  const certainty = sigmoid(logit(candidate.probability) + support);
+  // Among orders for the task, the tagger can be sure of a trait on the strength of one word, such as "code".
+  const isDoubtful =
+    candidate.label.includes(':') &&
+    !isNamed &&
+    !isOfManner &&
+    words(candidate.message).length > MOST_WORDS_OF_A_BARE_WISH;
+  return isDoubtful ? Math.min(certainty, LIKELY) : certainty;
 }
 
 function sigmoid(logOdds: number): number {
