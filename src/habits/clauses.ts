@@ -27,7 +27,8 @@ export function clausesOf(prose: Prose): Clause[] {
       const own = oneLine(text.slice(range.start, range.end));
       const { length } = words(own);
       if (length < FEWEST_WORDS || length > MOST_WORDS || own.includes(REDACTED) || isQuoted(prose, range)) continue;
-      if (!clauses.has(own)) clauses.set(own, { ...range, text: own, sentence });
+      const isCutInCode = own.split('`').length % 2 === 0;
+      if (!isCutInCode && !clauses.has(own)) clauses.set(own, { ...range, text: own, sentence });
     }
   }
   return [...clauses.values()];

@@ -5,7 +5,7 @@ import { type FoundObservation, type Preference, slotOf } from '../style/observa
 import type { Candidate } from './candidates';
 import { certaintyOfWish } from './certainty';
 
-const SURE = 0.65;
+const SURE = 0.7;
 const SURE_OF_BINDING = 0.6;
 
 /** What a wish may be bound to. */

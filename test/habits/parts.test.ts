@@ -22,6 +22,12 @@ test('code, a quotation and a secret are no clause', () => {
   expect(clauses('```\nalways run the tests\n```\n> never push to main\nalways log in with [secret]')).toEqual([]);
 });
 
+test('no clause starts or ends within a piece of code', () => {
+  expect(clauses('always run `make clean all; make check twice` before a push')).toEqual([
+    'always run `make clean all; make check twice` before a push',
+  ]);
+});
+
 test.each([
   ['commit to main', "don't commit to main", true],
   ['never use mocks', 'do not use mocks here', false],
