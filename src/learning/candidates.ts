@@ -19,6 +19,8 @@ export interface Candidate extends TaggedSpan {
   isCut?: boolean;
   /** It stands in a long message, most of which is the task at hand. */
   isAmidWork?: boolean;
+  /** The user says that they have had to say it before. */
+  isRepeated?: boolean;
 }
 
 /** Below this, a span is not even worth a suggestion. */
@@ -45,7 +47,9 @@ export function findCandidates(prose: Prose, spans: readonly TaggedSpan[]): Cand
     (span) => {
       const located = span.probability >= LEAST_PROBABILITY ? locate(prose, span) : undefined;
       if (!located || (span.label === 'fact' && isFragment(located.quote, prose.text.slice(0, span.start)))) return [];
-      return [{ ...span, ...located, isAmidWork: own.length > SHORT_MESSAGE }];
+      return [
+        { ...span, ...located, isAmidWork: own.length > SHORT_MESSAGE, isRepeated: span.start === repeated?.start },
+      ];
     },
   );
 }

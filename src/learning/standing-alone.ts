@@ -9,9 +9,9 @@ import { LIKELY, WORTH_SUGGESTING } from './certainty';
 export function standingAlone(tagger: Tagger, candidates: readonly Candidate[]): Promise<Candidate[]> {
   return Promise.all(
     candidates.map(async (candidate) => {
-      const { label, probability, personal, quote, message } = candidate;
+      const { label, probability, personal, quote, message, isRepeated } = candidate;
       const isMinorPart = 2 * quote.length < message.length;
-      if (label !== 'fact' || personal >= 0.5 || probability < LIKELY || !isMinorPart) return candidate;
+      if (label !== 'fact' || personal >= 0.5 || probability < LIKELY || !isMinorPart || isRepeated) return candidate;
       const { spans } = await tagger.tag(quote);
       const standsAlone = spans.some((span) => span.label === 'fact' && span.probability >= WORTH_SUGGESTING);
       return standsAlone ? candidate : { ...candidate, probability: LIKELY };

@@ -54,6 +54,7 @@ const FILES = {
   [`${GLOBAL}/sunwell-identity.yaml`]: ({ window }) => window.act({ type: 'edit-guide', text: 'Be kind.' }),
   [`${GLOBAL}/privacy.json`]: say('/identity pause'),
   [`${GLOBAL}/forgetting.json`]: say('/forget Zanzibar'),
+  [`${GLOBAL}/forgotten.json`]: say('/forget Zanzibar'),
   [`${GLOBAL}/telemetry.jsonl`]: say('hello'),
   [`${GLOBAL}/persona.json`]: choose('/persona rename Beacon'),
   [`${GLOBAL}/reply-scores.json`]: exemplar,
@@ -206,7 +207,14 @@ async function fillStore() {
   computer.ollama.reply = reply;
   const window = Object.assign(computer.open(PROJECT), { session: CHAT });
   await window.editableFile('soul');
-  await say('/user default', '/isolate off', '/identity resume', '/forget Atlantis', '/soul decline')({ window });
+  await say(
+    '/user default',
+    '/isolate off',
+    '/identity pause',
+    '/identity resume',
+    '/forget Atlantis',
+    '/soul decline',
+  )({ window });
   await say('How do I debug a flaky test?', 'my cat is Milo, we use Postgres, keep it short')({ window });
   await say(
     'in this project, no emoji',
