@@ -54,9 +54,15 @@ export const button = (within, name: string | RegExp) => within.getByRole('butto
 /** In the notification centre, where none times out or is pushed away by another. */
 export async function notification(page: Page, text: string | RegExp) {
   const centre = page.locator('.notifications-center.visible');
-  if (!(await centre.isVisible())) await runCommand(page, 'Notifications: Show Notifications');
   const found = centre.locator('.notification-list-item').filter({ hasText: text }).first();
-  await found.waitFor();
+  // In a window that is still starting, the centre may not open, or may close again.
+  await vi.waitFor(
+    async () => {
+      if (!(await centre.isVisible())) await runCommand(page, 'Notifications: Show Notifications');
+      await found.waitFor({ timeout: 5000 });
+    },
+    { timeout: WAIT_MS },
+  );
   return found;
 }
 

@@ -28,7 +28,9 @@ export async function reloadWindow(page: Page): Promise<void> {
 /** Sends a message, and gives its entry. */
 export async function send(panel: Frame, text: string): Promise<Locator> {
   const count = await panel.locator('.entry').count();
-  await panel.getByLabel('Message', { exact: true }).fill(text);
+  const box = panel.getByLabel('Message', { exact: true });
+  // What is typed while the editor is still moving the focus goes astray.
+  await eventually(async () => (await box.fill(text), box.inputValue())).not.toBe('');
   await button(panel, 'Send').last().click();
   return panel.locator('.entry').nth(count);
 }
