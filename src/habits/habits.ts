@@ -1,5 +1,6 @@
 import type { Withheld } from '../archive/withholding';
 import { derivedId } from '../base/ids';
+import { overlaps } from '../base/ranges';
 import { occasionsAmong } from './copies';
 import type { Rule } from './covering';
 import type { Group } from './grouping';
@@ -41,8 +42,7 @@ export function habitsAmong(
   const habits: Habit[] = [];
   // A sentence and its parts may stand in several groups. The words count for the largest.
   const taken = new Map<string, Saying[]>();
-  const isFree = ({ turn, start, end }: Saying): boolean =>
-    !taken.get(turn.id)?.some((other) => start < other.end && other.start < end);
+  const isFree = (one: Saying): boolean => !taken.get(one.turn.id)?.some((other) => overlaps(one, other));
   const sized = groups.map((one) => ({ ...one, size: new Set(one.sayings.map(({ chat }) => chat)).size }));
   for (const { group, sayings } of sized.sort((a, b) => b.size - a.size)) {
     const free = sayings.filter(isFree);

@@ -84,12 +84,9 @@ function Proposal({ habit }: { habit: HabitRow }): VNode {
   const { said, chats } = totalOf(before);
   return (
     <li class="row stack habit" tabIndex={-1}>
-      <div>
-        <p class="row-text" dir="auto">
-          {text}
-        </p>
+      <Heading text={text}>
         <p class="small">{toldIn(habit)}</p>
-      </div>
+      </Heading>
       <Quotes quotes={quotes} first={FIRST.quotes} of={text}>
         <HabitChart before={before} label={`Said in ${said} of ${count(chats, 'chat')}`} />
       </Quotes>
@@ -115,12 +112,9 @@ function Rule({ rule }: { rule: RuleRow }): VNode {
   const { text, quotes, before, after, isStillRepeated } = rule;
   return (
     <li class="row stack habit" tabIndex={-1}>
-      <div>
-        <p class="row-text" dir="auto">
-          {text}
-        </p>
+      <Heading text={text}>
         <p class="small muted">{beforeAndAfter(rule)}</p>
-      </div>
+      </Heading>
       {isStillRepeated && (
         <Notice
           severity="warning"
@@ -130,6 +124,17 @@ function Rule({ rule }: { rule: RuleRow }): VNode {
       <HabitChart before={before} after={after} label={beforeAndAfter(rule)} />
       <Quotes quotes={quotes} first={0} of={text} />
     </li>
+  );
+}
+
+function Heading({ text, children }: { text: string; children: VNode }): VNode {
+  return (
+    <div>
+      <p class="row-text" dir="auto">
+        {text}
+      </p>
+      {children}
+    </div>
   );
 }
 
